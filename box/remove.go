@@ -1,14 +1,18 @@
 package box
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"h5i.dev/h5i/box/internal/snapshot"
 )
 
 // Remove stops a box and deletes it, all but its receipts. Without force, it
-// refuses to drop work that was never applied.
+// refuses to drop work that was never applied, or that no proposal can hold.
 func (s Store) Remove(name string, force bool) (*Box, error) {
 	b, err := s.Open(name)
 	if err != nil {
@@ -35,6 +39,46 @@ func (s Store) Remove(name string, force bool) (*Box, error) {
 	}
 	_ = b.recordOnce("rm", fmt.Sprintf("--force=%t", force)) // a full disk must not keep a box from going
 	return b, nil
+}
+
+func (b *Box) checkNothingIsLost() error {
+	refuse := func(why string) error {
+		return Errorf(Refused, "box %s %s\nTo drop it for good: h5i box rm --force %[1]s", b.Name, why)
+	}
+	tmp := "/tmp"
+	if b.Policy.Tier == Workspace {
+		tmp = b.inside("tmp")
+	}
+	// Only rm searches these, since they are no part of the work, and caches make them large.
+	leftOut := slices.Concat(
+		snapshot.RepositoriesIn(b.path("inside", "home"), b.inside("home"), ""),
+		snapshot.RepositoriesIn(b.path("inside", "tmp"), tmp, ""),
+	)
+	if b.Origin == nil {
+		if files, _ := os.ReadDir(b.Worktree()); len(files) > 0 {
+			return refuse("has files, in " + b.Worktree())
+		}
+	} else {
+		current, inWorktree, err := b.freeze()
+		if err != nil {
+			return refuse("may have unapplied work: " + err.Error())
+		}
+		leftOut = append(inWorktree, leftOut...)
+		if !b.isApplied(current) {
+			return refuse("has work that was never applied; h5i box diff shows it, and propose and apply keep it" + listed(b.leftOutNotes(leftOut)))
+		}
+	}
+	if len(leftOut) > 0 {
+		return refuse("holds work that no proposal includes" + listed(b.leftOutNotes(leftOut)))
+	}
+	return nil
+}
+
+// isApplied reports whether the user's branch has all that is in a frozen tree.
+func (b *Box) isApplied(current string) bool {
+	t := b.tree()
+	kept, _ := t.TreeOf(cmp.Or(b.Proposal, t.Base))
+	return kept == current && (b.Proposal == "" || t.Contains(b.Proposal))
 }
 
 func (b *Box) destroy() error {

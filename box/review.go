@@ -43,14 +43,12 @@ func (b *Box) review(do func(t snapshot.Tree, current string, work *Work) error)
 	if err != nil {
 		return work, err
 	}
-	for _, dir := range leftOut {
-		work.Notes = append(work.Notes, fmt.Sprintf("%q is a repository of its own, and its files are left out", dir))
-	}
+	work.Notes = append(work.Notes, b.leftOutNotes(leftOut)...)
 	err = do(b.tree(), current, &work)
 	return work, err
 }
 
-func (b *Box) freeze() (tree string, leftOut []string, err error) {
+func (b *Box) freeze() (tree string, leftOut []snapshot.LeftOut, err error) {
 	if b.Origin == nil {
 		return "", nil, Errorf(NoBox, "box %s was replaced meanwhile", b.Name)
 	}
@@ -66,6 +64,8 @@ func (w *Work) describe(t snapshot.Tree, to string) (err error) {
 	for _, change := range w.Changes {
 		first, _, _ := strings.Cut(change.Path, "/")
 		switch {
+		case change.Mode == "160000":
+			w.Notes = append(w.Notes, fmt.Sprintf("%q is a submodule's pointer; the commit that it names is not copied", change.Path))
 		case change.Mode == "120000":
 			w.Notes = append(w.Notes, fmt.Sprintf("%q is a symbolic link; see where it leads", change.Path))
 		case slices.Contains([]string{".h5i", ".githooks", ".husky", ".github", ".gitlab-ci.yml", ".pre-commit-config.yaml", ".vscode", ".claude", ".codex", ".mcp.json"}, first),
@@ -76,7 +76,8 @@ func (w *Work) describe(t snapshot.Tree, to string) (err error) {
 	return err
 }
 
-// Diff returns the box's work as it is now: all but ignored files, committed or not.
+// Diff returns the box's work as it is now: all but untracked, ignored files, committed or not.
+// Its Notes name the work that it cannot hold, such as other branches and stashes.
 func (b *Box) Diff() (Work, error) {
 	return b.review(func(t snapshot.Tree, current string, work *Work) (err error) {
 		work.Patch, err = t.Patch(t.Base, current, false)
@@ -91,7 +92,7 @@ func (b *Box) Propose(message string) (Work, error) {
 		if err := b.propose(t, current, message); err != nil {
 			return err
 		} else if b.Proposal == "" {
-			return Errorf(Usage, "box %s has no changes to propose", b.Name)
+			return Errorf(Usage, "box %s has no changes to propose%s", b.Name, listed(work.Notes))
 		} else if b.Proposal == earlier {
 			work.Notes = append(work.Notes, "nothing has changed since the last proposal, which stands, with its message")
 		}
@@ -153,31 +154,4 @@ func (b *Box) Apply() (Work, error) {
 			return err
 		})
 	})
-}
-
-func (b *Box) checkNothingIsLost() error {
-	refuse := func(why string) error {
-		return Errorf(Refused, "box %s %s\nTo drop it for good: h5i box rm --force %[1]s", b.Name, why)
-	}
-	if b.Origin == nil {
-		if files, _ := os.ReadDir(b.Worktree()); len(files) > 0 {
-			return refuse("has files, in " + b.Worktree())
-		}
-		return nil
-	}
-	t := b.tree()
-	current, leftOut, err := b.freeze()
-	if err != nil {
-		return refuse("may have unapplied work: " + err.Error())
-	}
-	kept := t.Base
-	if b.Proposal != "" {
-		kept = b.Proposal
-	}
-	if tree, _ := t.TreeOf(kept); tree != current || b.Proposal != "" && !t.Contains(b.Proposal) {
-		return refuse("has work that was never applied; h5i box diff shows it, and propose and apply keep it")
-	} else if len(leftOut) > 0 {
-		return refuse(fmt.Sprintf("holds other repositories, which no proposal includes: %q", leftOut))
-	}
-	return nil
 }

@@ -135,6 +135,8 @@ type boxStatus struct {
 	Limits    string   `json:"limits"`
 	Worktree  string   `json:"worktree"`
 	Receipts  string   `json:"receipts"`
+
+	Work *box.Work `json:"work,omitempty"` // only status looks
 }
 
 func statusOf(b *box.Box) boxStatus {
@@ -153,13 +155,33 @@ func (s boxStatus) plain() (text string) {
 	for _, row := range append(s.Summary(), [2]string{"state", state}, [2]string{"worktree", s.Worktree}, [2]string{"receipts", s.Receipts}) {
 		text += fmt.Sprintf("%-9s %s\n", row[0], row[1])
 	}
-	return text + noteLines(s.Notes)
+	if s.Work == nil {
+		return text + noteLines(s.Notes)
+	}
+	if s.Work.Changes != nil {
+		text += fmt.Sprintf("%-9s files changed: %d\n", "work", len(s.Work.Changes))
+	}
+	return text + noteLines(s.Notes) + noteLines(s.Work.Notes)
+}
+
+// workOf sums up a box's work. A status is worth showing even if the work cannot be read.
+func workOf(b *box.Box) *box.Work {
+	if b.Origin == nil {
+		return nil
+	}
+	work, err := b.Diff()
+	if err != nil {
+		return &box.Work{Notes: []string{"its work could not be read: " + err.Error()}}
+	}
+	work.Patch = ""
+	return &work
 }
 
 func boxStatusCommand() *cobra.Command {
 	return onBox(&cobra.Command{Use: "status NAME", Short: "Show a box's policy, what enforces it, and its state", Example: "  h5i box status fix"},
 		func(command *cobra.Command, b *box.Box, _ []string) error {
 			status := statusOf(b)
+			status.Work = workOf(b)
 			return answerObject(command, status, status.plain())
 		})
 }

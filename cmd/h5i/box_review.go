@@ -23,7 +23,9 @@ func boxDiffCommand() *cobra.Command {
 	var stat bool
 	command := onBox(&cobra.Command{
 		Use: "diff NAME", Short: "Show how a box's files differ from the commit it began with", Example: "  h5i box diff fix\n  h5i box diff fix --stat",
-		Long: "It covers all but ignored files, committed in the box or not. Control characters\nare spelled out; export writes the exact patch.",
+		Long: `It covers every file that the box tracks or does not ignore, committed or not.
+Notes name the work that it cannot hold, such as other branches and stashes.
+Control characters are spelled out; export writes the exact patch.`,
 	}, func(command *cobra.Command, b *box.Box, _ []string) error {
 		work, err := b.Diff()
 		if err != nil {
@@ -153,6 +155,6 @@ func boxRemoveCommand() *cobra.Command {
 			return answer(command, "removed", b.Name, "Removed box "+b.Name+". Its receipts stay in "+safetext.Visible(b.Receipts())+"\n")
 		},
 	}
-	command.Flags().BoolVarP(&force, "force", "f", false, "even if it has work that was never applied")
+	command.Flags().BoolVarP(&force, "force", "f", false, "even if it has unapplied work, other branches or stashes")
 	return command
 }

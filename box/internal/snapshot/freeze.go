@@ -1,59 +1,132 @@
 package snapshot
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// Freeze stores the worktree's files as a git tree. leftOut lists the
-// repositories inside it, whose files git does not take.
+// Freeze stores the worktree's files as a git tree: those that the box's index tracks,
+// and those that no .gitignore excludes. leftOut is the work that the tree does not hold.
+func (t Tree) Freeze() (tree string, leftOut []LeftOut, err error) {
+	defer os.RemoveAll(t.mirrorDir())
+	m, unreadable := t.openMirror()
+	var tracked map[string]entry
+	if m != nil {
+		tracked = m.tracked
+	}
+	nested, err := t.stage(tracked)
+	if err != nil {
+		return "", nil, err
+	}
+	if tree, err = t.store().run("write-tree"); err != nil {
+		return "", nil, err
+	}
+	if m != nil && unreadable == nil {
+		leftOut, unreadable = t.leftOut(m, tree)
+	}
+	if unreadable != nil {
+		leftOut = append(leftOut, LeftOut{Kind: Unreadable, Name: unreadable.Error()})
+	}
+	for _, dir := range nested {
+		leftOut = append(leftOut, LeftOut{Kind: Repository, Name: dir})
+	}
+	for _, repository := range RepositoriesIn(t.Work, "", ".git") {
+		if !slices.Contains(nested, repository.Name) {
+			leftOut = append(leftOut, repository)
+		}
+	}
+	return tree, leftOut, nil
+}
+
+// stage brings the store's index up to date, and returns the repositories in the
+// worktree, whose files git does not take. If tracked is nil, the store's own list stands.
 //
 // It does the work of git add, which would run git inside each of those
 // repositories, under configuration that the box wrote.
-func (t Tree) Freeze() (tree string, leftOut []string, err error) {
+func (t Tree) stage(tracked map[string]entry) (nested []string, err error) {
 	store := t.store()
-	tracked, err := store.raw("ls-files", "-z", "--stage")
+	stored, err := store.index()
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	var gone, present strings.Builder
+	if tracked == nil {
+		tracked = stored
+	}
+	var present, gone, given strings.Builder // given are the rows that no file supplies
+	sparse := map[string]bool{}
 	realDirs := map[string]bool{".": true}
-	for _, entry := range fields(tracked) {
-		details, name, _ := strings.Cut(entry, "\t")
+	for _, name := range slices.Sorted(maps.Keys(tracked)) {
+		row := tracked[name]
 		info, err := os.Lstat(filepath.Join(t.Work, name))
-		switch found := err == nil && t.isRealDir(path.Dir(name), realDirs); {
-		case found && info.IsDir() && strings.HasPrefix(details, "160000"): // a submodule stays as it was
+		found := err == nil && t.isRealDir(path.Dir(name), realDirs)
+		switch {
+		case found && info.IsDir() && row.mode == submoduleMode && strings.Trim(row.hash, "0") != "":
+			fmt.Fprintf(&given, "%s %s\t%s\x00", row.mode, row.hash, name)
 			if inside, _ := os.ReadDir(filepath.Join(t.Work, name)); len(inside) > 0 {
-				leftOut = append(leftOut, name+"/")
+				nested = append(nested, name+"/")
 			}
-		case found && (info.Mode().IsRegular() || info.Mode()&os.ModeSymlink != 0) && !strings.HasPrefix(details, "160000"):
+		case found && (info.Mode().IsRegular() || info.Mode()&os.ModeSymlink != 0):
 			present.WriteString(name + "\x00")
 		default:
 			gone.WriteString(name + "\x00")
+			if row.sparse {
+				sparse[name] = true
+			}
 		}
 	}
+	for name, row := range stored {
+		if now, ok := tracked[name]; !ok || row.mode == submoduleMode && now.mode != submoduleMode {
+			gone.WriteString(name + "\x00")
+		}
+	}
+	if err := t.writeBaseRows(&given, sparse); err != nil {
+		return nil, err
+	}
 	if _, err := store.with(gone.String()).run("update-index", "--force-remove", "-z", "--stdin"); err != nil {
-		return "", nil, err
+		return nil, err
+	}
+	if _, err := store.with(given.String()).run("update-index", "-z", "--index-info"); err != nil {
+		return nil, err
+	}
+	// The tracked files go first, so that a directory of theirs is not taken for a nested repository.
+	add := []string{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}
+	if _, err := store.with(present.String()).run(add...); err != nil {
+		return nil, err
 	}
 	untracked, err := store.raw("ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
+	present.Reset()
 	for _, name := range fields(untracked) {
 		if strings.HasSuffix(name, "/") {
-			leftOut = append(leftOut, name)
+			nested = append(nested, name)
 		} else {
 			present.WriteString(name + "\x00")
 		}
 	}
-	if _, err := store.with(present.String()).run("update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
-		return "", nil, err
+	_, err = store.with(present.String()).run(add...)
+	return nested, err
+}
+
+// writeBaseRows keeps files as the base has them: what a sparse checkout leaves out was not deleted.
+func (t Tree) writeBaseRows(rows *strings.Builder, names map[string]bool) error {
+	if len(names) == 0 {
+		return nil
 	}
-	tree, err = store.run("write-tree")
-	return tree, leftOut, err
+	base, err := t.objects().raw("ls-tree", "-r", "-z", t.Base)
+	for _, row := range fields(base) {
+		if _, name, _ := strings.Cut(row, "\t"); names[name] {
+			rows.WriteString(row + "\x00")
+		}
+	}
+	return err
 }
 
 // isRealDir reports whether no part of a path in the worktree is a link.
@@ -90,7 +163,7 @@ func (t Tree) Commit(tree, message string, parents ...string) (string, error) {
 
 // Patch returns a difference in the form that git apply takes.
 func (t Tree) Patch(from, to string, binary bool) (string, error) {
-	args := []string{"diff-tree", "-r", "--patch", "--find-renames"}
+	args := []string{"diff-tree", "-r", "--ignore-submodules=none", "--patch", "--find-renames"}
 	if binary {
 		args = append(args, "--binary")
 	}
@@ -109,7 +182,7 @@ type Change struct {
 
 // Changes lists the files that differ.
 func (t Tree) Changes(from, to string) ([]Change, error) {
-	out, err := t.objects().raw("diff-tree", "-r", "-z", "--raw", "--numstat", from, to)
+	out, err := t.objects().raw("diff-tree", "-r", "--ignore-submodules=none", "-z", "--raw", "--numstat", from, to)
 	parts, changes := fields(out), []Change{}
 	for ; len(parts) > 1 && parts[0][0] == ':'; parts = parts[2:] { // :MODE MODE HASH HASH STATUS, then the path
 		details := strings.Fields(parts[0])

@@ -3,16 +3,18 @@
 // The worktree has a repository of its own, which is the box's to spoil: after
 // making it, the host never runs git there. The host looks at the files through
 // a private repository, with no configuration, so nothing that they name is run.
+// It reads the box's index and refs the same way, from a mirror.
 package snapshot
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
 // ErrNoGit is the error of a host without git.
@@ -24,11 +26,23 @@ type git struct {
 	env      []string
 	settings []string // KEY=VALUE, over any configuration
 	input    string
+	bounded  bool // it reads the box's objects, which can be made to unfold without end
 }
+
+// The bounds.
+const (
+	longestRun    = time.Minute
+	longestOutput = 256 << 20
+)
 
 // isolated is git without the user's configuration.
 func isolated(dir string, env ...string) git {
-	return git{dir: dir, env: append([]string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1"}, env...)}
+	return git{
+		dir: dir,
+		env: append([]string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1"}, env...),
+		// Git reads these from ~/.config/git even when no configuration names them.
+		settings: []string{"core.excludesFile=" + os.DevNull, "core.attributesFile=" + os.DevNull},
+	}
 }
 
 func (g git) with(input string) git {
@@ -38,7 +52,15 @@ func (g git) with(input string) git {
 
 // raw returns what git printed, even if it failed.
 func (g git) raw(args ...string) (string, error) {
-	command := exec.Command("git", args...)
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	var out, complaint output
+	if g.bounded {
+		out.full, complaint.full = stop, stop
+		defer time.AfterFunc(longestRun, stop).Stop()
+	}
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Stdout, command.Stderr = &out, &complaint
 	command.Dir, command.Stdin = g.dir, strings.NewReader(g.input)
 	// From a hook, these would name the caller's repository and index.
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
@@ -52,13 +74,29 @@ func (g git) raw(args ...string) (string, error) {
 		at := strings.LastIndexByte(setting, '=')
 		command.Env = append(command.Env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, setting[:at]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, setting[at+1:]))
 	}
-	out, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = &failure{exit.ExitCode(), fmt.Sprintf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))}
+	err := command.Run()
+	if ctx.Err() != nil {
+		return "", fmt.Errorf("git %s took over %v, or printed over %d MiB", args[0], longestRun, longestOutput>>20)
+	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = &failure{exit.ExitCode(), fmt.Sprintf("git %s: %s", args[0], strings.TrimSpace(complaint.text.String()))}
 	} else if errors.Is(err, exec.ErrNotFound) {
 		err = ErrNoGit
 	}
-	return string(out), err
+	return out.text.String(), err
+}
+
+// output keeps what git prints, and calls full once that is too much.
+type output struct {
+	text strings.Builder
+	full func()
+}
+
+func (o *output) Write(more []byte) (int, error) {
+	if o.full != nil && o.text.Len() > longestOutput {
+		o.full()
+		return len(more), nil
+	}
+	return o.text.Write(more)
 }
 
 func (g git) run(args ...string) (string, error) {
