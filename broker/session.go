@@ -110,7 +110,7 @@ func (b Browser) begin(p *plan) (_ *session, err error) {
 		Policy: p.Policy, Log: s.log, Jar: &s.identity.jar, Secrets: s.vault, Script: p.script(),
 		UserAgent: p.userAgent(), Language: p.Args.text(argLanguage),
 		MaxBody: p.Args.size(argMaxResponse), MaxRedirects: cmp.Or(p.Args.count(argMaxRedirects), -1),
-		Timeout: timeout, Admit: s.admitRequest, Carry: s.carry,
+		Timeout: timeout, Confirm: s.confirmRequest, Admit: s.admitRequest, Carry: s.carry,
 	}))
 	if !s.network.Pinned() {
 		s.record.Notes = append(s.record.Notes, "requests go through a proxy, which resolves names itself, so addresses cannot be pinned")

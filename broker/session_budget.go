@@ -30,35 +30,40 @@ func (p *plan) spent(budget Arg) *Error {
 	return Errorf(Budget, "the budget is spent: %s is %s", budget.label(), p.Args.text(budget))
 }
 
-// admitRequest judges a hop that the policy allows by the lock and the budgets, and has a person approve it if one must.
-func (s *session) admitRequest(ctx context.Context, attempt fetch.Attempt) error {
-	p := s.plan
-	check := func(state *ledger.State) error {
-		switch err := checkLock(state.Lock, attempt.URL); {
-		case err != nil || attempt.Cached:
-			return err
-		case p.Args.has(argBudgetRequests) && state.Requests >= int64(p.Args.count(argBudgetRequests)):
-			return p.spent(argBudgetRequests)
-		case p.Args.has(argBudgetBytes) && state.Bytes+attemptSize(attempt) >= p.Args.size(argBudgetBytes):
-			return p.spent(argBudgetBytes)
-		}
-		return nil
+// judge applies the lock and the budgets to a hop that the policy allows.
+func (p *plan) judge(state *ledger.State, attempt fetch.Attempt) error {
+	switch err := checkLock(state.Lock, attempt.URL); {
+	case err != nil || attempt.Cached:
+		return err
+	case p.Args.has(argBudgetRequests) && state.Requests >= int64(p.Args.count(argBudgetRequests)):
+		return p.spent(argBudgetRequests)
+	case p.Args.has(argBudgetBytes) && state.Bytes+attemptSize(attempt) >= p.Args.size(argBudgetBytes):
+		return p.spent(argBudgetBytes)
+	}
+	return nil
+}
+
+// confirmRequest has a person approve a hop, if one must.
+func (s *session) confirmRequest(ctx context.Context, attempt fetch.Attempt) error {
+	// What would be refused anyway neither troubles a person nor joins a queue.
+	if err := s.spend(func(state *ledger.State) error { return s.plan.judge(state, attempt) }); err != nil {
+		return err
 	}
 	// A preflight carries no more than a GET, and a retry is of a request of which nothing was sent.
 	changesThings := attempt.Destination == wire.ForWebSocket || attempt.Method != http.MethodGet && attempt.Method != http.MethodHead
-	if p.Args.on(argConfirm) && changesThings && !attempt.Preflight && !attempt.Retry {
-		// Nobody is asked about what would be refused anyway.
-		if err := s.spend(check); err != nil {
-			return err
-		}
-		if err := s.hold(ctx, attempt); err != nil {
-			return err
-		}
+	if s.plan.Args.on(argConfirm) && changesThings && !attempt.Preflight && !attempt.Retry {
+		return s.hold(ctx, attempt)
 	}
+	return nil
+}
+
+// admitRequest judges and counts a hop that is about to leave.
+func (s *session) admitRequest(_ context.Context, attempt fetch.Attempt) error {
 	return s.spend(func(state *ledger.State) error {
-		err := check(state)
+		err := s.plan.judge(state, attempt)
 		if err == nil && !attempt.Cached {
-			state.Requests, state.Bytes = state.Requests+1, state.Bytes+attemptSize(attempt)
+			state.Requests++
+			state.Bytes += attemptSize(attempt)
 		}
 		return err
 	})

@@ -101,7 +101,8 @@ type Request struct {
 	BodySize    int64    `json:"body_size,omitempty"`
 }
 
-// Address overrules an allowed Request whose name resolved to a refused address.
+// Address overrules an allowed Request of which nothing was then sent: its name resolved
+// to a refused address, or a lock or a spent budget came while it was connecting.
 type Address struct {
 	Request uint64 `json:"request"`
 	Address string `json:"address,omitempty"`

@@ -49,12 +49,16 @@ type Config struct {
 	MaxRedirects int
 	Timeout      time.Duration // from the start of a fetch to the end of its body
 
-	// Admit, if set, is asked about each hop that the policy allows, before it
-	// is recorded, and may block. Its error is recorded as the reason for a
-	// refusal, and is then the Error's cause. Budgets and --confirm belong here.
+	// Confirm, if set, is asked about each hop that the policy allows, before it joins
+	// its host's queue, and may wait for a person. Its error is recorded as the reason
+	// for a refusal, and is then the Error's cause.
+	Confirm func(context.Context, Attempt) error
+	// Admit, if set, is asked likewise when the hop's turn has come and it is about to
+	// be recorded and sent. It must not wait. The lock and the budgets belong here.
 	Admit func(context.Context, Attempt) error
-	// Carry, if set, is asked about each piece of a response from the network and
-	// each WebSocket message. Its error ends the response or the socket.
+	// Carry, if set, is asked about each piece of a response from the network and each
+	// WebSocket message, and with no size before an admitted request or a piece of its
+	// body leaves. Its error ends the request or the socket.
 	Carry func(peer *policy.URL, size int) error
 
 	// These default to the system's. Dial only ever gets an address that the
@@ -99,6 +103,9 @@ func New(config Config) *Client {
 	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
 	config.MaxRedirects = cmp.Or(config.MaxRedirects, DefaultMaxRedirects)
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
+	if config.Confirm == nil {
+		config.Confirm = func(context.Context, Attempt) error { return nil }
+	}
 	if config.Admit == nil {
 		config.Admit = func(context.Context, Attempt) error { return nil }
 	}

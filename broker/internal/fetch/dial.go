@@ -85,25 +85,30 @@ func (c *Client) resolve(ctx context.Context, u *policy.URL) (route, error) {
 	return known.route, nil
 }
 
-// connect returns a connection that is reserved for one request.
-func (c *Client) connect(ctx context.Context, h *hop, to route) (_ *http.ClientConn, reused bool, _ error) {
-	dial := func() (*http.ClientConn, error) { return c.dial(ctx, h, to) }
+// awaitPlace waits until a host has room for one more request. A WebSocket needs none, since its connection is its own.
+func (c *Client) awaitPlace(ctx context.Context, h *hop) (*pool.Place, error) {
 	if h.Destination == wire.ForWebSocket {
-		conn, err := dial()
-		return conn, false, err
+		return nil, nil
 	}
-	want := pool.Want{Key: h.url.Origin(), Multiplexed: h.url.TLS(), Urgent: h.Destination == wire.ForDocument, MaxIdle: time.Minute}
-	// A request with leave for public addresses only must not find a private one in the pool.
-	if slices.ContainsFunc(to.addresses, func(addr netip.Addr) bool { return !policy.IsPublic(addr) }) {
-		want.Key += " private"
-	}
+	want := pool.Want{Origin: h.url.Origin(), Multiplexed: h.url.TLS(), Urgent: h.Destination == wire.ForDocument, MaxIdle: time.Minute}
 	switch {
 	case h.retries > 0:
 		want.MaxIdle = 0
 	case !isSafe(h.method):
 		want.MaxIdle = time.Second // it cannot be retried, and servers keep a connection longer than this
 	}
-	return c.pool.Get(ctx, want, dial)
+	return c.pool.Await(ctx, want)
+}
+
+// connect returns a connection that is reserved for one request.
+func (c *Client) connect(ctx context.Context, h *hop, to route, place *pool.Place) (_ *http.ClientConn, reused bool, _ error) {
+	dial := func() (*http.ClientConn, error) { return c.dial(ctx, h, to) }
+	if place == nil {
+		conn, err := dial()
+		return conn, false, err
+	}
+	isPrivate := func(addr netip.Addr) bool { return !policy.IsPublic(addr) }
+	return place.Connect(slices.ContainsFunc(to.addresses, isPrivate), dial)
 }
 
 const maxResponseHead = 256 << 10

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/broker/internal/fetch/cache"
+	"h5i.dev/h5i/broker/internal/fetch/pool"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/secret"
 )
@@ -34,7 +35,7 @@ type exchange struct {
 // retry is true after a failure for which the caller may pass the hop through
 // once more.
 func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *Error) {
-	// 1. Decide.
+	// 1. Apply the policy, so that nobody is asked about, or waits for, what it refuses.
 	grant, body, err := c.decide(h)
 	if err != nil {
 		return nil, false, c.recordRefusal(h, 0, err)
@@ -42,52 +43,98 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 	x := &exchange{url: h.url, started: time.Now(), cookies: h.sendsCookies() && !grant.AssetOnly}
 	header := c.headerFor(h, x.cookies)
 	x.fresh = c.consultCache(h, x, header)
-	if err := c.config.Admit(ctx, Attempt{
-		ID: h.ID, Method: h.method, URL: h.url, Destination: h.Destination, ContentType: h.header.Get("Content-Type"), Body: h.body,
-		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries > 0, Cached: x.fresh,
-	}); err != nil {
+	attempt := h.attempt(x.fresh)
+
+	// 2. Wait: for a person if one must approve it, and then for room at the host. No bytes move.
+	if err := c.config.Confirm(ctx, attempt); err != nil {
 		return nil, false, c.recordRefusal(h, 0, err)
 	}
-	x.started = time.Now() // a person may have taken a while
+	var place *pool.Place
+	var gaveUp error
+	if !x.fresh && h.Cache != "only-if-cached" {
+		place, gaveUp = c.awaitPlace(ctx, h)
+		defer place.Leave()
+	}
 
-	// 2. Record. This returns once the line is on disk.
+	// 3. Decide, now that it is about to leave, and record. That returns once the line is on disk.
+	if err := c.config.Admit(ctx, attempt); err != nil {
+		return nil, false, c.recordRefusal(h, 0, err)
+	}
+	x.started = time.Now() // the wait is not the server's
 	if x.seq, err = c.recordAllowed(h, x.fresh); err != nil {
 		return nil, false, unwritable(h.url, err)
 	}
-	if x.fresh {
+	switch {
+	case x.fresh:
 		return x, false, nil
-	}
-	if h.Cache == "only-if-cached" {
+	case gaveUp != nil:
+		return nil, false, c.fail(x, explain(ctx, h.url, gaveUp))
+	case h.Cache == "only-if-cached":
 		return nil, false, c.fail(x, errorf(Network, h.url, "the response is not in the cache"))
 	}
 
-	// 3. Resolve, and decide again. Only the addresses that pass are dialled.
+	// 4. Resolve, and decide again. Only the addresses that pass are dialled.
 	to, err := c.resolve(ctx, h.url)
 	if err != nil {
 		return nil, false, c.fail(x, explain(ctx, h.url, err))
 	}
 	var refusal *policy.Refusal
 	if to.addresses, refusal = grant.Addresses(to.addresses, to.wasPublic); refusal != nil {
-		return nil, false, c.fail(x, c.recordRefusal(h, x.seq, refusal))
+		return nil, false, c.overrule(h, x, refusal)
 	}
 
-	// 4. Connect and send.
-	conn, reused, err := c.connect(ctx, h, to)
+	// 5. Connect. A lock may come during a look-up or a handshake, so ask again after each.
+	if err := c.config.Carry(h.url, 0); err != nil {
+		return nil, false, c.overrule(h, x, err)
+	}
+	conn, reused, err := c.connect(ctx, h, to, place)
 	if err != nil {
 		return nil, false, c.fail(x, explain(ctx, h.url, err))
 	}
+	if err := c.config.Carry(h.url, 0); err != nil {
+		giveBack(conn, place)
+		return nil, false, c.overrule(h, x, err)
+	}
+
+	// 6. Send.
 	var wrote, answered atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		WroteHeaderField:     func(string, []string) { wrote.Store(true) },
 		GotFirstResponseByte: func() { answered.Store(true) },
 	})
-	if x.response, err = conn.RoundTrip(newHTTPRequest(ctx, h, header, body, to)); err != nil {
+	request := newHTTPRequest(ctx, h, header, body, to)
+	stopped := c.guardUpload(request, h.url)
+	if x.response, err = conn.RoundTrip(request); err != nil {
+		if refusal := stopped.Load(); refusal != nil {
+			return nil, false, c.fail(x, refusal)
+		}
 		// A server may close an idle connection at any moment. A request that
 		// changes things is never repeated if the server might have seen it.
 		retry = reused && ctx.Err() == nil && !answered.Load() && (isSafe(h.method) || !wrote.Load())
 		return nil, retry, c.fail(x, explain(ctx, h.url, err))
 	}
 	return x, false, nil
+}
+
+// overrule records that an allowed hop is refused after all, before any of it was sent.
+func (c *Client) overrule(h *hop, x *exchange, cause error) *Error {
+	return c.fail(x, c.recordRefusal(h, x.seq, cause))
+}
+
+// giveBack gives up a connection on which nothing was sent.
+func giveBack(conn *http.ClientConn, place *pool.Place) {
+	if place == nil {
+		_ = conn.Close()
+		return
+	}
+	conn.Release()
+}
+
+func (h *hop) attempt(cached bool) Attempt {
+	return Attempt{
+		ID: h.ID, Method: h.method, URL: h.url, Destination: h.Destination, ContentType: h.header.Get("Content-Type"), Body: h.body,
+		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries > 0, Cached: cached,
+	}
 }
 
 // decide applies every rule that needs no network, and has no effect. It

@@ -32,7 +32,7 @@ type Decision struct {
 	Cached      bool   // the cache answers, and nothing is sent
 	BodySize    int
 	Redirect    uint64 // the seq of the hop that redirected here
-	Overrules   uint64 // the seq of the hop's first decision, when its address is refused
+	Overrules   uint64 // the seq of the hop's first decision, when it is refused after all
 }
 
 // Outcome is how an allowed hop ended.

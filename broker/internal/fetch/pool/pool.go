@@ -24,7 +24,7 @@ const (
 
 // Want describes the connection that a request needs.
 type Want struct {
-	Key         string        // only connections dialled under the same key are shared
+	Origin      string
 	Multiplexed bool          // the server may speak HTTP/2, so a first connection may serve everyone
 	Urgent      bool          // it does not wait, even if streams hold every connection
 	MaxIdle     time.Duration // an HTTP/1.1 connection that has rested this long will not do
@@ -50,42 +50,96 @@ type host struct {
 
 type conn struct {
 	*http.ClientConn
-	host   *host
-	serial bool
-	active atomic.Int64 // Unix nanoseconds of its last change
+	host    *host
+	serial  bool
+	private bool         // it may lead to a private address
+	active  atomic.Int64 // Unix nanoseconds of its last change
 }
 
-// Get returns a connection with room reserved for exactly one RoundTrip. It
-// calls dial if there is none and the host may have another.
-func (p *Pool) Get(ctx context.Context, want Want, dial func() (*http.ClientConn, error)) (_ *http.ClientConn, reused bool, _ error) {
-	h := p.host(want.Key)
+// Place is a request's turn at a host: room on an open connection, or leave to open one.
+// Nothing has been sent for it. It belongs to one goroutine.
+type Place struct {
+	pool *Pool
+	host *host
+	open *conn // nil with leave to dial
+	used bool
+}
+
+// Await returns once it is a request's turn. Connect or Leave must follow.
+func (p *Pool) Await(ctx context.Context, want Want) (*Place, error) {
+	h := p.host(want.Origin)
 	open, err := p.await(ctx, h, want)
-	if err != nil || open != nil {
-		return open, open != nil, err
+	if err != nil {
+		return nil, err
+	}
+	return &Place{pool: p, host: h, open: open}, nil
+}
+
+// Leave gives the place to the next request, unless Connect has used it.
+func (place *Place) Leave() {
+	if place == nil || place.used {
+		return
+	}
+	place.used = true
+	defer place.host.notify()
+	if place.open != nil {
+		place.open.Release()
+		return
+	}
+	place.pool.mu.Lock()
+	defer place.pool.mu.Unlock()
+	place.host.dialling--
+}
+
+// Connect returns a connection with room reserved for exactly one RoundTrip, or for Release.
+// private says whether dial may reach a private address.
+func (place *Place) Connect(private bool, dial func() (*http.ClientConn, error)) (_ *http.ClientConn, reused bool, _ error) {
+	place.used = true
+	open := place.open
+	if open != nil && open.private == private {
+		return open.ClientConn, true, nil
+	}
+	if open != nil {
+		// A request with leave for public addresses only must not find a private one in the pool.
+		place.pool.exchangeForDial(open)
 	}
 	dialled, err := dial()
+	return dialled, false, place.pool.add(place.host, dialled, private, err)
+}
+
+// exchangeForDial gives up reserved room for leave to dial. The connection ends once others are done with it.
+func (p *Pool) exchangeForDial(c *conn) {
+	c.Release()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c.host.conns = slices.DeleteFunc(c.host.conns, func(other *conn) bool { return other == c })
+	c.host.dialling++
+}
+
+// add takes in the outcome of a dial, and reserves room on the new connection.
+func (p *Pool) add(h *host, dialled *http.ClientConn, private bool, err error) error {
 	defer h.notify()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	h.dialling--
 	if err != nil {
 		h.serial = true // so that those who wait fail together, and not in turn
-		return nil, false, err
+		return err
 	}
-	c := &conn{ClientConn: dialled, host: h, serial: dialled.Available() <= 1}
+	c := &conn{ClientConn: dialled, host: h, serial: dialled.Available() <= 1, private: private}
 	if p.closed {
 		_ = c.Close()
-		return nil, false, net.ErrClosed
+		return net.ErrClosed
 	}
 	if err := c.Reserve(); err != nil {
 		_ = c.Close()
-		return nil, false, err
+		return err
 	}
 	h.conns, h.serial = append(h.conns, c), c.serial
 	p.all = append(p.all, c)
 	p.watch(h, c)
 	p.trim()
-	return dialled, false, nil
+	return nil
 }
 
 // trim forgets the connections that have ended, and closes the longest idle of those past maxOpen.
@@ -124,7 +178,7 @@ func (p *Pool) host(key string) *host {
 }
 
 // await returns a reserved connection, or nil with leave to dial one.
-func (p *Pool) await(ctx context.Context, h *host, want Want) (*http.ClientConn, error) {
+func (p *Pool) await(ctx context.Context, h *host, want Want) (*conn, error) {
 	if !want.Urgent {
 		select {
 		case h.turn <- struct{}{}:
@@ -145,7 +199,7 @@ func (p *Pool) await(ctx context.Context, h *host, want Want) (*http.ClientConn,
 	}
 }
 
-func (p *Pool) try(h *host, want Want) (_ *http.ClientConn, settled bool) {
+func (p *Pool) try(h *host, want Want) (_ *conn, settled bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, c := range slices.Backward(h.conns) {
@@ -153,7 +207,7 @@ func (p *Pool) try(h *host, want Want) (_ *http.ClientConn, settled bool) {
 			continue
 		}
 		if !c.serial || time.Since(time.Unix(0, c.active.Load())) < want.MaxIdle {
-			return c.ClientConn, true
+			return c, true
 		}
 		go c.Close() //nolint:errcheck // TLS may block on its farewell, and nobody waits for the result
 	}
