@@ -13,7 +13,7 @@ import (
 // Assets returns the images and fonts of a document, or nil if it is not shown.
 func (p *Page) Assets(doc *dom.Document) *assets.Store {
 	f := p.frames[doc]
-	if f == nil {
+	if f == nil || f.isWorker {
 		return nil
 	}
 	if f.assets == nil {
@@ -27,7 +27,7 @@ func (p *Page) Assets(doc *dom.Document) *assets.Store {
 // WantAssets lets images and fonts be fetched, until stop is called.
 func (p *Page) WantAssets() (stop func()) {
 	p.Pictures.Wanted = true
-	for doc := range p.frames {
+	for doc := range p.shownDocuments {
 		p.Assets(doc).Prepare()
 	}
 	return func() { p.Pictures.Wanted = false }
@@ -35,7 +35,7 @@ func (p *Page) WantAssets() (stop func()) {
 
 // LayOut lays out every frame, which asks for the images and fonts that sizes depend on if they are wanted.
 func (p *Page) LayOut() {
-	for doc := range p.frames {
+	for doc := range p.shownDocuments {
 		layout.Of(doc).Root()
 	}
 }

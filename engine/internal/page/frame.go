@@ -36,6 +36,7 @@ type Frame struct {
 
 	sandbox   []string // the sandbox attributes that it is under
 	delays    int      // things that its load event waits for
+	isWorker  bool     // it has no style or layout
 	parsed    bool
 	unloading bool
 	onLoad    func()
@@ -72,6 +73,15 @@ func (f *Frame) Children() (children []*Frame) {
 		}
 	}
 	return children
+}
+
+// shownDocuments yields the documents that can be laid out, in no order.
+func (p *Page) shownDocuments(yield func(*dom.Document) bool) {
+	for doc, f := range p.frames {
+		if !f.isWorker && !yield(doc) {
+			return
+		}
+	}
 }
 
 // HasFrameNamed reports whether any frame has a name.

@@ -144,7 +144,7 @@ func (p *Page) Pick(index int) {
 
 // Appearance returns a number that rises whenever what would be drawn may have changed.
 func (p *Page) Appearance() (version uint64) {
-	for doc := range p.frames {
+	for doc := range p.shownDocuments {
 		version += layout.Of(doc).Epoch()
 	}
 	return version + p.Pictures.Revision + p.World.Version()

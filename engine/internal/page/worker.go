@@ -8,7 +8,7 @@ func (f *Frame) NewWorker(url string) *Frame {
 	if schemeOf(url) == "data" {
 		doc.Origin = "null"
 	}
-	worker := &Frame{Page: f.Page, Doc: doc, Parent: f, ReadyState: Complete, sandbox: f.sandbox}
+	worker := &Frame{Page: f.Page, Doc: doc, Parent: f, ReadyState: Complete, sandbox: f.sandbox, isWorker: true}
 	f.Page.frames[doc] = worker
 	return worker
 }
