@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/awake"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/sandbox/host/socket"
 )
@@ -107,13 +108,14 @@ func exchangeRequest(ctx context.Context, dir store.Dir, request controlRequest)
 
 func converse(ctx context.Context, conn net.Conn, request []byte) ([]byte, error) {
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	_ = conn.SetDeadline(time.Now().Add(silence))
+	patience := awake.AfterFunc(silence, func() { _ = conn.SetDeadline(time.Now()) })
+	defer patience.Stop()
 	_, err := conn.Write(request)
 	reader := bufio.NewReader(conn)
 	var line []byte
 	for err == nil && len(line) <= 1 {
 		line, err = reader.ReadBytes('\n')
-		_ = conn.SetDeadline(time.Now().Add(silence))
+		patience.Renew(silence)
 	}
 	var head envelope
 	if err == nil {
@@ -125,7 +127,7 @@ func converse(ctx context.Context, conn net.Conn, request []byte) ([]byte, error
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return nil, Errorf(Timeout, "the command was cancelled, and the session may still carry it out")
+		return nil, cancelled()
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, errSilent
 	case err != nil:

@@ -69,6 +69,11 @@ const maxNotes = 20
 // perform is the gate. Every verb that reaches a session passes here, from
 // whichever front end: it is recorded, judged, run, and its outcome recorded.
 func (s *session) perform(p *page, command Command) ([]byte, *Error) {
+	return s.performFor(context.Background(), p, command)
+}
+
+// performFor is perform for a caller that may go away, which stops the verb.
+func (s *session) performFor(caller context.Context, p *page, command Command) ([]byte, *Error) {
 	verb, err := findVerb(command.Verb)
 	if err == nil && verb.inSession == nil {
 		err = verb.usage("%s is not a verb for a broker", verb.Name)
@@ -82,7 +87,7 @@ func (s *session) perform(p *page, command Command) ([]byte, *Error) {
 	t := &turn{session: s, page: p, verb: verb, args: command.Args, asJSON: command.JSON, caller: command.Caller}
 	t.timeout = cmp.Or(t.args.duration(argTimeout), s.plan.Args.duration(argVerbTimeout))
 	if !verb.interrupts {
-		if err := p.acquire(t); err != nil {
+		if err := p.acquire(caller, t); err != nil {
 			return nil, err
 		}
 		defer p.release()
@@ -93,6 +98,7 @@ func (s *session) perform(p *page, command Command) ([]byte, *Error) {
 	var cancel context.CancelFunc
 	t.ctx, cancel = context.WithTimeout(s.ctx, t.timeout)
 	defer cancel()
+	defer context.AfterFunc(caller, cancel)()
 
 	failure := t.run()
 	s.leave()
@@ -134,6 +140,9 @@ func (t *turn) run() *Error {
 	}
 	if failure == nil {
 		failure = t.stillHeld()
+	}
+	if failure != nil && errors.Is(t.ctx.Err(), context.Canceled) && t.session.ctx.Err() == nil {
+		failure = cancelled()
 	}
 	t.mu.Lock()
 	failure = cmp.Or(t.fatal, failure)
@@ -196,4 +205,8 @@ func (t *turn) handle() (err error) {
 func isFinal(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	return !ok || failure.Code == ReceiptUnwritable || failure.Code == SessionDied
+}
+
+func cancelled() *Error {
+	return Errorf(Timeout, "the command was cancelled, which stops its verb; what that had done by then stays done")
 }

@@ -69,10 +69,10 @@ func beginWatching(t *turn) error {
 	return nil
 }
 
-func (s *session) answer(request controlRequest) ([]byte, *Error) {
+func (s *session) answer(caller context.Context, request controlRequest) ([]byte, *Error) {
 	switch live := request.Live; {
 	case live == nil:
-		return s.perform(s.page, request.Command)
+		return s.performFor(caller, s.page, request.Command)
 	case live.Held:
 		return encodeJSON(s.heldRequests()), nil
 	case live.Input == nil:
@@ -89,7 +89,7 @@ func (s *session) whileWatched(patience time.Duration, work func(*turn) error) *
 	if s.live.change(func() { t.seq = s.live.cause }); t.seq == 0 {
 		return Errorf(Usage, "no view of this session has been opened")
 	}
-	if err := s.page.acquire(t); err != nil {
+	if err := s.page.acquire(context.Background(), t); err != nil {
 		return err
 	}
 	defer s.page.release()

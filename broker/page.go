@@ -10,18 +10,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/child"
 	"h5i.dev/h5i/broker/internal/history"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
-const (
-	// overrun is how long past a verb's deadline a renderer may take to reply.
-	overrun = 3 * time.Second
-	// maxRef keeps a renderer from making ref numbers wrap around.
-	maxRef = 1 << 48
-)
+// maxRef keeps a renderer from making ref numbers wrap around.
+const maxRef = 1 << 48
 
 // page is a tab: a history of documents, and the renderer of the current one.
 // A session has one, and read has one for each URL.
@@ -56,12 +53,14 @@ type page struct {
 func newPage(s *session) *page { return &page{session: s, slot: make(chan struct{}, 1), nextRef: 1} }
 
 // acquire waits for the verbs that came before.
-func (p *page) acquire(t *turn) *Error {
+func (p *page) acquire(caller context.Context, t *turn) *Error {
 	patience := time.NewTimer(t.timeout)
 	defer patience.Stop()
 	select {
 	case p.slot <- struct{}{}:
 		return nil
+	case <-caller.Done():
+		return cancelled()
 	case <-patience.C:
 		return Errorf(Timeout, "the session was busy with other verbs for %v, so %s was not started", t.timeout, t.verb.Name)
 	}
@@ -140,15 +139,19 @@ func (t *turn) call(call *wire.Call) (*wire.Reply, error) {
 		return nil, err
 	}
 	r := p.current()
-	deadline, _ := t.ctx.Deadline()
-	call.Budget = max(time.Until(deadline), time.Millisecond)
-	limit := call.Budget + overrun
-	if t.session.plan.script() {
-		limit += t.session.plan.Args.duration(argScriptTimeout)
+	reply, err := r.link.Finish(t.ctx)
+	if reply != nil {
+		err = t.absorb(r, reply)
 	}
-	ctx, cancel := context.WithTimeoutCause(t.session.ctx, limit, errHung)
-	defer cancel()
-	reply, err := r.link.Call(ctx, call)
+	if err == nil {
+		deadline, _ := t.ctx.Deadline()
+		call.Budget = max(time.Until(deadline), time.Millisecond)
+		reply, err = r.link.Call(t.ctx, call)
+	}
+	if errors.Is(err, child.ErrBusy) {
+		return nil, Errorf(Timeout, "the page is still at work that cannot be interrupted, such as a large layout. "+
+			"It is kept, and the next verb waits for it; navigate leaves it at once")
+	}
 	if errors.Is(err, wire.ErrTooLarge) {
 		return nil, Errorf(Limit, "it is too large for the renderer: the %v", err)
 	}
@@ -160,7 +163,7 @@ func (t *turn) call(call *wire.Call) (*wire.Reply, error) {
 	}
 	if err != nil {
 		reason := r.lose(err)
-		if errors.Is(err, errHung) {
+		if errors.Is(err, child.ErrHung) {
 			return nil, Errorf(Timeout, "%s", reason)
 		}
 		return nil, Errorf(SessionDied, "%s", reason)

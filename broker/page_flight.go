@@ -26,6 +26,9 @@ type flightKey struct{}
 // fly makes a request, and gives its response to arrive.
 func (t *turn) fly(request *fetch.Request, arrive func(*turn, *document) (*wire.Reply, error)) (*wire.Reply, error) {
 	s := t.session
+	if errors.Is(t.ctx.Err(), context.Canceled) {
+		return nil, cancelled()
+	}
 	request.Cause, request.Top = t.seq, t.page.location()
 	t.page.abandonFlight()
 	f := &flight{request: &request.Request, arrive: arrive, held: make(chan *hold, 1), landed: make(chan struct{})}

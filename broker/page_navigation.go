@@ -187,7 +187,7 @@ func (v visit) arrive(t *turn, response *document) (*wire.Reply, error) {
 func (t *turn) commit(v visit, url *policy.URL, document *history.Document, load wire.Load) (*wire.Reply, error) {
 	p := t.page
 	p.abandonFlight()
-	if t.session.plan.script() && p.location() != nil {
+	if t.session.plan.script() && p.location() != nil && !p.current().link.IsBusy() {
 		if _, err := t.call(&wire.Call{Unload: &wire.Unload{}}); err != nil {
 			return nil, err
 		}

@@ -23,10 +23,7 @@ import (
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
-var (
-	errHung    = errors.New("the renderer stopped answering and was ended")
-	errRetired = errors.New("the renderer is no longer needed")
-)
+var errRetired = errors.New("the renderer is no longer needed")
 
 func violation(what string) error { return fmt.Errorf("%w: it sent %s", child.ErrProtocol, what) }
 
@@ -107,7 +104,7 @@ func localTimeZone() (name string, data []byte) {
 // here on that document is the page.
 func (p *page) adopt(url *policy.URL, status int) error {
 	r := p.current()
-	if old := r; old == nil || !url.SameSite(p.location()) {
+	if old := r; old == nil || old.link.IsBusy() || !url.SameSite(p.location()) {
 		if err := p.warm(); err != nil {
 			return err
 		}
@@ -182,7 +179,7 @@ func (r *renderer) lose(cause error) string {
 			}
 			r.reason = errRetired.Error()
 			return
-		case errors.Is(cause, errHung), errors.Is(cause, child.ErrProtocol):
+		case errors.Is(cause, child.ErrHung), errors.Is(cause, child.ErrProtocol):
 			r.process.kill()
 			r.reason = cause.Error()
 		default:

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/awake"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/supervise"
 	"h5i.dev/h5i/sandbox/spawn"
@@ -92,12 +93,17 @@ func (b Browser) serve() error {
 // endIfAbandoned ends a server's session if the call that is opening it goes away,
 // until stop is called. No close could reach it before its first page has loaded.
 func (s *session) endIfAbandoned(opener net.Conn) (stop func() bool) {
-	gone, leave := context.WithCancel(context.Background())
+	return context.AfterFunc(untilHangUp(opener), func() { _ = s.end(store.Closed, "the call that was opening it was cancelled") })
+}
+
+// untilHangUp returns a context that ends when a connection does, once its command has been read.
+func untilHangUp(conn net.Conn) context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		_, _ = io.Copy(io.Discard, opener)
-		leave()
+		_, _ = io.Copy(io.Discard, conn)
+		cancel()
 	}()
-	return context.AfterFunc(gone, func() { _ = s.end(store.Closed, "the call that was opening it was cancelled") })
+	return ctx
 }
 
 // accept serves commands until the session ends.
@@ -130,7 +136,7 @@ func (s *session) accept(listener net.Listener) {
 			keepReading := context.AfterFunc(s.ctx, func() { _ = conn.SetReadDeadline(time.Now()) })
 			err := json.NewDecoder(io.LimitReader(conn, maxCommand)).Decode(&request)
 			if keepReading(); err == nil {
-				respond(conn, func() ([]byte, *Error) { return s.answer(request) })
+				respond(conn, func() ([]byte, *Error) { return s.answer(untilHangUp(conn), request) })
 			}
 		})
 	}
@@ -174,7 +180,8 @@ func respond(conn net.Conn, work func() ([]byte, *Error)) {
 	for {
 		select {
 		case outcome := <-done:
-			_ = conn.SetWriteDeadline(time.Now().Add(silence))
+			defer awake.AfterFunc(silence, func() { _ = conn.Close() }).Stop()
+			_ = conn.SetWriteDeadline(time.Time{})
 			_, _ = outcome.WriteTo(conn)
 			return
 		case <-beat.C:

@@ -104,7 +104,7 @@ func (t *turn) answerHold(state receipt.ApprovalState, refusal error) error {
 	// A verb that has the page may be stuck on this very request, as with a synchronous one.
 	isFree := h.flight != nil || s.watcher(h.attempt.Cause) == nil
 	if isFree {
-		if err := p.acquire(t); err != nil {
+		if err := p.acquire(t.ctx, t); err != nil {
 			return err
 		}
 		defer p.release()

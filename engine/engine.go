@@ -5,6 +5,7 @@
 package engine
 
 import (
+	"context"
 	"time"
 
 	"h5i.dev/h5i/engine/internal/assets"
@@ -94,7 +95,11 @@ func (p *Page) Unload() { p.page.Unload() }
 func (p *Page) Close() { p.page.Close() }
 
 // Begin starts a verb that has so much real time.
-func (p *Page) Begin(budget time.Duration) { p.page.Begin(budget) }
+func (p *Page) Begin(budget time.Duration) { p.BeginContext(context.Background(), budget) }
+
+// BeginContext is Begin for a verb that runs out of time as soon as ctx ends. The page
+// stays usable. The Host's Receive should then stop waiting too.
+func (p *Page) BeginContext(ctx context.Context, budget time.Duration) { p.page.Begin(ctx, budget) }
 
 // End returns what has happened since Begin.
 func (p *Page) End() Outcome {

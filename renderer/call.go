@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -15,7 +16,7 @@ type server struct {
 	page   *engine.Page
 }
 
-func (s *server) answer(call *wire.Call) *wire.Reply {
+func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	if load := call.Load; load != nil {
 		if s.page != nil {
 			s.page.Close()
@@ -29,7 +30,7 @@ func (s *server) answer(call *wire.Call) *wire.Reply {
 		return &wire.Reply{Failure: &wire.Failure{Code: "usage", Message: "no page is loaded; navigate to one first"}}
 	}
 	reply := new(wire.Reply)
-	s.page.Begin(call.Budget)
+	s.page.BeginContext(ctx, call.Budget)
 	if err := s.run(call, reply); err != nil {
 		reply.Failure = &wire.Failure{Code: "limit", Message: err.Error()}
 		if failure, ok := errors.AsType[*engine.Failure](err); ok {

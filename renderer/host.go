@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"time"
@@ -12,10 +13,11 @@ import (
 // host is the engine's way to the broker.
 type host struct {
 	conn    *wire.Conn[wire.Down, wire.Up]
-	calls   chan *wire.Call
+	calls   chan job
 	answers chan *wire.Answer
 	err     error // why calls was closed
 	lastID  uint64
+	call    context.Context // of the job in progress
 
 	// The queue has no bound, since an Answer may be behind what waits in it.
 	mu      sync.Mutex
@@ -23,21 +25,32 @@ type host struct {
 	arrived chan struct{}
 }
 
+// job is a call, with the context that its Cancel ends.
+type job struct {
+	ctx  context.Context
+	call *wire.Call
+}
+
 func newHost(conn *wire.Conn[wire.Down, wire.Up]) *host {
-	return &host{conn: conn, calls: make(chan *wire.Call, 1), answers: make(chan *wire.Answer, 1), arrived: make(chan struct{}, 1)}
+	return &host{conn: conn, calls: make(chan job, 1), answers: make(chan *wire.Answer, 1), arrived: make(chan struct{}, 1)}
 }
 
 func (h *host) listen() {
 	defer close(h.calls)
 	defer close(h.answers)
 	defer close(h.arrived)
+	cancel := func() {}
 	for {
 		var down *wire.Down
 		switch down, h.err = h.conn.Receive(); {
 		case h.err != nil:
+			cancel()
 			return
 		case down.Call != nil:
-			h.calls <- down.Call
+			cancel = h.queueCall(down.Call)
+		case down.Cancel != nil:
+			cancel()
+			go h.send(&wire.Up{Stopping: &wire.Stopping{}}) // a full pipe must not stop this end reading
 		case down.Answer != nil:
 			h.answers <- down.Answer
 		case down.Response != nil:
@@ -49,6 +62,12 @@ func (h *host) listen() {
 			h.deliver(engine.Delivery{ID: c.ID, Chunk: &engine.Chunk{Data: c.Data, Binary: c.Binary, Last: c.Last, Error: c.Error, CloseCode: c.CloseCode}})
 		}
 	}
+}
+
+func (h *host) queueCall(call *wire.Call) context.CancelFunc {
+	ctx, cancel := context.WithCancel(context.Background())
+	h.calls <- job{ctx, call}
+	return cancel
 }
 
 func (h *host) deliver(delivery engine.Delivery) {
@@ -79,6 +98,8 @@ func (h *host) Receive(wait time.Duration) (engine.Delivery, bool) {
 	for {
 		select {
 		case <-timer.C:
+			return h.take()
+		case <-h.call.Done():
 			return h.take()
 		case _, open := <-h.arrived:
 			if delivery, found := h.take(); found || !open {

@@ -28,8 +28,9 @@ func Serve(from io.Reader, to io.Writer) error {
 	}
 	s := &server{host: newHost(conn), config: configFor(first.Start)}
 	go s.host.listen()
-	for call := range s.host.calls {
-		reply := s.answer(call)
+	for job := range s.host.calls {
+		s.host.call = job.ctx
+		reply := s.answer(job.ctx, job.call)
 		if err = conn.Send(&wire.Up{Reply: reply}); errors.Is(err, wire.ErrTooLarge) {
 			reply.Nodes, reply.Text, reply.Saved, reply.Navigation, reply.Picture = nil, "", nil, nil, nil
 			reply.Failure = &wire.Failure{Code: "limit", Message: "the answer is too large: " + err.Error()}

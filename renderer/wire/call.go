@@ -6,7 +6,7 @@ import "time"
 // A Call with nothing set only lets the page run until it rests.
 type Call struct {
 	// Budget is the real time left for the verb. The renderer aims to reply
-	// within it, and the broker kills a renderer that overruns it by far.
+	// within it, and gets a Cancel if it has not.
 	Budget time.Duration
 
 	Load     *Load

@@ -21,6 +21,7 @@ type Down struct {
 	Chunk    *Chunk
 	Answer   *Answer
 	Hold     *Hold
+	Cancel   *Cancel
 }
 
 // Up is one message from the renderer. Exactly one field is set.
@@ -33,7 +34,14 @@ type Up struct {
 	Question  *Question
 	SetCookie *SetCookie
 	Store     *Store
+	Stopping  *Stopping
 }
+
+// Cancel says that the latest Call is out of time, or no longer wanted. Its Reply must still come.
+type Cancel struct{}
+
+// Stopping answers a Cancel at once. It tells a renderer that is busy from one that is dead.
+type Stopping struct{}
 
 // Start is the first message. The renderer confines itself before it reads
 // another, so the broker may send a Call without waiting for Ready.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"h5i.dev/h5i/renderer/wire"
 )
@@ -41,6 +42,9 @@ type Link struct {
 	ready *wire.Ready
 	reply chan *wire.Reply // nil between calls
 	awake chan struct{}    // closed during a call
+
+	late     *call       // one that its verb has given up on; only the caller of Call touches it
+	stopping atomic.Bool // the renderer has answered the open call's Cancel
 }
 
 // Connect starts the conversation.
@@ -125,47 +129,6 @@ func (l *Link) send(message *wire.Down) error {
 	return err
 }
 
-// Call sends a call and waits for its reply; calls must not overlap. If ctx
-// ends first, so does the link, since the renderer is then in an unknown state.
-func (l *Link) Call(ctx context.Context, call *wire.Call) (*wire.Reply, error) {
-	reply := make(chan *wire.Reply, 1)
-	l.mu.Lock()
-	l.reply = reply
-	close(l.awake)
-	l.mu.Unlock()
-
-	unsent := make(chan error, 1)
-	go func() {
-		<-l.started
-		if err := l.send(&wire.Down{Call: call}); errors.Is(err, wire.ErrTooLarge) {
-			unsent <- err
-		}
-	}()
-	select {
-	case answer := <-reply:
-		return answer, nil
-	case err := <-unsent:
-		l.rest()
-		return nil, err
-	case <-ctx.Done():
-		l.fail(context.Cause(ctx))
-	case <-l.alive.Done():
-	}
-	l.rest()
-	return nil, l.Err()
-}
-
-// rest ends the open call, and returns where its reply goes, or nil if none was open.
-func (l *Link) rest() chan *wire.Reply {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	reply := l.reply
-	if reply != nil {
-		l.reply, l.awake = nil, make(chan struct{})
-	}
-	return reply
-}
-
 func (l *Link) receive() {
 	for l.Err() == nil {
 		up, err := l.conn.Receive()
@@ -187,7 +150,7 @@ func (l *Link) dispatch(up *wire.Up) error {
 	parts := 0
 	for _, set := range [...]bool{
 		up.Ready != nil, up.Reply != nil, up.Request != nil, up.Abort != nil,
-		up.Send != nil, up.Question != nil, up.SetCookie != nil, up.Store != nil,
+		up.Send != nil, up.Question != nil, up.SetCookie != nil, up.Store != nil, up.Stopping != nil,
 	} {
 		if set {
 			parts++
@@ -202,6 +165,8 @@ func (l *Link) dispatch(up *wire.Up) error {
 		l.mu.Lock()
 		l.ready = up.Ready
 		l.mu.Unlock()
+	case up.Stopping != nil:
+		l.stopping.Store(true)
 	case up.Reply != nil:
 		reply := l.rest()
 		if reply == nil {

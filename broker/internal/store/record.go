@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/awake"
 	"h5i.dev/h5i/broker/internal/ledger"
 	"h5i.dev/h5i/sandbox/host/disk"
 )
@@ -57,10 +58,12 @@ func (d Dir) AwaitEnd(patience time.Duration) bool {
 		}
 		close(gone)
 	}()
+	expired, timer := awake.After(patience)
+	defer timer.Stop()
 	select {
 	case <-gone:
 		return true
-	case <-time.After(patience):
+	case <-expired:
 		return false
 	}
 }

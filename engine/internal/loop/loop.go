@@ -36,6 +36,8 @@ type Loop struct {
 
 	// AfterTask, if set, follows every task, timer and delivery.
 	AfterTask func()
+	// Cancelled, if set, is asked between tasks, and ends a Run as its deadline would.
+	Cancelled func() bool
 }
 
 // New returns an idle loop.
@@ -76,7 +78,7 @@ func (l *Loop) Run(limits Limits) Ending {
 	horizon := l.pageTime + limits.Skip
 	for !limits.Done() {
 		left := time.Until(limits.Deadline)
-		if left <= 0 {
+		if left <= 0 || l.Cancelled != nil && l.Cancelled() {
 			return TimedOut
 		}
 		wait := min(l.network.Patience(), left)

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -47,6 +48,7 @@ type Page struct {
 	input    inputState
 	outcome  Outcome
 	deadline time.Time
+	verb     context.Context // ends if the present verb is cancelled
 }
 
 // Outcome is what the page has to tell its host after a verb.
@@ -62,7 +64,9 @@ func New(config Config, host Host, nextRef int) *Page {
 	p := &Page{Config: config, Host: host, World: dom.NewWorld(), frames: map[*dom.Document]*Frame{}}
 	p.network = network{host: host, open: map[uint64]*Transfer{}}
 	p.refs.next = max(nextRef, 1)
+	p.verb = context.Background()
 	p.Loop = loop.New(&p.network)
+	p.Loop.Cancelled = func() bool { return p.verb.Err() != nil }
 	forms.Watch(p.World)
 	p.Styles = css.New(p.World, p)
 	p.World.Observe(&treeWatcher{page: p})

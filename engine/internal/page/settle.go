@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"time"
 
 	"h5i.dev/h5i/engine/internal/loop"
@@ -13,13 +14,27 @@ const (
 	busyLimit = 8 * time.Second
 )
 
-// Begin starts a verb that has so much real time.
-func (p *Page) Begin(budget time.Duration) {
-	p.deadline = time.Now().Add(budget - min(answerTime, budget/4))
+// Begin starts a verb that has so much real time, and none once ctx has ended.
+func (p *Page) Begin(ctx context.Context, budget time.Duration) {
+	p.verb, p.deadline = ctx, time.Now().Add(budget-min(answerTime, budget/4))
 }
 
 // Deadline is when the present verb has to stop running the page.
-func (p *Page) Deadline() time.Time { return p.deadline }
+func (p *Page) Deadline() time.Time {
+	if p.verb.Err() != nil {
+		return time.Now()
+	}
+	return p.deadline
+}
+
+// OutOfTime reports whether the present verb has to stop running the page.
+func (p *Page) OutOfTime() bool { return p.TimeCheck()() }
+
+// TimeCheck returns the present verb's OutOfTime, for use on any goroutine.
+func (p *Page) TimeCheck() func() bool {
+	verb, deadline := p.verb, p.deadline
+	return func() bool { return verb.Err() != nil || time.Now().After(deadline) }
+}
 
 func (p *Page) isLeaving() bool { return p.outcome.Navigation != nil }
 

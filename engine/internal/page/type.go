@@ -2,6 +2,7 @@ package page
 
 import (
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
@@ -14,6 +15,9 @@ import (
 // maxKeystrokes is the longest text that is typed key by key. More goes in at
 // once, as if pasted, since every key makes an application render.
 const maxKeystrokes = 200
+
+// typingTime is how long a slow page is given single keys.
+const typingTime = 2 * time.Second
 
 // Type replaces the text of a field. secretOrigin, if not empty, marks the
 // text as a secret that only a document of that origin may be given.
@@ -36,7 +40,9 @@ func (p *Page) Type(target *dom.Node, text, secretOrigin string) error {
 	default:
 		p.selectContents(field)
 		field.Control().Secret = secret
-		p.typeOverSelection(field, text, secret)
+		if err := p.typeOverSelection(field, text, secret); err != nil {
+			return err
+		}
 	}
 	if forms.IsTextField(field) && field.IsConnected() && !secret && forms.RawValue(field) != text && forms.Value(field) != text {
 		p.Note("the page changed or rejected what was typed; a snapshot shows what the field holds")
@@ -44,7 +50,7 @@ func (p *Page) Type(target *dom.Node, text, secretOrigin string) error {
 	return nil
 }
 
-func (p *Page) typeOverSelection(field *dom.Node, text string, secret bool) {
+func (p *Page) typeOverSelection(field *dom.Node, text string, secret bool) error {
 	switch {
 	case text == "":
 		p.stroke(Key{Name: "Delete", Code: "Delete", KeyCode: 46})
@@ -52,10 +58,26 @@ func (p *Page) typeOverSelection(field *dom.Node, text string, secret bool) {
 		// Enter and Tab as keys would send a message or leave the field.
 		p.edit(field, insertText, text)
 	default:
-		for _, r := range text {
-			p.stroke(keyFor(r))
-		}
+		return p.typeKeys(text)
 	}
+	return nil
+}
+
+// typeKeys types key by key while the page keeps up, and enters the rest at once if it does not.
+func (p *Page) typeKeys(text string) error {
+	hurry := time.Now().Add(min(typingTime, time.Until(p.Deadline())/4))
+	for at, r := range text {
+		switch {
+		case p.OutOfTime():
+			return Fail(Timeout, "time ran out after %d of %d characters, which stay in the field",
+				utf8.RuneCountInString(text[:at]), utf8.RuneCountInString(text))
+		case at > 0 && time.Now().After(hurry):
+			p.edit(p.keyTarget(), insertText, text[at:])
+			return nil
+		}
+		p.stroke(keyFor(r))
+	}
+	return nil
 }
 
 func checkTypable(field *dom.Node, text, secretOrigin string) error {

@@ -23,7 +23,7 @@ func (p *Page) Unload() {
 	isSending := func() bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(p.network.open)), func(id uint64) bool { return earlier[id] == nil })
 	}
-	for end := time.Now().Add(beaconTime); isSending() && time.Now().Before(end); {
+	for end := time.Now().Add(beaconTime); isSending() && time.Now().Before(end) && p.verb.Err() == nil; {
 		p.network.Deliver(time.Until(end))
 	}
 	p.outcome.Navigation, p.outcome.Saved = nil, nil

@@ -6,8 +6,6 @@
 package script
 
 import (
-	"errors"
-	"time"
 	"weak"
 
 	"github.com/dlclark/regexp2/v2"
@@ -27,7 +25,7 @@ type Engine struct {
 	loaders     map[*dom.Document]*loader
 
 	running  []*realm // those that script has entered, innermost last
-	watchdog *time.Timer
+	watchdog watchdog
 	stopped  bool // the task that last ended was cut off
 
 	reactions         []*customElement // those with reactions to run
@@ -107,8 +105,8 @@ func (e *Engine) Discard(f *page.Frame) {
 func (r *realm) enter(run func() error) (thrown *goja.Exception) {
 	e := r.engine
 	outermost := len(e.running) == 0
-	if outermost {
-		e.startWatchdog()
+	if outermost && !e.startWatchdog() {
+		return nil
 	}
 	e.running = append(e.running, r)
 	depth := len(e.running)
@@ -117,7 +115,7 @@ func (r *realm) enter(run func() error) (thrown *goja.Exception) {
 		if !outermost {
 			return
 		}
-		e.watchdog.Stop()
+		e.watchdog.stop()
 		e.endFreshTransactions()
 		if fault := recover(); fault != nil {
 			e.cutOff(fault)
@@ -130,28 +128,13 @@ func (r *realm) enter(run func() error) (thrown *goja.Exception) {
 	panic(err)
 }
 
-var errTooLong = errors.New("it ran too long")
-
-func (e *Engine) startWatchdog() {
-	const leastTime = 100 * time.Millisecond
-	limit := max(leastTime, min(e.page.Config.ScriptTimeout, time.Until(e.page.Deadline())))
-	runtimes := make([]*goja.Runtime, 0, len(e.realms))
-	for _, r := range e.realms {
-		r.vm.ClearInterrupt()
-		runtimes = append(runtimes, r.vm)
-	}
-	e.stopped = false
-	e.watchdog = time.AfterFunc(limit, func() {
-		for _, vm := range runtimes {
-			vm.Interrupt(errTooLong)
-		}
-	})
-}
-
 func (e *Engine) cutOff(fault any) {
 	e.stopped = true
 	switch fault.(type) {
 	case *goja.InterruptedError:
+		if e.page.OutOfTime() {
+			e.watchdog.lateStops++
+		}
 		e.page.Note("a script ran past its time limit (--script-timeout) and was stopped; the page may be incomplete")
 	case *goja.StackOverflowError:
 		e.page.Note("a script recursed too deeply and was stopped; the page may be incomplete")

@@ -3,7 +3,6 @@ package script
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/dom"
@@ -80,7 +79,8 @@ func (l *loader) advance() {
 	l.advancing = true
 	defer func() { l.advancing = false }()
 	for !l.frame.Discarded && l.step() {
-		if l.engine.afterTask(); time.Now().After(l.frame.Page.Deadline()) {
+		l.engine.afterTask()
+		if l.frame.Page.OutOfTime() {
 			l.frame.Post(func() {}) // the next verb goes on from here
 			return
 		}

@@ -94,6 +94,7 @@ func (e *Engine) lacks(name string) {
 
 // EndVerb notes what went wrong in script since it was last called.
 func (e *Engine) EndVerb() {
+	e.watchdog.lateStops = 0
 	if e.newErrors > 0 {
 		e.page.Note("the page's script threw %d uncaught error(s); `console` lists them", e.newErrors)
 		e.newErrors = 0
