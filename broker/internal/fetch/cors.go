@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"h5i.dev/h5i/engine/web"
 )
 
 // corsCheck is the Fetch Standard's "CORS check". It says why a response fails.
@@ -60,9 +62,9 @@ func isSafelistedHeader(name, value string) bool {
 	case "accept-language", "content-language":
 		return strings.Trim(strings.ToLower(value), digits+"abcdefghijklmnopqrstuvwxyz *,-.;=") == ""
 	case "content-type":
-		mediaType, _, _ := strings.Cut(strings.ToLower(value), ";")
+		kind, _ := web.ParseMediaType(value)
 		return !strings.ContainsAny(value, unsafeBytes) &&
-			slices.Contains([]string{"application/x-www-form-urlencoded", "multipart/form-data", "text/plain"}, strings.TrimSpace(mediaType))
+			slices.Contains([]string{"application/x-www-form-urlencoded", "multipart/form-data", "text/plain"}, kind.Essence)
 	case "range":
 		span, isBytes := strings.CutPrefix(value, "bytes=")
 		first, last, dashed := strings.Cut(span, "-")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/engine/web"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -49,7 +50,8 @@ func isMedia(mediaType string) bool {
 }
 
 func isDocumentType(mediaType string) bool {
-	return slices.ContainsFunc([]string{"/html", "/json", "+json", "/xml", "+xml"}, func(end string) bool { return strings.HasSuffix(mediaType, end) })
+	kind := web.MediaType{Essence: mediaType}
+	return mediaType == "text/html" || kind.IsJSON() || kind.IsXML()
 }
 
 // suits reports whether a type is the proper one for a destination.
@@ -63,9 +65,7 @@ func suits(destination wire.Destination, mediaType string) bool {
 	case wire.ForFont:
 		return kind == "font" || strings.Contains(subtype, "font")
 	default:
-		subtype = strings.TrimPrefix(subtype, "x-")
-		return (kind == "text" || kind == "application") &&
-			(strings.HasPrefix(subtype, "javascript") || subtype == "ecmascript" || subtype == "jscript" || subtype == "livescript")
+		return web.MediaType{Essence: mediaType}.IsJavaScript()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/engine/web"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -92,13 +93,6 @@ func (h *hop) deliver(r *Response) *Error {
 
 // essence returns a Content-Type without its parameters.
 func essence(header http.Header) string {
-	for _, line := range slices.Backward(header.Values("Content-Type")) {
-		mediaType, _, _ := strings.Cut(strings.ToLower(line), ";")
-		for _, candidate := range slices.Backward(splitList(mediaType)) {
-			if strings.Contains(candidate, "/") && candidate != "*/*" {
-				return candidate
-			}
-		}
-	}
-	return ""
+	kind, _ := web.ExtractMediaType(header.Values("Content-Type")...)
+	return kind.Essence
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"mime"
 	"mime/multipart"
 	"net/url"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"h5i.dev/h5i/engine/web"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
@@ -43,19 +43,20 @@ type list struct {
 // Whatever is cut is said to be. All text passes through scrub before it is cut.
 func Of(contentType string, body []byte, scrub func(string) string) []Field {
 	l := &list{fields: []Field{}, scrub: scrub}
-	switch mediaType, parameters, _ := mime.ParseMediaType(contentType); {
+	kind, _ := web.ExtractMediaType(contentType)
+	switch {
 	case len(body) == 0:
 	case json.Valid(body): // pages send it under any type
 		decoder := json.NewDecoder(bytes.NewReader(body))
 		decoder.UseNumber()
 		l.addJSON(decoder, "", 0)
-	case mediaType == "application/x-www-form-urlencoded":
+	case kind.Essence == "application/x-www-form-urlencoded":
 		for pair := range strings.SplitSeq(string(body), "&") {
 			name, value, _ := strings.Cut(pair, "=")
 			l.add(unescape(name), unescape(value))
 		}
-	case mediaType == "multipart/form-data":
-		l.addParts(multipart.NewReader(bytes.NewReader(body), parameters["boundary"]))
+	case kind.Essence == "multipart/form-data":
+		l.addParts(multipart.NewReader(bytes.NewReader(body), kind.Parameter("boundary")))
 	case utf8.Valid(body):
 		l.add("(body)", string(body))
 	default:

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"h5i.dev/h5i/engine/web"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -52,9 +53,9 @@ func (g Guard) Read(path string, limit int64) (wire.File, error) {
 	if _, err := io.ReadFull(file, content); err != nil {
 		return wire.File{}, fmt.Errorf("%s cannot be read: %w", path, err)
 	}
-	mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+	kind, _ := web.ParseMediaType(mime.TypeByExtension(filepath.Ext(path)))
 	return wire.File{
-		Name: filepath.Base(path), Type: cmp.Or(mediaType, "application/octet-stream"), Modified: info.ModTime().UnixMilli(), Data: content,
+		Name: filepath.Base(path), Type: cmp.Or(kind.Essence, "application/octet-stream"), Modified: info.ModTime().UnixMilli(), Data: content,
 	}, nil
 }
 

@@ -9,6 +9,8 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/publicsuffix"
+
+	"h5i.dev/h5i/engine/web"
 )
 
 // MaxURL is the length of the longest URL, as in Chromium.
@@ -24,13 +26,12 @@ type URL struct {
 
 // Parse reads an absolute URL of any scheme.
 func Parse(raw string) (*URL, error) {
-	return parseWith(whatwg.Parse, raw)
+	return parse("", raw)
 }
 
 // Resolve reads a URL that may be relative to u.
 func (u *URL) Resolve(reference string) (*URL, error) {
-	// The parser shares a base's parts with its result, so it gets a base of its own.
-	return parseWith(func(ref string) (*whatwg.Url, error) { return whatwg.ParseRef(u.href, ref) }, reference)
+	return parse(u.href, reference)
 }
 
 // ParseInput reads a URL as a person types it: with no scheme it is https, or
@@ -68,11 +69,11 @@ func hasScheme(typed string) bool {
 	return afterPort == rest || afterPort != "" && !strings.ContainsAny(afterPort[:1], "/?#")
 }
 
-func parseWith(parse func(string) (*whatwg.Url, error), raw string) (*URL, error) {
+func parse(base, raw string) (*URL, error) {
 	if len(raw) > MaxURL {
 		return nil, fmt.Errorf("the URL is longer than %d MB", MaxURL>>20)
 	}
-	parsed, err := parse(raw)
+	parsed, err := web.ParseURL(base, raw)
 	if err != nil {
 		return nil, invalidURL(raw)
 	}
@@ -162,7 +163,7 @@ func (u *URL) TLS() bool { return u.Scheme() == "https" || u.Scheme() == "wss" }
 
 // Trustworthy reports whether the URL is "potentially trustworthy" in the
 // sense of Secure Contexts: nobody on the network can read what goes there.
-func (u *URL) Trustworthy() bool { return u.TLS() || u.Loopback() }
+func (u *URL) Trustworthy() bool { return web.Trustworthy(u.parsed) }
 
 // Addr returns the host's address, if the host is one.
 func (u *URL) Addr() (netip.Addr, bool) { return addrOf(u.Host()) }

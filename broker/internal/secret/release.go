@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/engine/web"
 )
 
 // Outgoing is one hop of a request, or one WebSocket message.
@@ -79,8 +80,8 @@ func encodeForForm(value, contentType, label string) (string, error) {
 			return "", policy.Refusef("the secret cannot be written in the form's charset, %s", name)
 		}
 	}
-	essence, _, _ := strings.Cut(strings.ToLower(contentType), ";")
-	switch strings.TrimSpace(essence) {
+	kind, _ := web.ParseMediaType(contentType)
+	switch kind.Essence {
 	case "application/x-www-form-urlencoded":
 		return formEscape(value), nil
 	case "multipart/form-data", "text/plain":

@@ -8,7 +8,6 @@ import (
 	_ "image/gif" // the formats that image.Decode is to know
 	_ "image/jpeg"
 	_ "image/png"
-	"strings"
 
 	_ "golang.org/x/image/webp"
 
@@ -16,6 +15,7 @@ import (
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/layout"
+	"h5i.dev/h5i/engine/internal/mimetype"
 	"h5i.dev/h5i/engine/internal/raster"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/xmlparse"
@@ -69,7 +69,7 @@ func (noLoader) Load(*dom.Document, resource.Request, func(*resource.Response)) 
 
 func (i *Image) readSVG(response *resource.Response) {
 	// The type of another origin's response may be withheld.
-	if kind := response.Headers.Get("content-type"); kind != "" && !strings.Contains(strings.ToLower(kind), "image/svg+xml") {
+	if kind, typed := mimetype.Parse(response.Headers.Get("content-type")); typed && kind.Essence != "image/svg+xml" {
 		return
 	}
 	world := dom.NewWorld()

@@ -14,6 +14,7 @@ import (
 	"h5i.dev/h5i/engine/internal/mimetype"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/weburl"
+	"h5i.dev/h5i/engine/web"
 )
 
 // Sheet is a style sheet. Script may change it, and then calls Styles.Changed.
@@ -121,8 +122,8 @@ func (s *Styles) drop(owner *dom.Node) {
 // update gives a style or link element the sheet that it now asks for.
 func (s *Styles) update(owner *dom.Node) {
 	s.drop(owner)
-	kind, _, _ := strings.Cut(owner.Attr("type"), ";")
-	if !owner.IsConnected() || kind != "" && !infra.EqualFold(infra.Trim(kind), "text/css") {
+	kind, _ := web.ParseMediaType(owner.Attr("type"))
+	if !owner.IsConnected() || owner.Attr("type") != "" && kind.Essence != "text/css" {
 		return
 	}
 	sheet := &Sheet{Owner: owner, Base: s.doc.BaseURL(), Media: owner.Attr("media"), encoding: s.doc.Encoding}
@@ -205,7 +206,7 @@ func (s *Styles) receive(sheet *Sheet, response *resource.Response) (ok bool) {
 	if !response.OK() || typed && kind.Essence != "text/css" && (s.doc.Mode != dom.Quirks || !sameOrigin) {
 		return false
 	}
-	sheet.text, sheet.encoding = charset.DecodeCSS(response.Body, kind.Charset, cmp.Or(sheet.encoding, charset.UTF8))
+	sheet.text, sheet.encoding = charset.DecodeCSS(response.Body, kind.Parameter("charset"), cmp.Or(sheet.encoding, charset.UTF8))
 	sheet.Opaque, sheet.arrived = response.Type == "opaque", true
 	if strings.HasPrefix(response.URL, "http") {
 		sheet.Base = response.URL

@@ -103,14 +103,14 @@ func (f *Frame) parse(response *resource.Response) {
 	}
 	doc.ContentType = kind.Essence
 	if kind.Essence == "text/html" {
-		f.parseHTML(response.Body, kind.Charset)
+		f.parseHTML(response.Body, kind.Parameter("charset"))
 		return
 	}
 	var text string
 	if kind.IsJSON() {
-		text, doc.Encoding = charset.Decode(response.Body, kind.Charset, "UTF-8")
+		text, doc.Encoding = charset.Decode(response.Body, kind.Parameter("charset"), "UTF-8")
 	} else {
-		text, doc.Encoding = charset.DecodeText(response.Body, kind.Charset, "")
+		text, doc.Encoding = charset.DecodeText(response.Body, kind.Parameter("charset"), "")
 	}
 	switch {
 	case kind.Essence == "application/xhtml+xml" || kind.Essence == "image/svg+xml" || kind.IsXML() && f.Parent != nil:

@@ -101,7 +101,7 @@ func (n *network) Deliver(wait time.Duration) bool {
 	case response != nil:
 		if !response.Streaming {
 			n.end(t)
-		} else if response.Status == 101 || strings.HasPrefix(response.Headers.Get("content-type"), "text/event-stream") {
+		} else if response.Status == 101 || isEventStream(response) {
 			t.endless = true
 			n.await(t, streamLull)
 		}
@@ -230,4 +230,9 @@ func withoutFragment(url string) string {
 func isAboutBlank(url string) bool {
 	url, _, _ = strings.Cut(withoutFragment(url), "?")
 	return url == "about:blank"
+}
+
+func isEventStream(response *resource.Response) bool {
+	kind, _ := mimetype.Parse(response.Headers.Get("content-type"))
+	return kind.Essence == "text/event-stream"
 }

@@ -156,7 +156,7 @@ func (r *realm) defineFileReader(c class[*fileReader]) {
 	})
 	reads("Text", func(b *blob, a args) Value {
 		kind, _ := mimetype.Parse(b.Type)
-		text, _ := charset.Decode(b.Data, a.strOr(1, kind.Charset), charset.UTF8)
+		text, _ := charset.Decode(b.Data, a.strOr(1, kind.Parameter("charset")), charset.UTF8)
 		return str(text)
 	})
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	_ "embed"
 	"errors"
+	"fmt"
 	"io"
-	"mime"
 	"mime/multipart"
 	"slices"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"h5i.dev/h5i/engine/internal/charset"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/mimetype"
 )
 
 // body is the bytes of a request or response, which may still be arriving.
@@ -200,7 +201,10 @@ func defineMessage[T interface{ contents() *message }](c class[T]) {
 	reads("json", func(data []byte, _ string) Value { return r.parseJSON(decodeUTF8(data)) })
 	reads("arrayBuffer", func(data []byte, _ string) Value { return r.arrayBuffer(data) })
 	reads("bytes", func(data []byte, _ string) Value { return r.byteArray(data) })
-	reads("blob", func(data []byte, contentType string) Value { return r.blob(data, contentType) })
+	reads("blob", func(data []byte, contentType string) Value {
+		kind, _ := mimetype.Parse(contentType)
+		return r.blob(data, kind.String())
+	})
 	reads("formData", func(data []byte, contentType string) Value {
 		entries, err := parseFormBody(data, contentType)
 		if err != nil {
@@ -211,11 +215,14 @@ func defineMessage[T interface{ contents() *message }](c class[T]) {
 }
 
 func parseFormBody(data []byte, contentType string) (entries []dom.Entry, err error) {
-	kind, parameters, err := mime.ParseMediaType(contentType)
-	if err != nil || kind == forms.URLEncoded {
-		return parseQuery(string(data)), err
+	kind, _ := mimetype.Parse(contentType)
+	if kind.Essence == forms.URLEncoded {
+		return parseQuery(string(data)), nil
 	}
-	for reader := multipart.NewReader(bytes.NewReader(data), parameters["boundary"]); ; {
+	if kind.Essence != "multipart/form-data" {
+		return nil, fmt.Errorf("its type is %q", contentType)
+	}
+	for reader := multipart.NewReader(bytes.NewReader(data), kind.Parameter("boundary")); ; {
 		part, err := reader.NextRawPart()
 		if errors.Is(err, io.EOF) {
 			return entries, nil

@@ -149,7 +149,7 @@ func (l *loader) fetchClassic(n *dom.Node, url string) *classicScript {
 	l.frame.Fetch(scriptRequest(n, url), func(response *resource.Response) {
 		if script.response = response; response.OK() {
 			kind, _ := mimetype.Parse(response.Headers.Get("content-type"))
-			source, _ := charset.Decode(response.Body, cmp.Or(kind.Charset, n.Attr("charset")), l.frame.Doc.Encoding)
+			source, _ := charset.Decode(response.Body, cmp.Or(kind.Parameter("charset"), n.Attr("charset")), l.frame.Doc.Encoding)
 			script.compiledScript = compileClassic(url, source)
 			script.program = inBackground(script.program)
 		}

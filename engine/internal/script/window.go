@@ -97,10 +97,15 @@ func (r *realm) service(class string) *goja.Object {
 	return r.singleton(class, func() *goja.Object { return r.wrap(class, new(eventTarget)) })
 }
 
+// isSecure is https://html.spec.whatwg.org/#secure-context. A frame with no address of its own is as secure as its parent.
 func (r *realm) isSecure() bool {
-	top, ok := weburl.Parse("", r.page.Top.Doc.URL, "")
-	return ok && (top.Protocol() == "https:" || strings.HasSuffix("."+top.Hostname(), ".localhost") ||
-		strings.HasPrefix(top.Hostname(), "127.") || top.Hostname() == "[::1]")
+	for doc := r.doc; ; doc = doc.FrameElement.Doc {
+		url, ok := weburl.Parse("", doc.URL, "")
+		isTrusted := ok && url.Trustworthy()
+		if doc.FrameElement == nil || !isTrusted && strings.HasPrefix(doc.URL, "http") {
+			return isTrusted
+		}
+	}
 }
 
 func (r *realm) open(a args) Value {

@@ -238,7 +238,7 @@ func (x *xhr) finalType() mimetype.Type {
 }
 
 func (x *xhr) text() string {
-	text, _ := charset.Decode(x.response.Body, x.finalType().Charset, charset.UTF8)
+	text, _ := charset.Decode(x.response.Body, x.finalType().Parameter("charset"), charset.UTF8)
 	return text
 }
 

@@ -2,32 +2,22 @@ package weburl
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/nlnwa/whatwg-url/url"
 
 	"h5i.dev/h5i/engine/internal/charset"
+	"h5i.dev/h5i/engine/web"
 )
 
 // URL has the getters and setters of https://url.spec.whatwg.org/#url-class.
 // As there, a setter ignores a value that it cannot use.
 type URL struct{ record *url.Url }
 
-// parser encodes ^ in a path, as the standard has since the library was written.
-var parser = sync.OnceValue(func() url.Parser {
-	return url.NewParser(url.WithPathPercentEncodeSet(url.PathPercentEncodeSet.Set('^')))
-})
-
 // Parse is Resolve with the result in parts.
 func Parse(base, ref, encoding string) (parsed *URL, ok bool) {
-	record, err := parser().ParseRef(base, ref)
+	record, err := web.ParseURL(base, ref)
 	if err == nil && encoding != "" && encoding != charset.UTF8 && record.IsSpecialScheme() && !strings.HasPrefix(record.Scheme(), "ws") {
-		record, err = parser().ParseRef(base, encodeQuery(ref, encoding))
-	}
-	if err == nil && record.OpaquePath() && strings.HasSuffix(record.Pathname(), " ") {
-		// The standard encodes this space too, so that it outlives the query or fragment after it.
-		href, end := record.Href(false), len(record.Protocol())+len(record.Pathname())
-		record, err = parser().Parse(href[:end-1] + "%20" + href[end:])
+		record, err = web.ParseURL(base, encodeQuery(ref, encoding))
 	}
 	if err != nil {
 		return nil, false
@@ -58,6 +48,12 @@ func (u *URL) Origin() string {
 		}
 	}
 	return "null"
+}
+
+// Trustworthy reports whether the URL's origin is potentially trustworthy.
+func (u *URL) Trustworthy() bool {
+	origin, err := web.ParseURL("", u.Origin())
+	return err == nil && web.Trustworthy(origin)
 }
 
 // Protocol returns the scheme and its colon.
