@@ -1,10 +1,14 @@
 package receipt
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
+	"unicode/utf8"
 )
 
 // check holds the rules of a single record. The writer applies them too, so
@@ -32,6 +36,14 @@ func (r *Record) check() error {
 		return fmt.Errorf("unknown type %.40q", r.Type)
 	case (r.Seq == 1) != (r.Start != nil):
 		return errors.New("the first record, and no other, must be the start")
+	case r.Time.IsZero() || r.Time.Location() != time.UTC:
+		return errors.New("its time is missing, or not in UTC")
+	case r.leastAmount() < 0:
+		return errors.New("it has a negative size, status or duration")
+	case r.Start != nil:
+		return checkDocument(r.Start.Policy)
+	case r.Verb != nil:
+		return checkDocument(r.Verb.Args)
 	case r.Result != nil:
 		return r.refersBack(r.Result.Verb)
 	case r.Request != nil:
@@ -54,6 +66,63 @@ func (r *Record) check() error {
 		return either(r.Seal.Reason, Closed, Died, Expired)
 	}
 	return nil
+}
+
+func (r *Record) leastAmount() int64 {
+	switch {
+	case r.Request != nil:
+		return r.Request.BodySize
+	case r.Response != nil:
+		return min(r.Response.Size, r.Response.Millis, int64(r.Response.Status))
+	case r.Message != nil:
+		return r.Message.Size
+	case r.Transfer != nil:
+		return r.Transfer.Size
+	}
+	return 0
+}
+
+// checkDocument refuses what two readers could take differently. The encoder
+// copies a document as it is, so comparing spellings shows nothing inside one.
+func checkDocument(document json.RawMessage) error {
+	if len(document) == 0 {
+		return nil
+	}
+	if !utf8.Valid(document) {
+		return errors.New("it is not UTF-8")
+	}
+	if !json.Valid(document) { // which also bounds its depth
+		return errors.New("its arguments or policy are not JSON")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	return checkKeys(decoder)
+}
+
+// checkKeys reads one value.
+func checkKeys(decoder *json.Decoder) error {
+	opening, err := decoder.Token()
+	if err != nil || opening != json.Delim('{') && opening != json.Delim('[') {
+		return err
+	}
+	seen := map[json.Token]bool{}
+	for decoder.More() {
+		if opening == json.Delim('{') {
+			key, err := decoder.Token()
+			if err != nil {
+				return err
+			}
+			if seen[key] {
+				return fmt.Errorf("it repeats the key %.40q", key)
+			}
+			seen[key] = true
+		}
+		if err := checkKeys(decoder); err != nil {
+			return err
+		}
+	}
+	_, err = decoder.Token()
+	return err
 }
 
 func (r *Record) refersBack(seq uint64) error {

@@ -39,6 +39,7 @@ type Log struct {
 	seq     uint64 // the last written
 	durable uint64 // the last known to be on disk
 	head    string
+	past    roles
 	syncing bool
 	ended   bool
 	failure error
@@ -98,6 +99,9 @@ func (l *Log) Append(event Event) (uint64, error) {
 		}
 	}
 	line, err := encode(&record)
+	if err == nil {
+		err = l.past.check(&record)
+	}
 	if err != nil {
 		return 0, fmt.Errorf("cannot record a %s: %w", record.Type, err)
 	}
@@ -105,6 +109,7 @@ func (l *Log) Append(event Event) (uint64, error) {
 		return 0, l.fail(err)
 	}
 	l.seq, l.head, l.ended = record.Seq, hashLine(line), record.Seal != nil
+	l.past = l.past.add(&record)
 	return l.seq, nil
 }
 

@@ -41,9 +41,10 @@ func Verify(r io.Reader, expect Expect) (Summary, error) {
 }
 
 // Read is Verify that passes each record to visit, up to the first bad line.
-// It holds one line in memory at a time.
+// It holds one line in memory at a time, and a byte for each before it.
 func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 	var s Summary
+	var past roles
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
 	lines.Split(splitAfterNewline)
@@ -53,6 +54,9 @@ func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 			return s, s.invalid("it follows the seal")
 		}
 		if line[len(line)-1] != '\n' {
+			if err := s.checkUnfinished(line); err != nil {
+				return s, err
+			}
 			s.CutOff = true
 			break
 		}
@@ -60,6 +64,10 @@ func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 		if err != nil {
 			return s, err
 		}
+		if err := past.check(&record); err != nil {
+			return s, s.invalid("%v", err)
+		}
+		past = past.add(&record)
 		s.Records, s.Head, s.Seal = record.Seq, hashLine(line), record.Seal
 		visit(record)
 	}
@@ -73,7 +81,7 @@ func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 	case expect.Sealed && s.Seal == nil:
 		return s, s.invalid("the seal is missing, so the end was removed")
 	case expect.Head != "" && expect.Head != s.Head:
-		return s, &InvalidError{s.Records, "its hash is not the final hash that the session ended with"}
+		return s, &InvalidError{max(s.Records, 1), "its hash is not the final hash that the session ended with"}
 	case expect.Key == "":
 	case s.Seal == nil:
 		return s, s.invalid("there is no seal, so nothing is signed: the session is live or died, or the end was removed")
@@ -83,6 +91,20 @@ func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 		return s, &InvalidError{s.Records, "the seal is signed by another key, " + s.Seal.Key}
 	}
 	return s, nil
+}
+
+// checkUnfinished refuses a last line that no crash could have left. What had
+// not reached the disk reads as zeros.
+func (s *Summary) checkUnfinished(line []byte) error {
+	written, _, _ := bytes.Cut(line, []byte{0})
+	next := fmt.Appendf(nil, `{"v":%d,"seq":%d,"time":"`, Version, s.Records+1)
+	switch {
+	case bytes.ContainsRune(written, '\r'):
+		return s.invalid("it has a CR ending, so the file was saved as text; use an exact copy")
+	case !bytes.HasPrefix(written, next) && !bytes.HasPrefix(next, written):
+		return s.invalid("it has no newline, and is not the beginning of the next record")
+	}
+	return nil
 }
 
 func splitAfterNewline(data []byte, atEOF bool) (int, []byte, error) {

@@ -53,5 +53,6 @@ func (r *Record) signatureHolds() bool {
 	key, badKey := ParseKey(r.Seal.Key)
 	signature, _ := hex.DecodeString(r.Seal.Signature)
 	message, err := signedPart(*r)
-	return badKey == nil && err == nil && hex.EncodeToString(signature) == r.Seal.Signature && ed25519.Verify(key, message, signature)
+	oneSpelling := KeyText(key) == r.Seal.Key && hex.EncodeToString(signature) == r.Seal.Signature
+	return badKey == nil && err == nil && oneSpelling && ed25519.Verify(key, message, signature)
 }
