@@ -13,9 +13,6 @@ import (
 	"h5i.dev/h5i/sandbox/internal/profile"
 )
 
-// executable names the running binary even after it is replaced or deleted.
-func executable() (string, error) { return "/proc/self/exe", nil }
-
 func capMemory(limit int64) error {
 	if err := lower(unix.RLIMIT_DATA, uint64(limit)); err != nil { //nolint:gosec // it is positive
 		return fmt.Errorf("cannot cap memory: %w", err)

@@ -4,11 +4,8 @@ package sandbox
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 )
-
-func executable() (string, error) { return os.Executable() }
 
 func capMemory(int64) error {
 	return fmt.Errorf("%w: %s has no hard memory cap", ErrUnavailable, runtime.GOOS)

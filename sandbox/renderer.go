@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 
+	"h5i.dev/h5i/sandbox/host/daemon"
 	"h5i.dev/h5i/sandbox/spawn"
 )
 
@@ -40,7 +41,7 @@ func StartRenderer() (*Renderer, error) {
 }
 
 func start(as *syscall.Credential, arguments ...string) (*Renderer, error) {
-	path, err := executable()
+	path, err := daemon.Self()
 	if err != nil {
 		return nil, err
 	}

@@ -33,17 +33,14 @@ func Claim(dir string) (*Folder, error) {
 		}
 		_ = os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644) // a courtesy
 	}
-	lock, err := os.Open(dir)
-	if err != nil {
+	lock, err := disk.LockExisting(dir, syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return nil, ErrBusy
+	} else if err != nil {
 		return nil, err
 	}
 	f := &Folder{dir, lock}
-	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		err = ErrBusy
-	} else {
-		err = f.clear()
-	}
-	if err != nil {
+	if err := f.clear(); err != nil {
 		f.Release()
 		return nil, err
 	}

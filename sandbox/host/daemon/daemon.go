@@ -2,6 +2,7 @@
 package daemon
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -17,8 +18,12 @@ func Start(args []string, dir string, env []string, files ...*os.File) error {
 	if err := spawn.WithholdDescriptors(); err != nil {
 		return err
 	}
+	self, err := Self()
+	if err != nil {
+		return err
+	}
 	child := &exec.Cmd{
-		Path: Executable(), Args: append([]string{"h5i"}, args...), Dir: dir, Env: env, ExtraFiles: files,
+		Path: self, Args: append([]string{"h5i"}, args...), Dir: dir, Env: env, ExtraFiles: files,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
 	if err := child.Start(); err != nil {
@@ -28,16 +33,25 @@ func Start(args []string, dir string, env []string, files ...*os.File) error {
 	return nil
 }
 
-// Executable returns a path by which this process can run its own program.
-func Executable() string {
+// Self returns a path by which this process can run its own program.
+func Self() (string, error) {
 	if runtime.GOOS == "linux" {
-		return "/proc/self/exe" // which still works once the file is replaced, or deleted as by go run
+		return "/proc/self/exe", nil // which still works once the file is replaced, or deleted as by go run
 	}
-	path, _ := os.Executable()
+	path, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("h5i cannot find its own program: %w", err)
+	}
+	return path, nil
+}
+
+// Executable is Self without the error: the path is then empty. New code should call Self.
+func Executable() string {
+	path, _ := Self()
 	return path
 }
 
-// Rename has ps and top call this process h5i. Started through Executable, it would be exe.
+// Rename has ps and top call this process h5i. Started through Self, it would be exe.
 func Rename() {
 	if runtime.GOOS == "linux" {
 		_ = os.WriteFile("/proc/self/comm", []byte("h5i"), 0)
