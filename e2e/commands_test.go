@@ -30,6 +30,7 @@ func commands() map[string]command {
 		"gone":       taking(1, "PID...", gone),
 		"need":       taking(1, "PATH | PROGRAM ARG...", need),
 		"examples":   taking(2, "URL PATTERN", examples),
+		"transcript": taking(2, "URL FILE", transcript),
 		"goenv":      taking(0, "", goenv),
 	}
 }
