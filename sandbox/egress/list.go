@@ -24,7 +24,7 @@ type Rule struct {
 // List is all that may be reached. An empty one admits nothing.
 type List []Rule
 
-// parseRule reads docs.rs, *.docs.rs, host:8080, an address, or *.
+// parseRule reads example.com, *.example.com, host:8080, an address, or *.
 func parseRule(text string) (rule Rule, err error) {
 	bad := func(why string) (Rule, error) {
 		return Rule{}, fmt.Errorf("%.100q is not a host pattern: %s", text, why)
@@ -52,7 +52,7 @@ func parseRule(text string) (rule Rule, err error) {
 	}
 	host, rule.Wildcard = strings.CutPrefix(host, "*.")
 	if rule.Host, err = idna.New(idna.MapForLookup(), idna.StrictDomainName(false)).ToASCII(strings.TrimSuffix(host, ".")); err != nil || !isName(rule.Host) {
-		return bad("it takes a name such as docs.rs or *.docs.rs, or an address, and perhaps a port")
+		return bad("it takes a name such as example.com or *.example.com, or an address, and perhaps a port")
 	}
 	return rule, nil
 }
