@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// pattern is one entry of a host list: docs.rs, *.docs.rs, host:8080 or *.
+// pattern is one entry of a host list: example.com, *.example.com, host:8080 or *.
 type pattern struct {
 	wildcard bool   // it stands for the names under host, or with no host for all
 	host     string // as URL.Host spells it
 	port     int    // 0 if it names none
 }
 
-var errEmptyPattern = errors.New("an entry is empty; name a host, such as docs.rs, *.docs.rs or host:8080")
+var errEmptyPattern = errors.New("an entry is empty; name a host, such as example.com, *.example.com or host:8080")
 
 func parsePattern(text string) (pattern, error) {
 	rest := strings.ToLower(strings.TrimSpace(text))
@@ -57,7 +57,7 @@ func parsePattern(text string) (pattern, error) {
 	_, isAddr := u.Addr()
 	switch {
 	case strings.Contains(p.host, "*") || p.wildcard && isAddr:
-		return bad("* stands alone, or first in a name, as in *.docs.rs")
+		return bad("* stands alone, or first in a name, as in *.example.com")
 	case p.host[0] == '.':
 		return bad("for the names under a domain, start with *.")
 	case !isAddr && !nameable(p.host):
