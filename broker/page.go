@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -198,12 +197,11 @@ func (t *turn) absorb(r *renderer, reply *wire.Reply) error {
 	p.mu.Lock()
 	p.url, p.title = here, title
 	p.mu.Unlock()
-	for _, note := range reply.Notes[:min(len(reply.Notes), maxNotes)] {
-		if t.session.plan.isRead() {
-			note = strings.Replace(note, "open it with --new --script", "read it with --script", 1)
-		}
-		if note = safetext.Clip(s.cleanLine(note), 1000); !slices.Contains(t.pageNotes, note) && len(t.pageNotes) < maxNotes {
-			t.pageNotes = append(t.pageNotes, note)
+	for _, told := range reply.Told[:min(len(reply.Told), maxNotes)] {
+		told.Subject, told.Detail = s.cleanLine(told.Subject), s.cleanLine(told.Detail)
+		line := safetext.Clip(told.String(), 3000) + advice(told.Kind, s.plan.isRead())
+		if !slices.Contains(t.pageNotes, line) && len(t.pageNotes) < maxNotes {
+			t.pageNotes = append(t.pageNotes, line)
 		}
 	}
 	if file := reply.Saved; file != nil {
@@ -238,6 +236,7 @@ func (t *turn) failureOf(reply *wire.Reply) error {
 		code = Internal
 	}
 	failure := Errorf(code, "%s", cmp.Or(safetext.Clip(t.session.clean(claimed.Message), 4000), string(code)))
+	failure.Message += advice(claimed.Cause, t.session.plan.isRead())
 	failure.scene.FromPage = true
 	return failure
 }

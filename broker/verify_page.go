@@ -178,7 +178,7 @@ func (p *pass) perform(command Command) (answer verify.Answer, err error) {
 	}
 	for _, note := range answer.Notes {
 		// The engine ends such a task without logging it, and in another browser the page would hang or throw.
-		if strings.HasPrefix(note, "a script ") && strings.HasSuffix(note, "the page may be incomplete") {
+		if strings.HasPrefix(note, "a script ") && strings.Contains(note, "the page may be incomplete") {
 			p.hear([]wire.ConsoleEntry{{Level: "error", Text: note}})
 		} else {
 			p.report.Note(note)

@@ -17,7 +17,7 @@ import (
 // mayImport is the table in docs/architecture.md. A name that ends in / includes the packages below it.
 var mayImport = map[string][]string{
 	"cmd":      {"box/", "broker/", "engine/", "man/", "receipt/", "renderer/", "sandbox/", "skill/"},
-	"broker":   {"receipt/", "sandbox/", "renderer/wire", "engine/web"},
+	"broker":   {"receipt/", "sandbox/", "renderer/wire", "engine/note", "engine/web"},
 	"renderer": {"engine/", "sandbox/"},
 	"box":      {"receipt/", "sandbox/"},
 	"engine":   nil, "receipt": nil, "sandbox": nil, "skill": nil, "man": nil,

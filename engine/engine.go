@@ -15,6 +15,7 @@ import (
 	"h5i.dev/h5i/engine/internal/raster"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/script"
+	"h5i.dev/h5i/engine/note"
 )
 
 // What a Host deals in.
@@ -113,7 +114,7 @@ func (p *Page) End() Outcome {
 func (p *Page) Settle() {
 	wasLoading := p.page.Top.ReadyState != page.Complete
 	if p.page.Settle(); wasLoading && !p.page.Config.Script && needsScript(p.page.Top.Doc) {
-		p.page.Note("this page shows little without its script; open it with --new --script")
+		p.page.Note(note.Note{Kind: note.ScriptOff, Detail: "this page shows little without its script"})
 	}
 }
 

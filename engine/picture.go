@@ -13,6 +13,7 @@ import (
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/paint"
 	"h5i.dev/h5i/engine/internal/raster"
+	"h5i.dev/h5i/engine/note"
 )
 
 const (
@@ -80,13 +81,13 @@ func (p *Page) drawIfReady(shot Shot, target *dom.Node, isLast bool) (Picture, e
 		return Picture{}, nil
 	}
 	if pending := p.page.PendingAssets(); pending > 0 {
-		p.page.Note("%d images or fonts had not arrived, and are missing from the picture", pending)
+		p.page.Note(note.Note{Kind: note.PicturesMissing, Count: pending})
 	}
 	if shot.Refs {
 		p.labelRefs(painter, s)
 	}
 	if time.Now().After(painter.Deadline) {
-		return Picture{}, page.Fail(page.Timeout, "the page could not be drawn in time; draw less of it, or give a longer --timeout")
+		return Picture{}, page.FailBecause(note.OutOfTime, page.Timeout, "the page could not be drawn in time; draw less of it")
 	}
 	return encode(s, painter), nil
 }
@@ -189,7 +190,7 @@ func (p *Page) PrepareBoxes() {
 			return
 		}
 		if !p.page.AwaitAssets(patience) {
-			p.page.Note("%d images or fonts had not arrived, so boxes may move", p.page.PendingAssets())
+			p.page.Note(note.Note{Kind: note.BoxesMayMove, Count: p.page.PendingAssets()})
 			break
 		}
 	}

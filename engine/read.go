@@ -18,6 +18,7 @@ import (
 	"h5i.dev/h5i/engine/internal/serialize"
 	"h5i.dev/h5i/engine/internal/style"
 	"h5i.dev/h5i/engine/internal/visible"
+	"h5i.dev/h5i/engine/note"
 )
 
 // roots returns what a ref or selector names, less what lies inside another
@@ -33,7 +34,7 @@ func (p *Page) roots(target string) (roots []*dom.Node, err error) {
 		}
 	}
 	if err == nil && len(roots) == 0 {
-		err = page.Fail(page.NoMatch, "nothing matches %q; leave out --selector to see the whole page", target)
+		err = page.FailBecause(note.EmptyScope, page.NoMatch, "nothing matches %q", target)
 	}
 	return roots, err
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/script"
+	"h5i.dev/h5i/engine/note"
 )
 
 // ConsoleEntry is a console call or an uncaught error.
@@ -11,7 +12,7 @@ type ConsoleEntry = script.ConsoleEntry
 // Eval runs script in the top document, and returns its value as JSON.
 func (p *Page) Eval(source string) (string, error) {
 	if p.script == nil {
-		return "", page.Fail(page.Usage, "script is off; open the page with --new --script --eval")
+		return "", page.FailBecause(note.ScriptOff, page.Usage, "script is off")
 	}
 	p.page.CatchUp()
 	return p.script.Eval(source)

@@ -34,7 +34,7 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	if err := s.run(call, reply); err != nil {
 		reply.Failure = &wire.Failure{Code: "limit", Message: err.Error()}
 		if failure, ok := errors.AsType[*engine.Failure](err); ok {
-			reply.Failure.Code, reply.Failure.Request = string(failure.Code), failure.Request
+			reply.Failure = &wire.Failure{Code: string(failure.Code), Message: failure.Message, Request: failure.Request, Cause: failure.Cause}
 		}
 	}
 	reply.Title, reply.NextRef = s.page.Title(), s.page.NextRef()

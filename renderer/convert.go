@@ -41,7 +41,7 @@ func fromWireAction(a *wire.Action) engine.Action {
 }
 
 func addOutcome(reply *wire.Reply, outcome engine.Outcome) {
-	reply.Notes = outcome.Notes
+	reply.Told = outcome.Told
 	for _, change := range outcome.History {
 		reply.History = append(reply.History, wire.HistoryChange(change))
 	}

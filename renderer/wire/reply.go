@@ -1,11 +1,14 @@
 package wire
 
+import "h5i.dev/h5i/engine/note"
+
 // Reply ends a Call. All of its text comes from the page.
 type Reply struct {
 	Failure *Failure
 	Title   string
 	NextRef int
-	Notes   []string
+	Told    []note.Note
+	Notes   []string // shown as they are; h5i's own renderer sends Told
 
 	// History lists the navigations within the document, in order. They are
 	// the only way in which its URL changes.
@@ -33,6 +36,8 @@ type Failure struct {
 	// Request is the ID of the request whose failure this is, as when a click
 	// navigates a frame. The broker's own account of it then replaces this one.
 	Request uint64
+	// Cause lets the broker add the way past the failure.
+	Cause note.Kind
 }
 
 // HistoryChange is a move to a fragment, a pushState or a replaceState.
@@ -92,4 +97,5 @@ type ConsoleEntry struct {
 	Level  string // debug, log, info, warn or error
 	Text   string
 	Source string // URL:line:column, if known
+	Failed string // the URL, if the entry tells of a request that failed
 }

@@ -19,6 +19,7 @@ import (
 	"h5i.dev/h5i/engine/internal/raster"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/xmlparse"
+	"h5i.dev/h5i/engine/note"
 )
 
 const (
@@ -97,7 +98,7 @@ func (i *Image) Pixels() *image.RGBA {
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(i.data))
 	if err != nil {
-		s.Note("an image is not drawn: %v", err)
+		s.Note(note.Note{Kind: note.ImageUnusable, Detail: err.Error()})
 		i.data = nil
 		return nil
 	}

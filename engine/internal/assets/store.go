@@ -3,7 +3,6 @@
 package assets
 
 import (
-	"fmt"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -12,6 +11,7 @@ import (
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Shared is what the documents of a page have in common.
@@ -20,7 +20,7 @@ type Shared struct {
 	Wanted bool
 	// Revision rises when pixels change that layout knows nothing of.
 	Revision uint64
-	Note     func(format string, args ...any)
+	Note     func(note.Note)
 	System   SystemFonts
 
 	decoded       []*Image
@@ -108,7 +108,7 @@ func (s *Store) Add(url string, response *resource.Response) *Image {
 	url = withoutFragment(url)
 	image, err := newImage(response, s.Shared)
 	if err != nil && s.Wanted {
-		s.Note("%s is not drawn: %v", brief(url), err)
+		s.Note(note.Note{Kind: note.ImageUnusable, Subject: url, Detail: err.Error()})
 	}
 	s.images[url] = image
 	if s.Revision++; image != nil && s.sized[url] {
@@ -116,8 +116,6 @@ func (s *Store) Add(url string, response *resource.Response) *Image {
 	}
 	return image
 }
-
-func brief(url string) string { return fmt.Sprintf("%.100s", url) }
 
 // ImageSize implements layout.ImageSizer.
 func (s *Store) ImageSize(url string) (layout.Natural, bool) {

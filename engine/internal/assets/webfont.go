@@ -14,6 +14,7 @@ import (
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/weburl"
+	"h5i.dev/h5i/engine/note"
 )
 
 // faceRule is one @font-face.
@@ -194,7 +195,7 @@ func (s *Store) fetchFace(rule *faceRule, done func()) {
 		var err error
 		if response.OK() {
 			if rule.face, err = font.Parse(response.Body); err != nil {
-				s.Note("the font %s is not used: %v", brief(url), err)
+				s.Note(note.Note{Kind: note.FontUnusable, Subject: url, Detail: err.Error()})
 			}
 		}
 		if rule.face != nil {

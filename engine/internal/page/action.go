@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/engine/internal/axtree"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/note"
 )
 
 // inputState is what the page keeps of a person's use of it.
@@ -48,10 +49,19 @@ func (p *Page) IsActing() bool { return p.input.acting }
 
 // failAction fails the action that is under way. What script did alone gets a note.
 func (p *Page) failAction(code Code, format string, args ...any) {
+	p.failActionWith(&Failure{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// failForScript is failAction for what only script could do.
+func (p *Page) failForScript(message string) {
+	p.failActionWith(&Failure{Code: NotActionable, Message: message, Cause: note.ScriptOff})
+}
+
+func (p *Page) failActionWith(failure *Failure) {
 	if !p.input.acting {
-		p.Note(format, args...)
+		p.Note(failure.asNote())
 	} else if p.input.failure == nil {
-		p.input.failure = &Failure{Code: code, Message: fmt.Sprintf(format, args...)}
+		p.input.failure = failure
 	}
 }
 

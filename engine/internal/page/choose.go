@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Select makes the named options the selection of a select.
@@ -105,25 +106,21 @@ func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err
 		return nil, Fail(NotActionable, "a radio button cannot be unchecked; check another of its group")
 	}
 	return func() error {
-		if p.Holds(control) && !p.isLeaving() && isChecked() != want {
-			return Fail(NotActionable, "%s was clicked but did not change%s", describe(control), p.scriptHint())
+		switch {
+		case !p.Holds(control) || p.isLeaving() || isChecked() == want:
+			return nil
+		case p.Script == nil:
+			return FailBecause(note.ScriptOff, NotActionable, "%s was clicked but did not change; it may need script", describe(control))
 		}
-		return nil
+		return Fail(NotActionable, "%s was clicked but did not change", describe(control))
 	}, p.Click(target)
-}
-
-func (p *Page) scriptHint() string {
-	if p.Script != nil {
-		return ""
-	}
-	return "; it may need script, so open the page with --new --script"
 }
 
 // OpenChooser makes a file input the one that waits for files. Script often keeps it out of the document.
 func (p *Page) OpenChooser(input *dom.Node) {
 	if !forms.Disabled(input) {
 		p.input.chooser = input
-		p.Note("that would open a file chooser; give it a file with `upload`, on the same target or on body")
+		p.Note(note.Note{Kind: note.FileChooser})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Hover moves the pointer onto an element.
@@ -30,7 +31,7 @@ func (p *Page) Click(target *dom.Node) error {
 		return p.choose(list, []*dom.Node{target})
 	}
 	if p.Script == nil && !respondsWithoutScript(target) {
-		p.Note("%s does nothing without script; if it should, open the page with --new --script", describe(target))
+		p.Note(note.Note{Kind: note.ScriptOff, Detail: describe(target) + " does nothing without script"})
 	}
 	hit, at, err := p.aim(target)
 	if err == nil {

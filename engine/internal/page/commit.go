@@ -14,6 +14,7 @@ import (
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/weburl"
 	"h5i.dev/h5i/engine/internal/xmlparse"
+	"h5i.dev/h5i/engine/note"
 )
 
 // source is what a new document takes from the one that asked for it.
@@ -116,7 +117,7 @@ func (f *Frame) parse(response *resource.Response) {
 	case kind.Essence == "application/xhtml+xml" || kind.Essence == "image/svg+xml" || kind.IsXML() && f.Parent != nil:
 		doc.IsXML = true
 		if err := xmlparse.ParseDocument(doc, text); err != nil {
-			f.Page.Note("%s is not well-formed XML, and is shown up to the mistake: %v", shorten(doc.URL, 120), err)
+			f.Page.Note(note.Note{Kind: note.MalformedXML, Subject: doc.URL, Detail: err.Error()})
 		}
 		if doc.Scripting {
 			f.Page.Script.RunParsedScripts(f)

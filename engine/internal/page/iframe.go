@@ -1,10 +1,13 @@
 package page
 
 import (
+	"fmt"
+
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/htmlparse"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 // The limits on frames, past which an iframe stays empty.
@@ -20,7 +23,7 @@ func (f *Frame) frameInserted(element *dom.Node) {
 		depth++
 	}
 	if len(f.Page.frames) > maxFrames || depth > maxFrameDepth {
-		f.Page.Note("some frames were left empty: the limits are %d frames, %d deep", maxFrames, maxFrameDepth)
+		f.Page.Note(note.Note{Kind: note.TooManyFrames, Detail: fmt.Sprintf("%d frames, %d deep", maxFrames, maxFrameDepth)})
 		return
 	}
 	child := f.Page.newFrame(element, "about:blank", source{doc: f.Doc, referrer: f.Doc.URL})

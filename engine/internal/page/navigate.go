@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Navigation is a move to another document. The host performs the top frame's.
@@ -71,7 +72,7 @@ func (f *Frame) Choose(name string) *Frame {
 		if !f.Allows("allow-popups") {
 			return nil
 		}
-		f.Page.Note("the page asked for a new window; there is only one, so it opened here, and `back` returns")
+		f.Page.Note(note.Note{Kind: note.NewWindow})
 		return top
 	}
 	if chosen == top && f != top && !f.Allows("allow-top-navigation") &&
@@ -113,7 +114,7 @@ func (p *Page) followLink(link *dom.Node) {
 		p.failAction(NotActionable, "the link's address %q is not a valid URL", shorten(href, 120))
 		return
 	case schemeOf(url) == "javascript" && !link.Doc.Scripting:
-		p.failAction(NotActionable, "the link only runs script, which is off; open the page with --new --script")
+		p.failForScript("the link only runs script, and this page has script off")
 		return
 	}
 	navigation := Navigation{Request: resource.Request{URL: url, ReferrerPolicy: link.Attr("referrerpolicy")}}

@@ -4,7 +4,6 @@ package page
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Config is what stays the same for a whole session.
@@ -53,7 +53,8 @@ type Page struct {
 
 // Outcome is what the page has to tell its host after a verb.
 type Outcome struct {
-	Notes      []string
+	Told       []note.Note
+	Notes      []string // Told, in words
 	History    []HistoryChange
 	Navigation *Navigation
 	Saved      *dom.File
@@ -84,11 +85,14 @@ func (p *Page) Close() { p.Top.discard() }
 // FrameOf returns the frame that shows a document, or nil.
 func (p *Page) FrameOf(doc *dom.Document) *Frame { return p.frames[doc] }
 
-// Note tells the agent something about the page, once a verb.
-func (p *Page) Note(format string, args ...any) {
-	const maxNotes = 20
-	if note := fmt.Sprintf(format, args...); len(p.outcome.Notes) < maxNotes && !slices.Contains(p.outcome.Notes, note) {
-		p.outcome.Notes = append(p.outcome.Notes, note)
+// Note tells the host something about the page, once a verb.
+func (p *Page) Note(n note.Note) {
+	// So much is kept that the host can find a secret which runs past the part that it shows.
+	const maxNotes, maxText = 20, 32 << 10
+	n.Subject, n.Detail = shorten(n.Subject, maxText), shorten(n.Detail, maxText)
+	if len(p.outcome.Told) < maxNotes && !slices.Contains(p.outcome.Told, n) {
+		p.outcome.Told = append(p.outcome.Told, n)
+		p.outcome.Notes = append(p.outcome.Notes, n.String())
 	}
 }
 

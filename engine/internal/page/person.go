@@ -27,7 +27,7 @@ func (p *Page) ByHand(action func()) {
 	p.input.acting, p.input.failure = true, nil
 	action()
 	if p.input.acting = false; p.input.failure != nil {
-		p.Note("%s", p.input.failure.Message)
+		p.Note(p.input.failure.asNote())
 	}
 	p.Tick(0)
 }

@@ -5,6 +5,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/note"
 )
 
 // isLightDismissed reports whether a popover closes on a click outside it.
@@ -82,7 +83,7 @@ func (p *Page) togglePopover(popover, button *dom.Node, action string) {
 		p.HidePopover(popover)
 	case !open && action != "hide":
 		if err := p.ShowPopover(popover, button); err != nil {
-			p.Note("the button's popover cannot be shown: %v", err)
+			p.Note(note.Note{Kind: note.Other, Detail: "the button's popover cannot be shown: " + err.Error()})
 		}
 	}
 }

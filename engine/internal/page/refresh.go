@@ -7,6 +7,7 @@ import (
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 // scheduleRefresh is https://html.spec.whatwg.org/#shared-declarative-refresh-steps.
@@ -27,7 +28,7 @@ func (f *Frame) scheduleRefresh(content string) {
 		delay = 2 * loop.Allowance
 	}
 	if delay > loop.Allowance && url != f.Doc.URL && f.Parent == nil {
-		f.Page.Note("the page moves on to %s after %v; `navigate` or `wait --url` goes there", shorten(url, 200), delay)
+		f.Page.Note(note.Note{Kind: note.Refresh, Subject: url, Detail: delay.String()})
 	}
 	f.refresh = f.After(delay, func() {
 		f.Navigate(f, Navigation{Request: resource.Request{URL: url}, Replace: true})

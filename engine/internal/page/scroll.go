@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/layout"
+	"h5i.dev/h5i/engine/note"
 )
 
 // A scroller is an element, or a document's node for its viewport.
@@ -97,7 +98,7 @@ func (p *Page) Scroll(target *dom.Node, by Position) error {
 	}
 	// A page that cancels the wheel scrolls in its own way.
 	if p.Fire(cmp.Or(under, p.Top.Doc.Node), wheel) && !p.scrollFirst(scrollers, by) {
-		p.Note("nothing moved: there is no more in that direction")
+		p.Note(note.Note{Kind: note.NothingScrolled})
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/engine/internal/loop"
+	"h5i.dev/h5i/engine/note"
 )
 
 const (
@@ -51,9 +52,9 @@ func (p *Page) Settle() {
 	switch url := p.network.unanswered(); {
 	case p.isLeaving():
 	case url != "":
-		p.Note("the page is still busy, waiting for %s; `wait` gives it more time", shorten(url, 120))
+		p.Note(note.Note{Kind: note.BusyWithRequest, Subject: url})
 	case ending != loop.Rested:
-		p.Note("the page is still busy running script; `wait` gives it more time")
+		p.Note(note.Note{Kind: note.BusyWithScript})
 	}
 }
 
@@ -80,7 +81,7 @@ func (p *Page) RunUntil(holds func() bool, what string) error {
 		case ending == loop.Rested && !p.Loop.HasTimers():
 			return Fail(Timeout, "waiting for %s cannot succeed: the page has nothing left to run; take a snapshot to see what it shows", what)
 		default:
-			return Fail(Timeout, "gave up waiting for %s; take a snapshot to see what the page shows, or raise --timeout", what)
+			return FailBecause(note.OutOfTime, Timeout, "gave up waiting for %s; take a snapshot to see what the page shows", what)
 		}
 	}
 }

@@ -142,7 +142,7 @@ func (p *Page) Submit(form, submitter *dom.Node) {
 	case !ok:
 		p.failAction(NotActionable, "the form's action %q is not a valid URL", shorten(action, 120))
 	case schemeOf(url) == "javascript" && !form.Doc.Scripting:
-		p.failAction(NotActionable, "the form only runs script, which is off; open the page with --new --script")
+		p.failForScript("the form only runs script, and this page has script off")
 	case target == nil:
 		p.failAction(NotActionable, "the form's frame is sandboxed and may not navigate there")
 	default:

@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/note"
 )
 
 // maxKeystrokes is the longest text that is typed key by key. More goes in at
@@ -45,7 +46,7 @@ func (p *Page) Type(target *dom.Node, text, secretOrigin string) error {
 		}
 	}
 	if forms.IsTextField(field) && field.IsConnected() && !secret && forms.RawValue(field) != text && forms.Value(field) != text {
-		p.Note("the page changed or rejected what was typed; a snapshot shows what the field holds")
+		p.Note(note.Note{Kind: note.TypingChanged})
 	}
 	return nil
 }
@@ -69,7 +70,7 @@ func (p *Page) typeKeys(text string) error {
 	for at, r := range text {
 		switch {
 		case p.OutOfTime():
-			return Fail(Timeout, "time ran out after %d of %d characters, which stay in the field",
+			return FailBecause(note.OutOfTime, Timeout, "time ran out after %d of %d characters, which stay in the field",
 				utf8.RuneCountInString(text[:at]), utf8.RuneCountInString(text))
 		case at > 0 && time.Now().After(hurry):
 			p.edit(p.keyTarget(), insertText, text[at:])

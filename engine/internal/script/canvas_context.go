@@ -12,6 +12,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/raster"
+	"h5i.dev/h5i/engine/note"
 )
 
 // context2D is https://html.spec.whatwg.org/#canvasrenderingcontext2d.
@@ -65,7 +66,7 @@ func (c *context2D) reset() {
 // surface returns the pixels under the clip, to be drawn on. A canvas that is too large has none.
 func (c *context2D) surface() raster.Surface {
 	if size := canvasSize(c.element); c.pixels == nil && size.Dx()*size.Dy() > assets.MaxPixels {
-		c.r.page.Note("a canvas stays blank: it has more than %d million pixels", assets.MaxPixels/1_000_000)
+		c.r.page.Note(note.Note{Kind: note.CanvasTooLarge, Count: assets.MaxPixels / 1_000_000})
 		c.pixels = new(image.RGBA)
 	} else if c.pixels == nil {
 		c.pixels = image.NewRGBA(size)

@@ -1,11 +1,13 @@
 package script
 
+import "h5i.dev/h5i/engine/note"
+
 // The clipboard is the page's own, and holds only text.
 
 // writeClipboard tells the agent what was copied.
 func (r *realm) writeClipboard(text string) {
 	r.clipboard = text
-	r.page.Note("the page copied this to its clipboard: %q", clip(text, 2000))
+	r.page.Note(note.Note{Kind: note.Copied, Subject: text})
 }
 
 func (r *realm) defineClipboard(c services) {

@@ -14,6 +14,7 @@ type ConsoleEntry struct {
 	Level  string // debug, log, info, warn or error
 	Text   string
 	Source string // URL:line:column, if known
+	Failed string // the URL, if the entry tells of a request that failed
 }
 
 // The console keeps the latest entries, and the start of each.
@@ -23,7 +24,8 @@ const (
 )
 
 func (e *Engine) log(level, text string, at place) {
-	e.console = append(e.console[max(0, len(e.console)+1-maxConsoleEntries):], ConsoleEntry{level, clip(text, maxConsoleText), at.String()})
+	kept := e.console[max(0, len(e.console)+1-maxConsoleEntries):]
+	e.console = append(kept, ConsoleEntry{Level: level, Text: clip(text, maxConsoleText), Source: at.String()})
 }
 
 // Console returns what the page has logged.

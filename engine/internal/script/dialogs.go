@@ -1,6 +1,9 @@
 package script
 
-import "h5i.dev/h5i/engine/internal/infra"
+import (
+	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/note"
+)
 
 type dialogAnswer struct {
 	accept bool
@@ -13,16 +16,16 @@ func (e *Engine) AnswerNextDialog(accept bool, text string) {
 }
 
 func (r *realm) ask(kind string, a args) dialogAnswer {
-	e, message := r.engine, clip(infra.Collapse(a.strOr(0, "")), 300)
+	e, message := r.engine, infra.Collapse(a.strOr(0, ""))
 	switch answer := e.nextAnswer; {
 	case !r.frame.Allows("allow-modals"):
 	case kind == "alert":
-		r.page.Note("the page showed an alert: %q", message)
+		r.page.Note(note.Note{Kind: note.Alert, Subject: message})
 	case answer == nil:
-		r.page.Note("the page's %s %q was dismissed; to accept it, run `dialog accept` and repeat the action", kind, message)
+		r.page.Note(note.Note{Kind: note.DialogUnanswered, Subject: message, Detail: kind})
 	default:
 		e.nextAnswer = nil
-		r.page.Note("the page's %s %q was %s", kind, message, either(answer.accept, "accepted", "dismissed"))
+		r.page.Note(note.Note{Kind: either(answer.accept, note.DialogAccepted, note.DialogDismissed), Subject: message, Detail: kind})
 		return *answer
 	}
 	return dialogAnswer{}

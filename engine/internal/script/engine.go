@@ -6,6 +6,7 @@
 package script
 
 import (
+	"fmt"
 	"weak"
 
 	"github.com/dlclark/regexp2/v2"
@@ -15,6 +16,7 @@ import (
 	"h5i.dev/h5i/engine/internal/idb"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/selector"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Engine is the script of one page. It implements page.Scripting.
@@ -135,11 +137,11 @@ func (e *Engine) cutOff(fault any) {
 		if e.page.OutOfTime() {
 			e.watchdog.lateStops++
 		}
-		e.page.Note("a script ran past its time limit (--script-timeout) and was stopped; the page may be incomplete")
+		e.page.Note(note.Note{Kind: note.ScriptTooLong})
 	case *goja.StackOverflowError:
-		e.page.Note("a script recursed too deeply and was stopped; the page may be incomplete")
+		e.page.Note(note.Note{Kind: note.ScriptTooDeep})
 	default:
-		e.page.Note("a script was stopped by a fault in h5i (%v); the page may be incomplete", fault)
+		e.page.Note(note.Note{Kind: note.ScriptFault, Detail: fmt.Sprint(fault)})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/script/lower"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Eval runs source in the top frame, waits for its value if that is a promise, and returns it as JSON.
@@ -27,7 +28,7 @@ func (e *Engine) Eval(source string) (result string, err error) {
 		return "", waitErr
 	}
 	if e.page.Settle(); !settled {
-		e.page.Note("the page navigated before the script's promise had settled, so its value is lost")
+		e.page.Note(note.Note{Kind: note.ValueLost})
 	}
 	return either(settled, result, "null"), err
 }

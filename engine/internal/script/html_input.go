@@ -12,6 +12,7 @@ import (
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
+	"h5i.dev/h5i/engine/note"
 )
 
 func (r *realm) defineTextControl(c nodes) {
@@ -49,7 +50,7 @@ func (r *realm) defineInput(c nodes) {
 		case forms.InputType(n) == "file":
 			r.page.OpenChooser(n)
 		default:
-			r.page.Note("the page would show a field's picker; give the field its value with `type`")
+			r.page.Note(note.Note{Kind: note.Picker})
 		}
 	})
 	files := r.part("files", func(n *dom.Node) *goja.Object { return r.fileList(&n.Control().Files) })

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 func (r *realm) defineNavigator(c services) {
@@ -50,7 +51,7 @@ func (r *realm) defineGeolocation(c services) {
 	refuse := func(a args) {
 		r.callable(a.at(0))
 		onError := a.at(1)
-		r.page.Note("the page asked for the user's position, and was refused")
+		r.page.Note(note.Note{Kind: note.PositionRefused})
 		r.post(func() {
 			r.callback(onError, nil, r.data("GeolocationPositionError", integer(permissionDenied), str("User denied Geolocation")))
 		})

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"h5i.dev/h5i/engine/note"
 )
 
 // place is a position in a script.
@@ -96,11 +98,11 @@ func (e *Engine) lacks(name string) {
 func (e *Engine) EndVerb() {
 	e.watchdog.lateStops = 0
 	if e.newErrors > 0 {
-		e.page.Note("the page's script threw %d uncaught error(s); `console` lists them", e.newErrors)
+		e.page.Note(note.Note{Kind: note.UncaughtErrors, Count: e.newErrors})
 		e.newErrors = 0
 	}
 	if e.missingTold < len(e.missing) {
-		e.page.Note("the page reached for Web APIs that h5i lacks: %s", strings.Join(e.missing[e.missingTold:], ", "))
+		e.page.Note(note.Note{Kind: note.MissingAPIs, Detail: strings.Join(e.missing[e.missingTold:], ", ")})
 		e.missingTold = len(e.missing)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/weburl"
+	"h5i.dev/h5i/engine/note"
 )
 
 type windows = class[*realm]
@@ -112,7 +113,7 @@ func (r *realm) open(a args) Value {
 	ref := a.strOr(0, "")
 	if ref == "" || ref == "about:blank" {
 		if name := a.strOr(1, ""); name == "" || name == "_blank" {
-			r.page.Note("the page asked for an empty new window, and was told that it was blocked")
+			r.page.Note(note.Note{Kind: note.WindowBlocked})
 			return null
 		}
 	}
