@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/engine/internal/axtree"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/font"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/paint"
@@ -73,7 +74,7 @@ func (p *Page) drawIfReady(shot Shot, target *dom.Node, isLast bool) (Picture, e
 	}
 	painter := p.painter(shot.Hide)
 	isReady := func() bool { return isLast || p.page.PendingAssets() == 0 }
-	if painter.Want(area, p.page.Top.Doc, raster.Identity()); !isReady() {
+	if painter.Want(area, p.page.Top.Doc, geom.Identity()); !isReady() {
 		return Picture{}, nil
 	}
 	s := p.draw(painter, area)
@@ -99,7 +100,7 @@ func (p *Page) painter(hide []string) *paint.Painter {
 func (p *Page) draw(painter *paint.Painter, area image.Rectangle) raster.Surface {
 	s := raster.NewSurface(area)
 	s.Cover(raster.Solid{R: 255, G: 255, B: 255, A: 255})
-	painter.Draw(s, p.page.Top.Doc, raster.Identity())
+	painter.Draw(s, p.page.Top.Doc, geom.Identity())
 	return s
 }
 
@@ -140,9 +141,9 @@ func scrollBriefly(element *dom.Node, toTop bool) (restore func()) {
 func (p *Page) pictureArea(target *dom.Node, full bool) (area image.Rectangle, err error) {
 	area = image.Rect(0, 0, p.page.Config.Width, p.page.Config.Height)
 	if view := layout.Of(p.page.Top.Doc); full {
-		area = area.Union(raster.Enclosing(view.Extent()))
+		area = area.Union(geom.Enclosing(view.Extent()))
 	} else if target != nil {
-		if area = raster.Enclosing(inTopViewport(target, paint.BoundingRect(target))); area.Empty() || !target.IsVisible() {
+		if area = geom.Enclosing(inTopViewport(target, layout.Of(target.Doc).BoundingRect(target))); area.Empty() || !target.IsVisible() {
 			return area, page.Fail(page.NotActionable, "that element is hidden or has no size, so there is nothing to draw")
 		}
 	}
@@ -154,13 +155,13 @@ func (p *Page) pictureArea(target *dom.Node, full bool) (area image.Rectangle, e
 }
 
 // inTopViewport maps a rectangle out of the frames that a node is in.
-func inTopViewport(n *dom.Node, r layout.Rect) layout.Rect {
+func inTopViewport(n *dom.Node, r geom.Rect) geom.Rect {
 	for frame := n.Doc.FrameElement; frame != nil; frame = frame.Doc.FrameElement {
 		box := layout.Of(frame.Doc).BoxOf(frame)
 		if box == nil {
-			return layout.Rect{}
+			return geom.Rect{}
 		}
-		r = box.Matrix().Times(raster.Translate(box.ContentRect().X, box.ContentRect().Y)).Bounds(r)
+		r = box.Matrix().Times(geom.Translate(box.ContentRect().X, box.ContentRect().Y)).Bounds(r)
 	}
 	return r
 }
@@ -170,7 +171,7 @@ func (p *Page) labelRefs(painter *paint.Painter, s raster.Surface) {
 	for _, node := range axtree.Snapshot(p.page.Top.Doc.Node, p.page.Ref) {
 		if element := p.page.ElementOf(node.Ref); element != nil {
 			r := inTopViewport(element, layout.Of(element.Doc).UnclippedRect(element))
-			if raster.Enclosing(r).Overlaps(s.Area) {
+			if geom.Enclosing(r).Overlaps(s.Area) {
 				painter.Label(s, face, r, "e"+strconv.Itoa(node.Ref))
 			}
 		}
@@ -204,10 +205,10 @@ func (p *Page) assetDeadline() time.Time {
 // BoxOf returns the box of a node of the latest snapshot, or nil if it is text or is not laid out.
 func (p *Page) BoxOf(node Node) *Box {
 	element := axtree.ElementOf(node)
-	if element == nil || layout.Of(element.Doc).BoxOf(element) == nil {
+	if element == nil || !layout.Of(element.Doc).HasBox(element) {
 		return nil
 	}
-	r := inTopViewport(element, paint.BoundingRect(element))
+	r := inTopViewport(element, layout.Of(element.Doc).BoundingRect(element))
 	whole := func(length float64) int { return int(math.Round(length)) }
 	return &Box{whole(r.X), whole(r.Y), whole(r.Width), whole(r.Height)}
 }

@@ -7,8 +7,8 @@ import (
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/page"
-	"h5i.dev/h5i/engine/internal/raster"
 )
 
 // maxTick bounds the page time that passes between two looks at the page.
@@ -53,7 +53,7 @@ func (p *Page) Watch(hide []string, again bool) (Picture, error) {
 	defer p.page.WantAssets()()
 	painter, area := p.painter(hide), image.Rect(0, 0, p.page.Config.Width, p.page.Config.Height)
 	painter.Caret = p.page.Focused()
-	painter.Want(area, p.page.Top.Doc, raster.Identity())
+	painter.Want(area, p.page.Top.Doc, geom.Identity())
 	w.drawn = p.page.Appearance()
 	return encode(p.draw(painter, area), painter), nil
 }

@@ -129,11 +129,11 @@ func (b *Box) shiftContents(by point) {
 	}
 	for _, child := range b.Children {
 		if child.Kind < Inline {
-			child.Rect, child.static.Rect = child.moved(by), child.static.moved(by)
+			child.Rect, child.static.Rect = child.Moved(by), child.static.Moved(by)
 			continue
 		}
 		for i := range child.Fragments {
-			child.Fragments[i].Rect = child.Fragments[i].moved(by)
+			child.Fragments[i].Rect = child.Fragments[i].Moved(by)
 			child.Fragments[i].Baseline += by[vertical]
 		}
 		child.shiftContents(by)
@@ -242,7 +242,7 @@ func (f *flow) addBlock(b *Box, in column) {
 
 func (f *flow) addOrdinary(b *Box, in column, cleared bool) {
 	from, to := in.edges()
-	sp := space{width: b.usedWidth(in.within, to-from-b.Margin.along(horizontal), in.box.justification(b) == "", indefinite), height: indefinite, within: in.within}
+	sp := space{width: b.usedWidth(in.within, to-from-b.Margin.Along(horizontal), in.box.justification(b) == "", indefinite), height: indefinite, within: in.within}
 	b.Width, b.Padding, b.last.space = sp.width, b.paddings(in.within[horizontal]), sp
 	x, index := in.box.alignBlock(b, from, to), len(f.waiting)-1
 	b.X = x - in.left
@@ -306,7 +306,7 @@ func (f *flow) addBaselines(first, last float64) {
 
 // alignBlock returns where the border box of a block in b starts, between two edges.
 func (b *Box) alignBlock(child *Box, from, to float64) float64 {
-	free, share := child.absorb(horizontal, to-from-child.Width-child.Margin.along(horizontal), false), b.shareOf("start", horizontal, child)
+	free, share := child.absorb(horizontal, to-from-child.Width-child.Margin.Along(horizontal), false), b.shareOf("start", horizontal, child)
 	if side, isLegacy := strings.CutPrefix(b.Style.TextAlign, "-webkit-"); isLegacy && free > 0 {
 		share = b.shareOf(side, horizontal, child)
 	}

@@ -20,7 +20,7 @@
 // # Painting
 //
 // [View.Steps] lists what to draw, from back to front, and hit testing reads the
-// same list backwards. For each step, set the box's Matrix and [Box.Clip], and:
+// same list backwards. For each step, set [Box.DrawingMatrix] and [Box.Clip], and:
 //
 //   - Background: draw the shadows, background and border of each of [Box.Pieces].
 //   - Content: draw a Replaced box in [Box.ContentRect] (a frame's document has a
@@ -32,11 +32,16 @@
 // The canvas takes the background of [View.CanvasBox], which must then be left
 // out of that box's own step. Invisible boxes have no steps but groups.
 //
+// # SVG
+//
+// What is inside an svg element has no boxes in the tree. A [UserSpace] gives its
+// outlines, text and transforms, to painting and to the view's queries alike, and
+// [ShapeOf] answers script. A foreignObject's content is laid out when first needed.
+//
 // # Limits
 //
 // Vertical text is all set sideways, scrollbars take no room, every animation has
-// already ended, and an element more than 1,024 deep has no box. A shape in an
-// svg element answers with that element's box.
+// already ended, and an element more than 1,024 deep has no box.
 package layout
 
 import (
@@ -44,6 +49,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/style"
 )
 
@@ -71,9 +77,6 @@ const (
 	bottom = cssvalue.Bottom
 	left   = cssvalue.Left
 )
-
-// Edges is a width for each side, indexed by cssvalue.Top and the like.
-type Edges [4]float64
 
 // Fragment is the part of an Inline, Text or LineBreak box that is on one line.
 type Fragment struct {
@@ -130,6 +133,7 @@ type Box struct {
 	origin   point // in the document, were nothing scrolled or transformed
 	overflow Rect  // what can be scrolled to
 	placed   *placement
+	inSVG    *svgPlacement
 }
 
 // role is what HTML adds to the layout that CSS gives a box.
@@ -182,18 +186,18 @@ func (b *Box) Element() *dom.Node {
 
 // BorderRect returns the border box in b's own coordinates. That of a table leaves out its captions.
 func (b *Box) BorderRect() Rect {
-	r := Rect{0, 0, b.Width, b.Height}
+	r := Rect{Width: b.Width, Height: b.Height}
 	if b.table != nil {
-		return r.inset(b.table.captionRoom)
+		return r.Inset(b.table.captionRoom)
 	}
 	return r
 }
 
 // PaddingRect returns the padding box in b's own coordinates.
-func (b *Box) PaddingRect() Rect { return b.BorderRect().inset(b.Border) }
+func (b *Box) PaddingRect() Rect { return b.BorderRect().Inset(b.Border) }
 
 // ContentRect returns the content box in b's own coordinates.
-func (b *Box) ContentRect() Rect { return b.PaddingRect().inset(b.Padding) }
+func (b *Box) ContentRect() Rect { return b.PaddingRect().Inset(b.Padding) }
 
 // Pieces returns the border boxes of b: its fragments if it is in lines, and otherwise the one.
 func (b *Box) Pieces() []Fragment {
@@ -206,9 +210,9 @@ func (b *Box) Pieces() []Fragment {
 // bounds returns what b covers in its own coordinates.
 func (b *Box) bounds() Rect {
 	if b.Kind < Inline {
-		return Rect{0, 0, b.Width, b.Height}
+		return Rect{Width: b.Width, Height: b.Height}
 	}
-	return enclose(b.rects(nil))
+	return geom.Around(b.rects(nil))
 }
 
 // rects appends the border boxes that script sees, among which an inline has those of the blocks in it.
@@ -228,7 +232,7 @@ func (b *Box) blockRects(found []Rect) []Rect {
 			found = child.blockRects(found)
 		} else if child.isInFlow() && !child.isInlineLevel() {
 			content := b.enclosingBlock().ContentRect()
-			found = append(found, Rect{content.X, child.Y, content.Width, child.Height})
+			found = append(found, Rect{X: content.X, Y: child.Y, Width: content.Width, Height: child.Height})
 		}
 	}
 	return found

@@ -114,15 +114,15 @@ func (b *Box) moveToColumns(y float64, moved point, offsetAt func(y float64) poi
 	for _, child := range b.Children {
 		if child.Kind >= Inline {
 			for i, f := range child.Fragments {
-				by := offsetAt(y + f.Y + f.Height/2).minus(moved)
-				child.Fragments[i].Rect, child.Fragments[i].Baseline = f.moved(by), f.Baseline+by[vertical]
+				by := offsetAt(y + f.Y + f.Height/2).Minus(moved)
+				child.Fragments[i].Rect, child.Fragments[i].Baseline = f.Moved(by), f.Baseline+by[vertical]
 			}
 			child.moveToColumns(y, moved, offsetAt)
 			continue
 		}
 		at := y + child.Y
 		own := offsetAt(at + min(child.Height, child.contentStart()[vertical]+child.Style.FontSize)/2)
-		if child.Rect = child.moved(own.minus(moved)); child.isBreakable() {
+		if child.Rect = child.Moved(own.Minus(moved)); child.isBreakable() {
 			child.moveToColumns(at, own, offsetAt)
 		}
 	}

@@ -88,9 +88,9 @@ func (b *Box) stretchesAcross(item *Box, axis int) bool {
 // newItem finds the flex base size of an item and its limits.
 func (f *flexer) newItem(b *Box) flexItem {
 	b.Margin = b.margins(f.within[horizontal])
-	it := flexItem{Box: b, frame: b.frame(f.main, f.within), margin: b.Margin.along(f.main), cross: indefinite,
+	it := flexItem{Box: b, frame: b.frame(f.main, f.within), margin: b.Margin.Along(f.main), cross: indefinite,
 		align: f.box.selfAlignment(f.cross, b), stretches: f.box.stretchesAcross(b, f.cross)}
-	available := f.within[horizontal] - b.Margin.along(horizontal)
+	available := f.within[horizontal] - b.Margin.Along(horizontal)
 	preferred, least, _ := b.sizes(f.main)
 	basis := b.Style.FlexBasis
 	if basis.Kind == cssvalue.Auto {
@@ -100,7 +100,7 @@ func (f *flexer) newItem(b *Box) flexItem {
 	var specified float64
 	if f.main == horizontal {
 		if it.stretches && !f.wraps && f.size[vertical] >= 0 {
-			it.cross = b.clampSize(vertical, f.size[vertical]-b.Margin.along(vertical), f.within, 0)
+			it.cross = b.clampSize(vertical, f.size[vertical]-b.Margin.Along(vertical), f.within, 0)
 		}
 		content = func() widths { return b.intrinsic(f.within, it.cross) }
 		it.base, specified = b.resolveWidth(basis, f.within, available), b.resolveWidth(preferred, f.within, available)
@@ -237,7 +237,7 @@ func (f *flexer) baselineGroup(it *flexItem) int {
 func (f *flexer) ascent(it *flexItem, group int) float64 {
 	above := it.Margin[top] + it.found.baseline(group == 1)
 	if (group == 1) != f.crossReversed {
-		return it.found.result + it.Margin.along(vertical) - above
+		return it.found.result + it.Margin.Along(vertical) - above
 	}
 	return above
 }
@@ -248,14 +248,14 @@ func (f *flexer) measureLine(line *flexLine) {
 	for i := range line.items {
 		it := &line.items[i]
 		if f.main == vertical && it.ratio() > 0 && (!it.stretches || f.wraps) {
-			it.cross = it.usedWidth(f.within, f.within[horizontal]-it.Margin.along(horizontal), false, it.target)
+			it.cross = it.usedWidth(f.within, f.within[horizontal]-it.Margin.Along(horizontal), false, it.target)
 		}
 		size := it.cross
 		if size < 0 {
 			it.found = it.measure(f.spaceOf(it))
 			size = it.found.result
 		}
-		size += it.Margin.along(f.cross)
+		size += it.Margin.Along(f.cross)
 		if group := f.baselineGroup(it); group >= 0 {
 			ascent := f.ascent(it, group)
 			line.ascent[group], descent[group] = max(line.ascent[group], ascent), max(descent[group], size-ascent)

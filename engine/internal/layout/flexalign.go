@@ -100,7 +100,7 @@ func (f *flexer) placeItems(line *flexLine, lineStart float64) {
 	}
 	for i := range line.items {
 		it := &line.items[i]
-		if room := line.size - it.Margin.along(f.cross); it.stretches && f.cross == vertical {
+		if room := line.size - it.Margin.Along(f.cross); it.stretches && f.cross == vertical {
 			low, high := it.heightLimits(space{width: it.target, within: f.within})
 			it.cross = clamp(room, low, high)
 		} else if it.stretches {
@@ -113,17 +113,17 @@ func (f *flexer) placeItems(line *flexLine, lineStart float64) {
 			}
 		}
 		var at point
-		outer := it.target + it.Margin.along(f.main)
+		outer := it.target + it.Margin.Along(f.main)
 		at[f.main] = snap(f.physical(f.main, offset, outer)) + it.Margin[mainStart]
 		at[f.cross] = snap(lineStart + f.crossOffset(it, line))
 		at[f.cross] += it.Margin[crossStart]
-		at = at.plus(f.box.contentStart())
+		at = at.Plus(f.box.contentStart())
 		it.X, it.Y, offset = at[0], at[1], offset+outer+between+f.gaps[f.main]
 	}
 }
 
 func (f *flexer) crossOffset(it *flexItem, line *flexLine) float64 {
-	free, keyword := it.absorb(f.cross, line.size-it.size()[f.cross]-it.Margin.along(f.cross), false), it.align.Keyword
+	free, keyword := it.absorb(f.cross, line.size-it.Size()[f.cross]-it.Margin.Along(f.cross), false), it.align.Keyword
 	switch group := f.baselineGroup(it); {
 	case group >= 0 && (group == 1) != f.crossReversed:
 		return free - (line.ascent[group] - f.ascent(it, group))
@@ -141,7 +141,7 @@ func (f *flexer) crossOffset(it *flexItem, line *flexLine) float64 {
 
 // setStatic places an absolute child as if it were the only item.
 func (f *flexer) setStatic(child *Box) {
-	child.static.Rect = Rect{Width: f.size[horizontal], Height: f.size[vertical]}.moved(f.box.contentStart())
+	child.static.Rect = Rect{Width: f.size[horizontal], Height: f.size[vertical]}.Moved(f.box.contentStart())
 	child.static.share[f.main] = f.shareOf(f.box.Style.JustifyContent.Keyword, f.main, child)
 	child.static.share[f.cross] = f.shareOf(f.box.selfAlignment(f.cross, child).Keyword, f.cross, child)
 }

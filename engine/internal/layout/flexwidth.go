@@ -12,7 +12,7 @@ func (b *Box) flexWidths(base float64) (w widths) {
 		}
 		within, height := point{indefinite, base}, float64(indefinite)
 		if main == horizontal && base >= 0 && !wraps && b.stretchesAcross(child, vertical) {
-			height = child.clampSize(vertical, base-child.margins(0).along(vertical), within, 0)
+			height = child.clampSize(vertical, base-child.margins(0).Along(vertical), within, 0)
 		}
 		own := child.contribution(base, height)
 		if main == vertical {
@@ -21,9 +21,9 @@ func (b *Box) flexWidths(base float64) (w widths) {
 		}
 		if basis := child.resolve(child.Style.FlexBasis, horizontal, within); basis >= 0 { // an item that cannot flex stays at it
 			if basis = child.clampSize(horizontal, basis, within, 0); child.Style.MinWidth.Kind == cssvalue.Auto && !child.scrolls {
-				basis = max(basis, min(child.intrinsic(within, height).min, own.min-child.margins(0).along(horizontal)))
+				basis = max(basis, min(child.intrinsic(within, height).min, own.min-child.margins(0).Along(horizontal)))
 			}
-			if basis += child.margins(0).along(horizontal); child.Style.FlexGrow == 0 {
+			if basis += child.margins(0).Along(horizontal); child.Style.FlexGrow == 0 {
 				own = widths{min(own.min, basis), min(own.max, basis)}
 			}
 			if child.Style.FlexShrink == 0 {

@@ -66,7 +66,7 @@ func (f *flow) placeFloat(b *Box, in column, y float64) {
 	if len(f.placed) > 0 {
 		y = max(y, f.lastTop, f.clearance(physicalSide(b.Style.Clear, in.box)))
 	}
-	own := exclusion{Rect: Rect{Width: b.Width + b.Margin.along(horizontal), Height: b.Height + b.Margin.along(vertical)},
+	own := exclusion{Rect: Rect{Width: b.Width + b.Margin.Along(horizontal), Height: b.Height + b.Margin.Along(vertical)},
 		onRight: physicalSide(b.Style.Float, in.box) == "right"}
 	from, to := in.edges()
 	start, end, below := f.room(y, own.Height, from, to)

@@ -5,9 +5,7 @@ import (
 	"h5i.dev/h5i/engine/internal/style"
 )
 
-// Foreign lays out the content of an SVG foreignObject as a page of its own,
-// and returns the steps that draw it. Until then that content has no boxes, and
-// afterwards their matrices lead only as far as the foreignObject's corner.
+// Foreign lays out the content of an SVG foreignObject as a page of its own, and returns the steps that draw it.
 func (v *View) Foreign(element *dom.Node, width, height float64) []Step {
 	s := v.Style(element, style.NoPseudo)
 	if s == nil || v.Root() == nil {
@@ -23,6 +21,10 @@ func (v *View) Foreign(element *dom.Node, width, height float64) []Step {
 	b.arrange(root)
 	root.layout(space{width: width, height: height, within: point{width, height}})
 	root.finish()
+	if host := v.shapeBox(element); host != nil {
+		host.clips = [2]bool{s.OverflowX != "visible", s.OverflowY != "visible"}
+		root.container = host
+	}
 	var order stacker
 	order.context(root)
 	if v.foreign == nil {
@@ -30,4 +32,17 @@ func (v *View) Foreign(element *dom.Node, width, height float64) []Step {
 	}
 	v.foreign[element] = order.steps
 	return order.steps
+}
+
+// layOutForeign gives a node its box if it is in a foreignObject, whose content waits until it is asked for.
+func (v *View) layOutForeign(node *dom.Node) {
+	for n := node; n != nil; n = n.FlatParent() {
+		if n == node || !n.IsSVG("foreignObject") {
+			continue
+		}
+		if host := v.shapeBox(n); host != nil {
+			v.Foreign(n, host.Width, host.Height)
+		}
+		return
+	}
 }

@@ -112,14 +112,14 @@ func (g *gridTracks) spaceOf(it *gridItem, height float64) space {
 	_, width := g.area(it, horizontal)
 	sp := space{height: indefinite, within: point{width, height}}
 	if it.Margin = it.margins(width); height >= 0 && it.Style.Height.Kind == cssvalue.Auto && g.stretches(it, vertical) {
-		sp.height = it.clampSize(vertical, height-it.Margin.along(vertical), sp.within, 0)
+		sp.height = it.clampSize(vertical, height-it.Margin.Along(vertical), sp.within, 0)
 	}
-	sp.width = it.usedWidth(sp.within, width-it.Margin.along(horizontal), g.stretches(it, horizontal), sp.height)
+	sp.width = it.usedWidth(sp.within, width-it.Margin.Along(horizontal), g.stretches(it, horizontal), sp.height)
 	if g.hasSubgrid(it, horizontal) {
-		sp.width = max(width-it.Margin.along(horizontal), it.frame(horizontal, sp.within))
+		sp.width = max(width-it.Margin.Along(horizontal), it.frame(horizontal, sp.within))
 	}
 	if height >= 0 && g.hasSubgrid(it, vertical) {
-		sp.height = max(height-it.Margin.along(vertical), it.frame(vertical, sp.within))
+		sp.height = max(height-it.Margin.Along(vertical), it.frame(vertical, sp.within))
 	}
 	return sp
 }
@@ -141,7 +141,7 @@ func (g *gridTracks) measureRows() {
 		it.forgetOtherLoans()
 		found := it.measure(sp)
 		g.sizers = append(g.sizers, it)
-		it.needs = widths{found.result, found.result}.plus(it.Margin.along(vertical))
+		it.needs = widths{found.result, found.result}.plus(it.Margin.Along(vertical))
 		if g.box.selfAlignment(vertical, it.Box).Keyword == "baseline" {
 			it.shim = it.Margin[top] + found.baseline(false)
 			baselines[it.start[vertical]] = max(baselines[it.start[vertical]], it.shim)
@@ -183,7 +183,7 @@ func (b *Box) layoutGrid(e extent) float64 {
 	}
 	for _, child := range b.Children {
 		if child.isAbsolute {
-			child.static.Rect = Rect{Width: size[horizontal], Height: size[vertical]}.moved(b.contentStart())
+			child.static.Rect = Rect{Width: size[horizontal], Height: size[vertical]}.Moved(b.contentStart())
 			for axis := range size {
 				child.static.share[axis] = b.shareOf(b.selfAlignment(axis, child).Keyword, axis, child)
 			}
@@ -227,7 +227,7 @@ func (g *gridTracks) rectOf(start, size point) Rect {
 	if g.box.Style.IsRTL() {
 		start[horizontal] = g.box.contentWidth() - start[horizontal] - size[horizontal]
 	}
-	return Rect{start[0], start[1], size[0], size[1]}.moved(g.box.contentStart())
+	return Rect{X: start[0], Y: start[1], Width: size[0], Height: size[1]}.Moved(g.box.contentStart())
 }
 
 func (g *gridTracks) placeItem(it *gridItem) {
@@ -240,12 +240,12 @@ func (g *gridTracks) placeItem(it *gridItem) {
 	it.forgetOtherLoans()
 	it.layout(g.spaceOf(it, size[vertical]))
 	for axis := range at {
-		free, alignment := it.absorb(axis, size[axis]-it.size()[axis]-it.Margin.along(axis), false), g.box.selfAlignment(axis, it.Box)
+		free, alignment := it.absorb(axis, size[axis]-it.Size()[axis]-it.Margin.Along(axis), false), g.box.selfAlignment(axis, it.Box)
 		if it.hasAutoMargin(axis) || free < 0 && alignment.Overflow == "safe" {
 			alignment.Keyword = "start"
 		}
 		side, _ := sidesOf(axis)
-		at[axis] = it.static.start()[axis] + it.Margin[side] + snap(free*g.box.shareOf(alignment.Keyword, axis, it.Box))
+		at[axis] = it.static.Start()[axis] + it.Margin[side] + snap(free*g.box.shareOf(alignment.Keyword, axis, it.Box))
 	}
 	it.X, it.Y = at[0], at[1]+it.shim
 }
@@ -257,7 +257,7 @@ func (b *Box) gridAreaOf(child *Box) Rect {
 	if b.Style.IsRTL() {
 		start[horizontal] = -b.Padding[right]
 	}
-	end := start.plus(padded.size())
+	end := start.Plus(padded.Size())
 	for axis, tracks := range g.tracks {
 		a, first, last := &g.axes[axis], child.Style.GridStart[axis], child.Style.GridEnd[axis]
 		from, to, definite := a.place(first, last)
@@ -268,5 +268,5 @@ func (b *Box) gridAreaOf(child *Box) Rect {
 			end[axis] = tracks[to-1].offset + tracks[to-1].base
 		}
 	}
-	return g.rectOf(start, end.minus(start))
+	return g.rectOf(start, end.Minus(start))
 }

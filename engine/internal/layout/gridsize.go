@@ -120,7 +120,7 @@ func (g *gridTracks) minimumOf(it *gridItem, axis int) float64 {
 	}
 	tracks := g.spanned(it, axis)
 	low, _ := it.limits(axis, point{indefinite, indefinite}, 0)
-	if low += it.margins(0).along(axis); least.Kind != cssvalue.Auto || it.scrolls || len(tracks) > 1 && hasFlexible(tracks) {
+	if low += it.margins(0).Along(axis); least.Kind != cssvalue.Auto || it.scrolls || len(tracks) > 1 && hasFlexible(tracks) {
 		return low
 	}
 	fixed := -g.gaps[axis]

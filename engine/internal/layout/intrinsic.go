@@ -41,7 +41,7 @@ func (b *Box) intrinsic(within point, height float64) widths {
 	}
 	var w widths
 	if b.natural != nil {
-		w.max = b.naturalWidth(within[horizontal] - frame - b.margins(within[horizontal]).along(horizontal))
+		w.max = b.naturalWidth(within[horizontal] - frame - b.margins(within[horizontal]).Along(horizontal))
 		if b.natural.Width >= 0 || b.natural.Height >= 0 || b.ratio() == 0 {
 			w.min = w.max
 		}
@@ -90,5 +90,5 @@ func (b *Box) contribution(base, height float64) widths {
 		w.min = 0
 	}
 	w = widths{b.clampSize(horizontal, w.min, within, 0), b.clampSize(horizontal, w.max, within, unlimited)}
-	return w.plus(b.margins(0).along(horizontal))
+	return w.plus(b.margins(0).Along(horizontal))
 }

@@ -39,7 +39,7 @@ func (b *Box) inlineBaseline() float64 {
 	case b.Kind == Replaced && b.is(atom.Input), !hasText && b.role == button:
 		return b.Margin[top] + b.ContentRect().Bottom()
 	case !hasText || b.role == textArea || b.Kind == Block && b.scrolls && b.role == ordinary:
-		return b.Height + b.Margin.along(vertical)
+		return b.Height + b.Margin.Along(vertical)
 	}
 	return b.Margin[top] + b.last.baseline(b.Kind == Block)
 }
@@ -48,10 +48,10 @@ func (m *lineMaker) addSpan(b *Box, parent int) int {
 	own, outer := span{box: b, parent: parent, from: unlimited, to: -unlimited, counts: !b.view.isQuirky()}, m.spans[parent]
 	if b.Kind == Inline {
 		own.ascent, own.descent = strut(b.Style)
-		own.counts = own.counts || b.Border.along(horizontal)+b.Padding.along(horizontal) > 0
+		own.counts = own.counts || b.Border.Along(horizontal)+b.Padding.Along(horizontal) > 0
 	} else {
 		own.ascent, own.counts = b.inlineBaseline(), true
-		own.descent = b.Height + b.Margin.along(vertical) - own.ascent
+		own.descent = b.Height + b.Margin.Along(vertical) - own.ascent
 	}
 	around := outer.box.Style
 	own.anchor = outer.anchor
@@ -192,7 +192,7 @@ func (m *lineMaker) reorder() {
 
 func textFragment(s *cssvalue.Style, x, width, baseline float64) Fragment {
 	metrics := s.Font.Metrics()
-	return Fragment{Rect: Rect{x, baseline - metrics.Ascent, width, metrics.Ascent + metrics.Descent}, Baseline: baseline}
+	return Fragment{Rect: Rect{X: x, Y: baseline - metrics.Ascent, Width: width, Height: metrics.Ascent + metrics.Descent}, Baseline: baseline}
 }
 
 // setLine gives a place to each item of the line, in the coordinates of the block.
@@ -262,7 +262,7 @@ func (m *lineMaker) setInlineBoxes() {
 		outer := &m.spans[s.parent]
 		if outer.from, outer.to = min(outer.from, s.from), max(outer.to, s.to); b.Kind == Inline {
 			f := textFragment(b.Style, s.from, max(0, s.to-s.from), s.baseline)
-			f.Rect = f.outset(Edges{top: b.Border[top] + b.Padding[top], bottom: b.Border[bottom] + b.Padding[bottom]})
+			f.Rect = f.Outset(Edges{top: b.Border[top] + b.Padding[top], bottom: b.Border[bottom] + b.Padding[bottom]})
 			f.HasLeft, f.HasRight = s.edges[left] > 0, s.edges[right] > 0
 			b.Fragments = append(b.Fragments, f)
 		}

@@ -57,7 +57,7 @@ func (m *lineMaker) prepare(it *item) {
 	case it.kind == atomic || b.floats:
 		if it.kind == atomic || it.kind == outOfFlow {
 			b.fitIn(m.in.within)
-			it.width = b.Width + b.Margin.along(horizontal)
+			it.width = b.Width + b.Margin.Along(horizontal)
 		}
 	case it.kind == opening:
 		b.Margin, b.Padding, b.Fragments, it.width = b.margins(width), b.paddings(width), b.Fragments[:0], b.edgeWidth(opening, width)
@@ -92,7 +92,7 @@ func (m *lineMaker) addEmpty() {
 func (m *lineMaker) setStatic(b *Box, x, lineTop, below float64) {
 	b.static = staticPosition{Rect{X: x, Y: lineTop}, point{m.block.shareOf("start", horizontal, b), 0}}
 	if !strings.HasPrefix(b.Style.DisplayText, "inline") {
-		b.static.Rect = Rect{m.block.contentStart()[horizontal], below, m.in.within[horizontal], 0}
+		b.static.Rect = Rect{X: m.block.contentStart()[horizontal], Y: below, Width: m.in.within[horizontal], Height: 0}
 	}
 }
 

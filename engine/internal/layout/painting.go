@@ -23,9 +23,9 @@ func (v *View) Extent() Rect { return v.Root().overflow }
 
 // UnclippedRect returns what the boxes around an element leave of its bounding rectangle, in view or not.
 func (v *View) UnclippedRect(element *dom.Node) Rect {
-	b, r := v.BoxOf(element), v.BoundingRect(element)
+	b, r := v.boxAround(element), v.BoundingRect(element)
 	if b != nil {
-		for clip := b.Clip(); clip != nil; clip = clip.Outer {
+		for clip := range b.allClips {
 			r, _ = r.Intersect(clip.Box.Matrix().Bounds(clip.Rect))
 		}
 	}

@@ -1,6 +1,9 @@
 package layout
 
-import "h5i.dev/h5i/engine/internal/cssvalue"
+import (
+	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/geom"
+)
 
 // Clip is a rectangle outside which nothing is drawn, and the clips around it.
 type Clip struct {
@@ -15,10 +18,23 @@ type placement struct {
 	epoch        uint64
 	matrix       Matrix
 	clip, inside *Clip // of the box, and of what it contains
+	host         *Box  // the foreignObject that the box is in, at which matrix and clip end
 }
 
 // Matrix returns the map from b's coordinates to the viewport's.
-func (b *Box) Matrix() Matrix { return b.place().matrix }
+func (b *Box) Matrix() Matrix {
+	p := b.place()
+	if p.host != nil {
+		return p.host.Matrix().Times(p.matrix)
+	}
+	return p.matrix
+}
+
+// DrawingMatrix is Matrix, except that inside a foreignObject it leads only to that element's corner.
+func (b *Box) DrawingMatrix() Matrix { return b.place().matrix }
+
+// contentMatrix maps from the corner of b's content box to the viewport.
+func (b *Box) contentMatrix() Matrix { return b.Matrix().Times(translation(b.ContentRect().Start())) }
 
 // Clip returns the innermost clip of b, or nil. The viewport's own is left out, so that the whole page can be drawn.
 func (b *Box) Clip() *Clip { return b.place().clip }
@@ -36,17 +52,37 @@ func (b *Box) place() *placement {
 	if p.epoch == b.view.epoch {
 		return p
 	}
-	if *p = (placement{epoch: b.view.epoch, matrix: translation(point{})}); b.container == nil {
+	*p = placement{epoch: b.view.epoch, matrix: geom.Identity()}
+	if b.role == viewport || b.container == nil {
+		p.host = b.container
 		return p
 	}
-	outer, offset := b.container.place(), b.start()
+	outer := b.container.place()
+	p.host, p.clip = outer.host, outer.inside
+	if b.inSVG != nil {
+		svg := b.inSVG.outermost
+		p.matrix = svg.DrawingMatrix().Times(translation(svg.ContentRect().Start())).Times(b.inSVG.matrix)
+	} else {
+		b.placeIn(outer.matrix, p)
+	}
+	p.inside = p.clip
+	if b.clips[horizontal] || b.clips[vertical] {
+		p.inside = &Clip{Box: b, Rect: b.clipRect(), Rounded: b.clips[horizontal] && b.clips[vertical], Outer: p.clip}
+	}
+	return p
+}
+
+// placeIn applies what CSS says of a box: its offset, its transform and its clip property.
+func (b *Box) placeIn(container Matrix, p *placement) {
+	offset := b.Start()
 	if !b.isFixed() {
-		offset = offset.minus(b.container.scroll())
+		offset = offset.Minus(b.container.scroll())
 	}
 	if b.hasOwnStyle() && b.Style.Position == "sticky" {
-		offset = offset.plus(b.stickyOffset())
+		offset = offset.Plus(b.stickyOffset())
 	}
-	if p.matrix, p.clip = outer.matrix.Times(translation(offset)), outer.inside; b.isTransformed() {
+	p.matrix = container.Times(translation(offset))
+	if b.isTransformed() {
 		p.matrix = p.matrix.Times(b.transform())
 	} else if b.isSideways() {
 		p.matrix = p.matrix.Times(sideways())
@@ -59,12 +95,23 @@ func (b *Box) place() *placement {
 			return otherwise
 		}
 		x, y := at(left, 0), at(top, 0)
-		p.clip = &Clip{Box: b, Rect: Rect{x, y, max(0, at(right, b.Width)-x), max(0, at(bottom, b.Height)-y)}, Outer: p.clip}
+		p.clip = &Clip{Box: b, Rect: Rect{X: x, Y: y, Width: max(0, at(right, b.Width)-x), Height: max(0, at(bottom, b.Height)-y)}, Outer: p.clip}
 	}
-	if p.inside = p.clip; b.clips[horizontal] || b.clips[vertical] {
-		p.inside = &Clip{Box: b, Rect: b.clipRect(), Rounded: b.clips[horizontal] && b.clips[vertical], Outer: p.clip}
+}
+
+// allClips gives the clips of b from the inside out, and on through any foreignObject.
+func (b *Box) allClips(yield func(*Clip) bool) {
+	for clip := b.Clip(); ; clip = b.place().inside {
+		for ; clip != nil; clip = clip.Outer {
+			if !yield(clip) {
+				return
+			}
+		}
+		b = b.place().host
+		if b == nil {
+			return
+		}
 	}
-	return p
 }
 
 func (b *Box) clipRect() Rect {
@@ -87,15 +134,15 @@ func (b *Box) transform() Matrix {
 	origin := point{s.TransformOrigin[0].Resolve(b.Width), s.TransformOrigin[1].Resolve(b.Height)}
 	m := translation(origin)
 	for _, list := range [...][]cssvalue.Transform{s.Translate, s.Rotate, s.Scale, s.Transform} {
-		m = m.Times(matrixOf(list, b.size()))
+		m = m.Times(matrixOf(list, b.Size()))
 	}
-	return m.Times(translation(point{}.minus(origin)))
+	return m.Times(translation(point{}.Minus(origin)))
 }
 
 func matrixOf(list []cssvalue.Transform, size point) Matrix {
-	m := translation(point{})
+	m := geom.Identity()
 	for _, t := range list {
-		m = m.Times(Matrix{t.A, t.B, t.C, t.D, t.X.Resolve(size[0]), t.Y.Resolve(size[1])})
+		m = m.Times(Matrix{A: t.A, B: t.B, C: t.C, D: t.D, E: t.X.Resolve(size[0]), F: t.Y.Resolve(size[1])})
 	}
 	return m
 }
@@ -113,28 +160,28 @@ func (b *Box) scroller() *Box {
 // stickyOffset is https://drafts.csswg.org/css-position/#stickypos-insets.
 func (b *Box) stickyOffset() (offset point) {
 	scroller, block := b.scroller(), b.enclosingBlock()
-	if scroller == nil {
+	if scroller == nil || scroller.place().host != b.container.place().host {
 		return offset
 	}
 	for block.Kind == TableRow || block.Kind == TableSection {
 		block = block.Parent
 	}
-	port, room := scroller.ContentRect().moved(scroller.origin.plus(scroller.scroll())), block.ContentRect()
+	port, room := scroller.ContentRect().Moved(scroller.origin.Plus(scroller.scroll())), block.ContentRect()
 	if block == scroller {
-		room = block.overflow.inset(block.Padding)
+		room = block.overflow.Inset(block.Padding)
 	} else if block.Kind == Grid {
 		room = b.static.Rect
 	}
-	room, own := room.inset(b.margins(b.last.within[horizontal])).moved(block.origin), b.bounds().moved(b.origin)
+	room, own := room.Inset(b.margins(b.last.within[horizontal])).Moved(block.origin), b.bounds().Moved(b.origin)
 	for axis := range offset {
 		start, end := sidesOf(axis)
-		gapBefore := func(r Rect) float64 { return own.start()[axis] - r.start()[axis] }
-		gapAfter := func(r Rect) float64 { return r.size()[axis] - own.size()[axis] - gapBefore(r) }
+		gapBefore := func(r Rect) float64 { return own.Start()[axis] - r.Start()[axis] }
+		gapAfter := func(r Rect) float64 { return r.Size()[axis] - own.Size()[axis] - gapBefore(r) }
 		if inset := b.Style.Inset[end]; inset.IsMeasure() {
-			offset[axis] = -clamp(inset.Resolve(port.size()[axis])-gapAfter(port), 0, gapBefore(room))
+			offset[axis] = -clamp(inset.Resolve(port.Size()[axis])-gapAfter(port), 0, gapBefore(room))
 		}
 		if inset := b.Style.Inset[start]; inset.IsMeasure() {
-			offset[axis] += clamp(inset.Resolve(port.size()[axis])-gapBefore(port)-offset[axis], 0, gapAfter(room)-offset[axis])
+			offset[axis] += clamp(inset.Resolve(port.Size()[axis])-gapBefore(port)-offset[axis], 0, gapAfter(room)-offset[axis])
 		}
 	}
 	return offset

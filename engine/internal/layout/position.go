@@ -24,12 +24,12 @@ func (b *Box) finish() {
 		}
 	}
 	unshifted := b.Rect
-	if b.Rect = b.moved(b.relativeOffset()); b.container != nil {
-		b.origin = b.container.origin.plus(b.start())
+	if b.Rect = b.Moved(b.relativeOffset()); b.container != nil {
+		b.origin = b.container.origin.Plus(b.Start())
 	}
 	if b.Kind >= Inline {
 		for i, f := range b.Fragments {
-			if b.overflow = b.overflow.union(f.Rect); i == 0 {
+			if b.overflow = b.overflow.Union(f.Rect); i == 0 {
 				b.overflow = f.Rect
 			}
 		}
@@ -58,7 +58,7 @@ func (b *Box) relativeOffset() (offset point) {
 	}
 	within := b.last.within
 	if b.Kind >= TableSection && b.Kind != Replaced {
-		within = b.enclosingBlock().ContentRect().size()
+		within = b.enclosingBlock().ContentRect().Size()
 	}
 	for axis := range offset {
 		start, end := sidesOf(axis)
@@ -84,25 +84,25 @@ func (b *Box) spill(unshifted Rect) {
 		if b.clips[vertical] {
 			reach.Y, reach.Height = 0, 0
 		}
-		if reach = reach.union(b.bounds()); b.isTransformed() {
+		if reach = reach.Union(b.bounds()); b.isTransformed() {
 			reach = b.transform().Bounds(reach)
 		}
 	}
 	if reach.Width > 0 && reach.Height > 0 {
-		outer.extendOverflow(reach.moved(b.start()))
+		outer.extendOverflow(reach.Moved(b.Start()))
 	}
 	if outer.scrolls && !b.isAbsolute {
 		if b.Kind >= Inline {
-			outer.extendOverflow(b.overflow.outset(outer.Padding))
+			outer.extendOverflow(b.overflow.Outset(outer.Padding))
 		} else {
-			outer.extendOverflow(unshifted.outset(b.Margin).outset(outer.Padding))
+			outer.extendOverflow(unshifted.Outset(b.Margin).Outset(outer.Padding))
 		}
 	}
 }
 
 // extendOverflow leaves out what lies before the start of a scroller, which scrolling cannot reach.
 func (b *Box) extendOverflow(r Rect) {
-	if b.overflow = b.overflow.union(r); !b.scrolls {
+	if b.overflow = b.overflow.Union(r); !b.scrolls {
 		return
 	}
 	port, reversed := b.PaddingRect(), [2]bool{b.Style.IsRTL(), false}
@@ -113,7 +113,7 @@ func (b *Box) extendOverflow(r Rect) {
 	if b.mode != horizontalTB {
 		reversed = [2]bool{reversed[vertical] != (b.mode == verticalRL), reversed[horizontal]}
 	}
-	reachable := Rect{port.X, port.Y, unlimited, unlimited}
+	reachable := Rect{X: port.X, Y: port.Y, Width: unlimited, Height: unlimited}
 	if reversed[horizontal] {
 		reachable.X = port.Right() - unlimited
 	}
@@ -127,7 +127,7 @@ func (b *Box) extendOverflow(r Rect) {
 func (b *Box) paddingBounds() Rect {
 	if n := len(b.Fragments); n > 0 {
 		first, last := b.Fragments[0], b.Fragments[n-1]
-		return Rect{first.X, first.Y, max(0, last.Right()-first.X), last.Bottom() - first.Y}.inset(b.Border)
+		return Rect{X: first.X, Y: first.Y, Width: max(0, last.Right()-first.X), Height: last.Bottom() - first.Y}.Inset(b.Border)
 	}
 	return b.PaddingRect()
 }
@@ -149,8 +149,8 @@ type band struct {
 func (b *Box) bandAlong(axis int, block, static Rect) band {
 	before, after := sidesOf(axis)
 	first, last := b.Style.Inset[before], b.Style.Inset[after]
-	size := block.size()[axis]
-	start, end := block.start()[axis]+snap(first.Resolve(size)), block.start()[axis]+size-snap(last.Resolve(size))
+	size := block.Size()[axis]
+	start, end := block.Start()[axis]+snap(first.Resolve(size)), block.Start()[axis]+size-snap(last.Resolve(size))
 	switch {
 	case first.IsMeasure() && last.IsMeasure():
 		alignment := [...]cssvalue.Alignment{b.Style.JustifySelf, b.Style.AlignSelf}[axis]
@@ -161,7 +161,7 @@ func (b *Box) bandAlong(axis int, block, static Rect) band {
 		return band{start: start, size: end - start, share: 1}
 	}
 	share := b.static.share[axis]
-	switch anchor := static.start()[axis] + static.size()[axis]*share; share {
+	switch anchor := static.Start()[axis] + static.Size()[axis]*share; share {
 	case 0:
 		start = anchor
 	case 1:
@@ -176,11 +176,11 @@ func (b *Box) bandAlong(axis int, block, static Rect) band {
 // layoutAbsolute is https://drafts.csswg.org/css-position/#abspos-layout.
 func (b *Box) layoutAbsolute() {
 	block := b.containingRect()
-	static := b.static.moved(b.Parent.origin.minus(b.container.origin))
+	static := b.static.Moved(b.Parent.origin.Minus(b.container.origin))
 	if b.Parent == b.container && b.container.grid != nil {
 		static = block
 	}
-	within, s := block.size(), b.Style
+	within, s := block.Size(), b.Style
 	bands := [2]band{b.bandAlong(horizontal, block, static), b.bandAlong(vertical, block, static)}
 	b.Margin = b.margins(within[horizontal])
 	stretches := func(axis int, alignment cssvalue.Alignment) bool {
@@ -188,13 +188,13 @@ func (b *Box) layoutAbsolute() {
 	}
 	sp, fills := space{height: indefinite, within: within}, stretches(horizontal, s.JustifySelf)
 	if s.Height.Kind == cssvalue.Stretch || s.Height.Kind == cssvalue.Auto && stretches(vertical, s.AlignSelf) && (b.ratio() == 0 || !fills && s.Width.Kind == cssvalue.Auto) {
-		sp.height = b.clampSize(vertical, bands[vertical].size-b.Margin.along(vertical), within, 0)
+		sp.height = b.clampSize(vertical, bands[vertical].size-b.Margin.Along(vertical), within, 0)
 	}
-	sp.width = b.usedWidth(within, bands[horizontal].size-b.Margin.along(horizontal), fills, sp.height)
+	sp.width = b.usedWidth(within, bands[horizontal].size-b.Margin.Along(horizontal), fills, sp.height)
 	b.layout(sp)
 	var at point
 	for axis, room := range bands {
-		free := room.size - b.size()[axis] - b.Margin.along(axis)
+		free := room.size - b.Size()[axis] - b.Margin.Along(axis)
 		if room.isPinned {
 			free = b.absorb(axis, free, axis == vertical)
 		}

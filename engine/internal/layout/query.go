@@ -1,11 +1,10 @@
 package layout
 
 import (
-	"slices"
-
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
 // Metrics is what https://drafts.csswg.org/cssom-view/ tells of an element, not yet rounded.
@@ -18,16 +17,16 @@ type Metrics struct {
 	Content Rect
 }
 
-// boxAround is BoxOf, except that a shape in an svg element answers with that element's box.
+// boxAround is BoxOf, except that it answers for a shape in an svg element too.
 func (v *View) boxAround(node *dom.Node) *Box {
-	b := v.BoxOf(node)
-	if b == nil && node.IsElement() && node.Namespace() == dom.SVG && node.IsRendered() {
-		for ; b == nil && node.IsElement() && node.Namespace() == dom.SVG; node = node.FlatParent() {
-			b = v.BoxOf(node)
-		}
+	if isInsideSVG(node) {
+		return v.shapeBox(node)
 	}
-	return b
+	return v.BoxOf(node)
 }
+
+// HasBox reports whether a node is laid out, as a box or as a shape.
+func (v *View) HasBox(node *dom.Node) bool { return v.boxAround(node) != nil }
 
 // ClientRects returns the border boxes of an element, or the lines of a text node, in the viewport's coordinates.
 func (v *View) ClientRects(node *dom.Node) []Rect {
@@ -43,28 +42,35 @@ func (v *View) ClientRects(node *dom.Node) []Rect {
 }
 
 // BoundingRect returns the rectangle around ClientRects, which is zero for a node without a box.
-func (v *View) BoundingRect(node *dom.Node) Rect { return enclose(v.ClientRects(node)) }
+func (v *View) BoundingRect(node *dom.Node) Rect { return geom.Around(v.ClientRects(node)) }
 
 // Metrics returns the offset, client and scroll properties of an element.
 func (v *View) Metrics(element *dom.Node) (m Metrics) {
-	b := v.BoxOf(element)
+	b := v.boxAround(element)
 	if b == nil {
+		return m
+	}
+	if b.inSVG != nil {
+		m.Content, m.OffsetWidth, m.OffsetHeight = b.bounds(), b.Width, b.Height
+		if element.IsSVG("foreignObject") {
+			m.ClientWidth, m.ClientHeight = b.Width, b.Height
+		}
 		return m
 	}
 	bounds, corner := b.bounds(), b.origin
 	if len(b.Fragments) > 0 {
-		corner = corner.plus(b.Fragments[0].start())
+		corner = corner.Plus(b.Fragments[0].Start())
 	}
-	for outer := b; outer != nil; outer = outer.container {
+	for outer := b; outer != nil && outer.role != viewport; outer = outer.container {
 		if outer.hasOwnStyle() && outer.Style.Position == "sticky" {
-			corner = corner.plus(outer.stickyOffset())
+			corner = corner.Plus(outer.stickyOffset())
 		}
 	}
 	if parent := b.offsetParent(); parent != nil {
 		if m.OffsetParent = parent.Node; !parent.is(atom.Body) || parent.isPositioned() {
-			corner = corner.minus(parent.origin).minus(parent.paddingBounds().start())
+			corner = corner.Minus(parent.origin).Minus(parent.paddingBounds().Start())
 			if parent.Style.Position == "sticky" {
-				corner = corner.minus(parent.stickyOffset())
+				corner = corner.Minus(parent.stickyOffset())
 			}
 		}
 	}
@@ -75,7 +81,7 @@ func (v *View) Metrics(element *dom.Node) (m Metrics) {
 		return m
 	}
 	content := b.ContentRect()
-	m.ClientLeft, m.ClientTop, m.Content = b.Border[left], b.Border[top], Rect{b.Padding[left], b.Padding[top], content.Width, content.Height}
+	m.ClientLeft, m.ClientTop, m.Content = b.Border[left], b.Border[top], Rect{X: b.Padding[left], Y: b.Padding[top], Width: content.Width, Height: content.Height}
 	if element == v.ScrollingElement() {
 		b = v.root
 	}
@@ -147,43 +153,6 @@ func (v *View) RootRect(root *dom.Node) Rect {
 	return v.BoundingRect(root)
 }
 
-// ElementsAt returns the elements at a point of the viewport, topmost first. It does not look into frames.
-func (v *View) ElementsAt(x, y float64) (elements []*dom.Node) {
-	if root := v.Root(); root == nil || !root.Contains(x, y) {
-		return nil
-	}
-	seen := map[*dom.Node]bool{}
-	for _, step := range slices.Backward(v.Steps()) {
-		if b := step.Box; (step.Action == Background || step.Action == Content) && b.isAt(x, y) {
-			if element := b.Element(); element.IsElement() && !seen[element] && !element.IsInert() {
-				elements, seen[element] = append(elements, element), true
-			}
-		}
-	}
-	if root := v.doc.Root(); root != nil && !seen[root] {
-		elements = append(elements, root)
-	}
-	return elements
-}
-
-func (b *Box) isAt(x, y float64) bool {
-	inverse, ok := b.Matrix().Inverse()
-	if !ok || b.Style.PointerEvents == "none" || b.Kind >= TableSection && b.Kind <= TableColumn {
-		return false
-	}
-	localX, localY := inverse.Apply(x, y)
-	if b.Kind < Inline && (!b.bounds().Contains(localX, localY) || b.isCutByCorner(localX, localY)) ||
-		b.Kind >= Inline && !slices.ContainsFunc(b.Fragments, func(f Fragment) bool { return f.Contains(localX, localY) }) {
-		return false
-	}
-	for clip := b.Clip(); clip != nil; clip = clip.Outer {
-		if inverse, ok := clip.Box.Matrix().Inverse(); !ok || !clip.Rect.Contains(inverse.Apply(x, y)) {
-			return false
-		}
-	}
-	return true
-}
-
 // Radii returns the horizontal and vertical radius of each corner of a border box of b's, shrunk until they do not overlap.
 func (b *Box) Radii(of Rect) (radii [4][2]float64) {
 	for corner, r := range b.Style.Radius {
@@ -192,21 +161,11 @@ func (b *Box) Radii(of Rect) (radii [4][2]float64) {
 	scale := 1.0
 	for side := range radii {
 		if sum := radii[side][side%2] + radii[(side+1)%4][side%2]; sum > 0 {
-			scale = min(scale, of.size()[side%2]/sum)
+			scale = min(scale, of.Size()[side%2]/sum)
 		}
 	}
 	for corner, r := range radii {
 		radii[corner] = [2]float64{r[0] * scale, r[1] * scale}
 	}
 	return radii
-}
-
-func (b *Box) isCutByCorner(x, y float64) bool {
-	inward := [4]point{{x, y}, {b.Width - x, y}, {b.Width - x, b.Height - y}, {x, b.Height - y}}
-	for corner, r := range b.Radii(b.bounds()) {
-		if dx, dy := 1-inward[corner][0]/r[0], 1-inward[corner][1]/r[1]; dx > 0 && dy > 0 && dx*dx+dy*dy > 1 {
-			return true
-		}
-	}
-	return false
 }

@@ -86,7 +86,7 @@ func (b *Box) usedValue(name string) (string, bool) {
 	case property == "padding" && side >= 0:
 		return cssvalue.Pixels(b.Padding[side]), true
 	case name == "transform":
-		return formatMatrix(matrixOf(b.Style.Transform, b.size())), true
+		return formatMatrix(matrixOf(b.Style.Transform, b.Size())), true
 	case name == "transform-origin":
 		return cssvalue.Pixels(b.Style.TransformOrigin[0].Resolve(b.Width)) + " " + cssvalue.Pixels(b.Style.TransformOrigin[1].Resolve(b.Height)), true
 	case property == "grid" && b.grid != nil:
@@ -101,7 +101,7 @@ func (b *Box) usedValue(name string) (string, bool) {
 	shift := b.relativeOffset()
 	insets := Edges{shift[1], -shift[0], -shift[1], shift[0]}
 	if b.isAbsolute {
-		outer, own := b.containingRect(), b.outset(b.Margin)
+		outer, own := b.containingRect(), b.Outset(b.Margin)
 		insets = Edges{own.Y - outer.Y, outer.Right() - own.Right(), outer.Bottom() - own.Bottom(), own.X - outer.X}
 	}
 	return cssvalue.Pixels(insets[sideNamed(name)]), true

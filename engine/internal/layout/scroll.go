@@ -22,8 +22,8 @@ func (b *Box) clampScroll(offset point) point {
 		if math.IsNaN(wanted) {
 			wanted = 0
 		}
-		least := b.overflow.start()[axis] - port.start()[axis]
-		offset[axis] = math.Round(clamp(wanted, least, least+b.overflow.size()[axis]-port.size()[axis])) + 0 // never -0
+		least := b.overflow.Start()[axis] - port.Start()[axis]
+		offset[axis] = math.Round(clamp(wanted, least, least+b.overflow.Size()[axis]-port.Size()[axis])) + 0 // never -0
 	}
 	return offset
 }
@@ -78,7 +78,7 @@ func (v *View) ScrollIntoView(element *dom.Node, block, inline string) (scrolled
 	for side, length := range target.Style.ScrollMargin {
 		margin[side] = length.Resolve(0)
 	}
-	for local := target.bounds().outset(margin); target != nil; {
+	for local := target.bounds().Outset(margin); target != nil; {
 		for scroller := target.scroller(); scroller != nil; scroller = scroller.scroller() {
 			if inverse, ok := scroller.Matrix().Inverse(); ok && scroller.reveal(inverse.Times(target.Matrix()).Bounds(local), [2]string{inline, block}) {
 				scrolled = append(scrolled, scroller.Node)
@@ -90,7 +90,7 @@ func (v *View) ScrollIntoView(element *dom.Node, block, inline string) (scrolled
 		}
 		local = target.Matrix().Bounds(local)
 		if target = Of(frame.Doc).BoxOf(frame); target != nil {
-			local = local.moved(target.ContentRect().start())
+			local = local.Moved(target.ContentRect().Start())
 		}
 	}
 	return scrolled
@@ -104,12 +104,12 @@ func (b *Box) reveal(target Rect, alignments [2]string) (moved bool) {
 	}
 	var padding Edges
 	for side, length := range padded.Style.ScrollPadding {
-		padding[side] = length.Resolve(b.size()[1-side%2])
+		padding[side] = length.Resolve(b.Size()[1-side%2])
 	}
-	port := b.PaddingRect().inset(padding)
+	port := b.PaddingRect().Inset(padding)
 	for axis, alignment := range alignments {
-		toStart := target.start()[axis] - port.start()[axis]
-		toEnd := toStart + target.size()[axis] - port.size()[axis]
+		toStart := target.Start()[axis] - port.Start()[axis]
+		toEnd := toStart + target.Size()[axis] - port.Size()[axis]
 		if axis == horizontal && b.Style.IsRTL() {
 			toStart, toEnd = toEnd, toStart
 		}

@@ -53,7 +53,7 @@ func (b *Box) frame(axis int, within point) float64 {
 	if b.Kind == Table {
 		b.tableGrid() // which collapses borders
 	}
-	return b.Border.along(axis) + b.paddings(within[horizontal]).along(axis)
+	return b.Border.Along(axis) + b.paddings(within[horizontal]).Along(axis)
 }
 
 // contentStart returns the corner of the content box, once the padding is known.
@@ -62,7 +62,7 @@ func (b *Box) contentStart() point {
 }
 
 func (b *Box) contentWidth() float64 {
-	return max(0, b.Width-b.Border.along(horizontal)-b.Padding.along(horizontal))
+	return max(0, b.Width-b.Border.Along(horizontal)-b.Padding.Along(horizontal))
 }
 
 // sizes returns the preferred, least and greatest size along an axis.
@@ -77,7 +77,7 @@ func (b *Box) sizes(axis int) (preferred, least, most cssvalue.Length) {
 func (b *Box) resolve(l cssvalue.Length, axis int, within point) float64 {
 	base := within[axis]
 	if l.Kind == cssvalue.Stretch && base >= 0 {
-		return max(base-b.margins(within[horizontal]).along(axis), b.frame(axis, within))
+		return max(base-b.margins(within[horizontal]).Along(axis), b.frame(axis, within))
 	}
 	if !l.IsMeasure() || l.Kind == cssvalue.Relative && base < 0 {
 		return indefinite
@@ -198,7 +198,7 @@ func (b *Box) fillsLine() bool {
 // fitIn lays out a box whose auto width fits its content, as a float's does.
 func (b *Box) fitIn(within point) {
 	b.Margin = b.margins(within[horizontal])
-	width := b.usedWidth(within, within[horizontal]-b.Margin.along(horizontal), false, indefinite)
+	width := b.usedWidth(within, within[horizontal]-b.Margin.Along(horizontal), false, indefinite)
 	b.layout(space{width: width, height: indefinite, within: within})
 }
 
@@ -240,7 +240,7 @@ func (b *Box) applyHeightQuirks(e *extent, within point, frame float64) {
 		e.base = within[vertical]
 	}
 	if (b.is(atom.Html) || b.is(atom.Body)) && within[vertical] >= 0 {
-		e.base = max(0, within[vertical]-frame-b.margins(within[horizontal]).along(vertical))
+		e.base = max(0, within[vertical]-frame-b.margins(within[horizontal]).Along(vertical))
 		e.low = clamp(e.base, e.low, e.high)
 	}
 }

@@ -25,8 +25,8 @@ func (v *View) Style(element *dom.Node, pseudo style.Pseudo) *cssvalue.Style {
 	return v.styleOf(element, pseudo)
 }
 
-// StyleUnder returns the style that an element would have as a child of parent, as in a copy that SVG's use makes.
-func (v *View) StyleUnder(element *dom.Node, parent *cssvalue.Style) *cssvalue.Style {
+// styleUnder returns the style that an element would have as a child of parent, as in a copy that SVG's use makes.
+func (v *View) styleUnder(element *dom.Node, parent *cssvalue.Style) *cssvalue.Style {
 	if v.Style(element, style.NoPseudo) == nil {
 		return nil
 	}

@@ -43,7 +43,7 @@ func (b *Box) layoutTable(e extent) float64 {
 		e.size = max(0, e.size-t.captionRoom[top]-b.placeCaptions("bottom", 0))
 	}
 	rows, height := t.sizeRows(spaceOf, e)
-	origin := b.contentStart().plus(t.spacing).plus(point{0, t.captionRoom[top]})
+	origin := b.contentStart().Plus(t.spacing).Plus(point{0, t.captionRoom[top]})
 	t.placeRows(rows, origin, width)
 	for _, c := range t.cells {
 		c.X, _ = across(c.start[horizontal], c.end[horizontal])
@@ -51,25 +51,25 @@ func (b *Box) layoutTable(e extent) float64 {
 	}
 	for i, box := range t.columnBoxes {
 		x, size := across(i, i+1)
-		own := Rect{origin[0] + x, origin[1], size, max(0, height-2*t.spacing[vertical])}
+		own := Rect{X: origin[0] + x, Y: origin[1], Width: size, Height: max(0, height-2*t.spacing[vertical])}
 		if box.Parent != b {
 			box = box.Parent
 		}
 		if i > 0 && (t.columnBoxes[i-1] == box || t.columnBoxes[i-1].Parent == box) {
-			own = own.union(box.Rect)
+			own = own.Union(box.Rect)
 		}
 		box.Rect = own
 	}
 	for i, box := range t.columnBoxes {
 		if x, size := across(i, i+1); box.Parent != b {
-			box.Rect = Rect{origin[0] + x - box.Parent.X, 0, size, box.Parent.Height}
+			box.Rect = Rect{X: origin[0] + x - box.Parent.X, Y: 0, Width: size, Height: box.Parent.Height}
 		}
 	}
 	if n := len(rows); n > 0 {
 		b.last.first, b.last.last = origin[1]+rows[0].baseline(), origin[1]+rows[n-1].baseline()
 	}
 	t.captionRoom[bottom] = b.placeCaptions("bottom", t.captionRoom[top]+height+b.frame(vertical, b.last.within))
-	return height + t.captionRoom.along(vertical)
+	return height + t.captionRoom.Along(vertical)
 }
 
 func (r tableRow) baseline() float64 { return r.top + cmp.Or(r.ascent, r.height) }
@@ -80,9 +80,9 @@ func (b *Box) placeCaptions(side string, y float64) (height float64) {
 	for _, c := range b.table.captions {
 		if c.Style.CaptionSide == side {
 			c.Margin = c.margins(b.Width)
-			c.layout(space{width: c.usedWidth(within, b.Width-c.Margin.along(horizontal), true, indefinite), height: indefinite, within: within})
+			c.layout(space{width: c.usedWidth(within, b.Width-c.Margin.Along(horizontal), true, indefinite), height: indefinite, within: within})
 			c.X, c.Y = b.alignBlock(c, 0, b.Width), y+height+c.Margin[top]
-			height += c.Height + c.Margin.along(vertical)
+			height += c.Height + c.Margin.Along(vertical)
 		}
 	}
 	return height
@@ -189,7 +189,7 @@ func (t *tableGrid) placeRows(rows []tableRow, origin point, width float64) {
 	for _, section := range t.sections {
 		section.Rect = Rect{X: origin[0], Y: y, Width: width}
 		for i, row := range section.Children {
-			row.Rect = Rect{0, rows[i].top - rows[0].top, width, rows[i].height}
+			row.Rect = Rect{X: 0, Y: rows[i].top - rows[0].top, Width: width, Height: rows[i].height}
 			section.Height, y = row.Bottom(), section.Y+row.Bottom()+t.spacing[vertical]
 		}
 		rows = rows[len(section.Children):]

@@ -130,9 +130,11 @@ func (v *View) Root() *Box {
 	return v.root
 }
 
-// BoxOf returns the box of an element or a text node, or nil if it has none.
+// BoxOf returns the box of an element or a text node, or nil if it has none, as the shapes in an svg element do.
 func (v *View) BoxOf(node *dom.Node) *Box {
-	v.Root()
+	if v.Root() != nil && v.boxes[styled{node: node}] == nil {
+		v.layOutForeign(node)
+	}
 	return v.boxes[styled{node: node}]
 }
 

@@ -57,7 +57,7 @@ func (m writingMode) restoreRect(r Rect, width float64) Rect {
 	if m == verticalRL {
 		r.Y = width - r.Bottom()
 	}
-	return Rect{r.Y, r.X, r.Height, r.Width}
+	return Rect{X: r.Y, Y: r.X, Width: r.Height, Height: r.Width}
 }
 
 func (v *View) turn(s *cssvalue.Style, m writingMode) *cssvalue.Style {
@@ -112,7 +112,7 @@ func (b *Box) innerSpace(sp space) space {
 	if available < 0 {
 		available = [...]float64{b.view.computer.Viewport.Width, b.view.computer.Viewport.Height}[min(b.inner.mode, 1)]
 	}
-	available -= b.margins(sp.within[horizontal]).along(vertical)
+	available -= b.margins(sp.within[horizontal]).Along(vertical)
 	if turned.width < 0 && sp.contentOnly {
 		turned.width = b.inner.intrinsic(turned.within, indefinite).fit(available)
 	} else if turned.width < 0 {
@@ -156,7 +156,7 @@ func (b *Box) leaveMode(width float64) {
 		for i := range b.Fragments {
 			f := &b.Fragments[i]
 			if f.Rect = m.restoreRect(f.Rect, width); b.Kind == Text {
-				f.Rect = Rect{f.Y, -f.Right(), f.Height, f.Width} // which sideways maps back
+				f.Rect = Rect{X: f.Y, Y: -f.Right(), Width: f.Height, Height: f.Width} // which sideways maps back
 				f.Baseline = f.Y + b.Style.Font.Metrics().Ascent
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
-	"h5i.dev/h5i/engine/internal/paint"
 )
 
 // aim scrolls to an element, and finds a point at which the pointer reaches it,
@@ -16,12 +16,13 @@ func (p *Page) aim(target *dom.Node) (hit *dom.Node, at Event, err error) {
 	if p.Script == nil {
 		return target, at, nil
 	}
+	view := layout.Of(target.Doc)
 	var cover *dom.Node
 	// A sticky header may cover one alignment and not another.
 	for _, alignment := range [...]string{"nearest", "center", "end", "start"} {
 		p.ScrollIntoView(target, alignment, "nearest")
-		for _, point := range samplePoints(paint.ClientRects(target)) {
-			stack := paint.ElementsAt(target.Doc, point.X, point.Y)
+		for _, point := range samplePoints(view, target) {
+			stack := view.ElementsAt(point.X, point.Y)
 			switch {
 			case !slices.ContainsFunc(stack, target.FlatContains):
 				// It is clipped away or takes no pointer events, as controls hidden for their looks do.
@@ -41,11 +42,17 @@ func (p *Page) aim(target *dom.Node) (hit *dom.Node, at Event, err error) {
 	return nil, at, Fail(NotActionable, "%s is covered by %s (@e%d); deal with that first, or press Escape", describe(target), describe(cover), p.Ref(cover))
 }
 
-func samplePoints(rects []layout.Rect) (points []Event) {
+// samplePoints returns where to try, the middle first.
+func samplePoints(view *layout.View, target *dom.Node) (points []Event) {
+	add := func(p geom.Point) { points = append(points, Event{X: p.X, Y: p.Y}) }
+	rects := view.ClientRects(target)
 	for _, rect := range rects[:min(len(rects), 3)] {
 		for _, part := range [...][2]float64{{0.5, 0.5}, {0.1, 0.5}, {0.9, 0.5}, {0.5, 0.1}, {0.5, 0.9}} {
-			points = append(points, Event{X: rect.X + rect.Width*part[0], Y: rect.Y + rect.Height*part[1]})
+			add(rect.At(part[0], part[1]))
 		}
+	}
+	for _, p := range view.PointsOnShapes(target) {
+		add(p)
 	}
 	return points
 }

@@ -11,7 +11,6 @@ import (
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/loop"
-	"h5i.dev/h5i/engine/internal/paint"
 )
 
 // This file is the input of a person who sees the page, and so names points where an agent names elements.
@@ -36,7 +35,7 @@ func (p *Page) ByHand(action func()) {
 func (p *Page) elementAt(x, y float64) (element *dom.Node, at Event) {
 	for doc := p.Top.Doc; p.frames[doc] != nil; doc = element.ContentDocument() {
 		view := layout.Of(doc)
-		stack := paint.ElementsAt(doc, x, y)
+		stack := view.ElementsAt(x, y)
 		if len(stack) == 0 {
 			break
 		}

@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
@@ -14,7 +15,7 @@ import (
 // frame is one piece of a box, with its edges.
 type frame struct {
 	rounded
-	border, padding layout.Edges
+	border, padding geom.Edges
 	m               matrix
 	smooth          bool
 	isCanvas        bool // its background goes on for ever
@@ -69,8 +70,8 @@ func (c *scene) box(s surface, b *layout.Box) {
 	for _, piece := range b.Pieces() {
 		f := frameOf(b, piece, m)
 		isNative := hasNativeBorder(b)
-		if isNative && f.radii == (raster.Radii{}) {
-			f.radii = raster.Even(2, 2)
+		if isNative && f.radii == (geom.Radii{}) {
+			f.radii = geom.Even(2, 2)
 		}
 		shadows(s, f, style.BoxShadow, false)
 		if clip := nth(style.Background.Clips, len(style.Background.Images)-1); b != c.canvas && clip != "text" {
@@ -95,20 +96,20 @@ func shadows(s surface, f frame, list []cssvalue.Shadow, inset bool) {
 		if shadow.Inset != inset || shadow.Color.A == 0 {
 			continue
 		}
-		sigma := shadow.Blur / 2 * raster.Magnification(f.m)
-		reach, moved := raster.BlurReach(sigma), f.m.Times(raster.Translate(shadow.X, shadow.Y))
+		sigma := shadow.Blur / 2 * geom.Magnification(f.m)
+		reach, moved := raster.BlurReach(sigma), f.m.Times(geom.Translate(shadow.X, shadow.Y))
 		if inset {
 			padding := f.area("padding-box")
 			if inside := s.Clip(padding.shape(f.m)); !inside.Area.Empty() {
-				hole := padding.inset(all(shadow.Spread)).shape(moved).Mask(inside.Area.Inset(-reach))
+				hole := raster.Mask(padding.inset(all(shadow.Spread)).shape(moved), inside.Area.Inset(-reach))
 				inside.Stamp(raster.Invert(raster.Blur(hole, sigma)), image.Point{}, raster.Color(shadow.Color))
 			}
 			continue
 		}
 		cast := f.inset(all(-shadow.Spread)).shape(moved)
 		if area := cast.Bounds().Inset(-reach).Intersect(s.Area.Inset(-reach)); !area.Empty() {
-			outside := s.ClipMask(raster.Invert(f.shape(f.m).Mask(area)))
-			outside.Stamp(raster.Blur(cast.Mask(area), sigma), image.Point{}, raster.Color(shadow.Color))
+			outside := s.ClipMask(raster.Invert(raster.Mask(f.shape(f.m), area)))
+			outside.Stamp(raster.Blur(raster.Mask(cast, area), sigma), image.Point{}, raster.Color(shadow.Color))
 		}
 	}
 }
@@ -152,10 +153,10 @@ func (c *scene) layer(layers *cssvalue.Layers, i int, f frame) raster.Source {
 	var field raster.Field
 	if gradient != nil {
 		field = cssGradient(gradient, size)
-	} else if field = c.imageField(picture, size, raster.Magnification(m), f.smooth); field == nil {
+	} else if field = c.imageField(picture, size, geom.Magnification(m), f.smooth); field == nil {
 		return nil
 	}
-	return field.Tiled(size, period).Under(m.Times(raster.Translate(snapped.X, snapped.Y)))
+	return field.Tiled(size, period).Under(m.Times(geom.Translate(snapped.X, snapped.Y)))
 }
 
 func placeTile(repeat string, position cssvalue.Length, size, start, room float64) (at, fitted, period float64) {
@@ -214,7 +215,7 @@ func (p *Painter) imageField(picture *assets.Image, size point, magnification fl
 }
 
 // Pixels returns those of an image, or nil. A vector image is drawn for about that size.
-func (p *Painter) Pixels(picture *assets.Image, size raster.Point) *image.RGBA {
+func (p *Painter) Pixels(picture *assets.Image, size geom.Point) *image.RGBA {
 	const maxSide = 4096
 	if picture.SVG == nil {
 		return picture.Pixels()
@@ -222,7 +223,7 @@ func (p *Painter) Pixels(picture *assets.Image, size raster.Point) *image.RGBA {
 	if !(size.X > 0 && size.Y > 0) {
 		return nil
 	}
-	s := raster.NewSurface(raster.Enclosing(rect{Width: max(1, min(size.X, maxSide)), Height: max(1, min(size.Y, maxSide))}))
-	p.svgImage(s, picture, rect{Width: size.X, Height: size.Y}, raster.Scale(float64(s.Area.Dx())/size.X, float64(s.Area.Dy())/size.Y))
+	s := raster.NewSurface(geom.Enclosing(rect{Width: max(1, min(size.X, maxSide)), Height: max(1, min(size.Y, maxSide))}))
+	p.svgImage(s, picture, rect{Width: size.X, Height: size.Y}, geom.Scale(float64(s.Area.Dx())/size.X, float64(s.Area.Dy())/size.Y))
 	return s.Pixels
 }

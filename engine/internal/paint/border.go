@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
@@ -12,13 +13,13 @@ func boxBorder(s surface, b *layout.Box, f frame) {
 	sides := b.Style.Border
 	switch {
 	case b.Collapsed != nil:
-		var outside layout.Edges
+		var outside geom.Edges
 		for side, border := range b.Collapsed {
 			outside[side] = -border.Width / 2
 		}
 		border(s, rounded{rect: snap(rounded{rect: b.BorderRect()}.inset(outside).rect, f.m)}, *b.Collapsed, f.m)
 		return
-	case b.Kind == layout.Table && b.Style.BorderCollapse == "collapse", f.border == layout.Edges{}:
+	case b.Kind == layout.Table && b.Style.BorderCollapse == "collapse", f.border == geom.Edges{}:
 		return
 	}
 	for side := range sides {
@@ -27,7 +28,7 @@ func boxBorder(s surface, b *layout.Box, f frame) {
 	if gap, found := legendOf(b); found {
 		// The border runs through the middle of the legend, and is broken by it.
 		sides[top].Width = b.Style.Border[top].Width
-		f.rounded = f.inset(layout.Edges{top: math.Round(max(0, gap.Height-sides[top].Width) / 2)})
+		f.rounded = f.inset(geom.Edges{top: math.Round(max(0, gap.Height-sides[top].Width) / 2)})
 		s = s.Clip(rounded{rect: grow(f.rect, gap.Height)}.ring(rounded{rect: snap(gap, f.m)}, f.m))
 	}
 	border(s, f.rounded, sides, f.m)
@@ -45,7 +46,7 @@ func legendOf(b *layout.Box) (gap rect, found bool) {
 // border draws four sides inside a rectangle.
 func border(s surface, outer rounded, sides [4]cssvalue.Border, m matrix) {
 	part := func(fraction float64) rounded {
-		var edges layout.Edges
+		var edges geom.Edges
 		for side, b := range sides {
 			edges[side] = b.Width * fraction
 			if fraction != 0.5 {
@@ -54,7 +55,7 @@ func border(s surface, outer rounded, sides [4]cssvalue.Border, m matrix) {
 		}
 		return outer.inset(edges)
 	}
-	inner, isRound := part(1), outer.radii != raster.Radii{}
+	inner, isRound := part(1), outer.radii != geom.Radii{}
 	if b := sides[0]; b.Style == "solid" && isRound && sides == [4]cssvalue.Border{b, b, b, b} {
 		s.Fill(outer.ring(inner, m), raster.Color(b.Color))
 		return
@@ -90,22 +91,22 @@ func border(s surface, outer rounded, sides [4]cssvalue.Border, m matrix) {
 	}
 }
 
-func centerLine(outer, middle rect, side int) *raster.Path {
+func centerLine(outer, middle rect, side int) *geom.Path {
 	x, y := [4]float64{right: middle.Right(), left: middle.X}[side], [4]float64{top: middle.Y, bottom: middle.Bottom()}[side]
 	if side == top || side == bottom {
-		return raster.Polyline(point{X: outer.X, Y: y}, point{X: outer.Right(), Y: y})
+		return geom.Polyline(point{X: outer.X, Y: y}, point{X: outer.Right(), Y: y})
 	}
-	return raster.Polyline(point{X: x, Y: outer.Y}, point{X: x, Y: outer.Bottom()})
+	return geom.Polyline(point{X: x, Y: outer.Y}, point{X: x, Y: outer.Bottom()})
 }
 
-func dashedPen(style string, width float64) raster.Pen {
+func dashedPen(style string, width float64) geom.Pen {
 	switch {
 	case style == "dashed":
-		return raster.Pen{Width: width, Dashes: []float64{max(3, 2*width), max(2, width)}}
+		return geom.Pen{Width: width, Dashes: []float64{max(3, 2*width), max(2, width)}}
 	case width < 3:
-		return raster.Pen{Width: width, Dashes: []float64{width}}
+		return geom.Pen{Width: width, Dashes: []float64{width}}
 	}
-	return raster.Pen{Width: width, Cap: "round", Dashes: []float64{0, 2 * width}, DashOffset: -width / 2}
+	return geom.Pen{Width: width, Cap: "round", Dashes: []float64{0, 2 * width}, DashOffset: -width / 2}
 }
 
 func darker(c cssvalue.Color) cssvalue.Color {
@@ -117,12 +118,12 @@ func corners(r rect) [4]point {
 }
 
 // wedge returns the region that belongs to one side.
-func wedge(outer, inner rounded, sides [4]cssvalue.Border, side int) *raster.Path {
+func wedge(outer, inner rounded, sides [4]cssvalue.Border, side int) *geom.Path {
 	out, in, next := corners(outer.rect), corners(inner.rect), (side+1)%4
 	for corner, neighbour := range map[int]int{side: (side + 3) % 4, next: next} {
 		across, down := math.Abs(in[corner].X-out[corner].X), math.Abs(in[corner].Y-out[corner].Y)
 		switch radius := outer.radii[corner]; {
-		case outer.radii != raster.Radii{}:
+		case outer.radii != geom.Radii{}:
 			// The dividing line has to go on past the inner curve.
 			reach := min(max(radius[0], across)/(across+1e-6), max(radius[1], down)/(down+1e-6))
 			in[corner] = out[corner].Toward(in[corner], max(1, reach))
@@ -133,7 +134,7 @@ func wedge(outer, inner rounded, sides [4]cssvalue.Border, side int) *raster.Pat
 			out[corner].Y = in[corner].Y
 		}
 	}
-	path := raster.Polyline(out[side], out[next], in[next], in[side])
+	path := geom.Polyline(out[side], out[next], in[next], in[side])
 	path.Close()
 	return path
 }
@@ -144,8 +145,8 @@ func (c *scene) outline(s surface, b *layout.Box) {
 		box := borderBox(b, piece, m)
 		if b.Style.Outline.Style == "auto" {
 			line.Style, line.Width, offset = "solid", 2, b.Style.OutlineOffset.Px-1
-			if box.radii == (raster.Radii{}) {
-				box.radii = raster.Even(2, 2)
+			if box.radii == (geom.Radii{}) {
+				box.radii = geom.Even(2, 2)
 			}
 		}
 		border(s, box.inset(all(-offset-line.Width)), [4]cssvalue.Border{line, line, line, line}, m)

@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
@@ -53,13 +54,13 @@ func control(s surface, b *layout.Box, r rect, m matrix) bool {
 		}
 	case kind == "color":
 		color, _ := cssvalue.ParseColor(forms.Value(n), gray(0))
-		fill(s, rounded{rect: r}.inset(layout.Edges{4, 2, 4, 2}).rect, m, color)
+		fill(s, rounded{rect: r}.inset(geom.Edges{4, 2, 4, 2}).rect, m, color)
 	case kind == "range":
 		const thumb = 16
 		part := fraction(n, forms.Value(n), 100)
 		bar(s, r, part, m, accentOf(b))
 		knob := rect{X: r.X + (r.Width-thumb)*part, Y: r.Y + (r.Height-thumb)/2, Width: thumb, Height: thumb}
-		s.Fill(raster.Ellipse(knob).Shape(m, false), raster.Color(accentOf(b)))
+		s.Fill(geom.Ellipse(knob).Shape(m, false), raster.Color(accentOf(b)))
 	case n.Tag() == atom.Progress:
 		bar(s, r, fraction(n, n.Attr("value"), 1), m, accentOf(b))
 	case n.Tag() == atom.Meter:
@@ -72,21 +73,21 @@ func control(s surface, b *layout.Box, r rect, m matrix) bool {
 
 // checkable draws in a square of 13 units.
 func checkable(s surface, b *layout.Box, isRadio bool, m matrix) {
-	box, edge, accent := rounded{rect{Width: 13, Height: 13}, raster.Even(2, 2)}, controlEdge(b.Node), accentOf(b)
+	box, edge, accent := rounded{rect{Width: 13, Height: 13}, geom.Even(2, 2)}, controlEdge(b.Node), accentOf(b)
 	checked, mixed := forms.Checked(b.Node), !isRadio && forms.Indeterminate(b.Node)
 	if isRadio {
-		box.radii = raster.Even(6.5, 6.5)
+		box.radii = geom.Even(6.5, 6.5)
 	}
 	if checked || mixed {
 		edge = accent
 	}
 	s.Fill(box.shape(m), raster.Color(edge))
-	pen, white := raster.Pen{Width: 2, MiterLimit: 4}, raster.Color(gray(255))
+	pen, white := geom.Pen{Width: 2, MiterLimit: 4}, raster.Color(gray(255))
 	switch {
 	case mixed:
-		s.Fill(pen.Stroke(raster.ParsePath("M2.5 6.5h8"), m), white)
+		s.Fill(pen.Stroke(geom.ParsePath("M2.5 6.5h8"), m), white)
 	case checked && !isRadio:
-		s.Fill(pen.Stroke(raster.ParsePath("M2.6 6.5l2.6 2.6 5.2-6.3"), m), white)
+		s.Fill(pen.Stroke(geom.ParsePath("M2.6 6.5l2.6 2.6 5.2-6.3"), m), white)
 	default:
 		if s.Fill(box.inset(all(1)).shape(m), white); checked {
 			s.Fill(box.inset(all(2.6)).shape(m), raster.Color(accent))
@@ -110,7 +111,7 @@ func fraction(n *dom.Node, value string, defaultMax float64) float64 {
 
 func bar(s surface, r rect, part float64, m matrix, color cssvalue.Color) {
 	height := min(8, r.Height)
-	track := rounded{snap(rect{X: r.X, Y: r.Y + (r.Height-height)/2, Width: r.Width, Height: height}, m), raster.Even(height/2, height/2)}
+	track := rounded{snap(rect{X: r.X, Y: r.Y + (r.Height-height)/2, Width: r.Width, Height: height}, m), geom.Even(height/2, height/2)}
 	s.Fill(track.shape(m), raster.Color(gray(178)))
 	s.Fill(track.inset(all(1)).shape(m), raster.Color(gray(239)))
 	fill(s.Clip(track.shape(m)), rect{X: r.X, Y: r.Y, Width: r.Width * part, Height: r.Height}, m, color)
@@ -123,8 +124,8 @@ func dropDownArrow(s surface, b *layout.Box, m matrix) {
 		if b.Style.IsRTL() {
 			x = r.X + 8
 		}
-		at := m.Times(raster.Translate(x, r.Y+r.Height/2))
-		s.Fill(raster.Pen{Width: 2, MiterLimit: 4}.Stroke(raster.ParsePath("M-4-2l4 4 4-4"), at), raster.Color(b.Style.Color))
+		at := m.Times(geom.Translate(x, r.Y+r.Height/2))
+		s.Fill(geom.Pen{Width: 2, MiterLimit: 4}.Stroke(geom.ParsePath("M-4-2l4 4 4-4"), at), raster.Color(b.Style.Color))
 	}
 }
 
@@ -137,7 +138,7 @@ func (c *scene) caret(s surface, b *layout.Box, m matrix) {
 	for len(text.Children) > 0 {
 		text = text.Children[0]
 	}
-	s = s.Clip(raster.Rectangle(b.PaddingRect()).Shape(m, false))
+	s = s.Clip(geom.Rectangle(b.PaddingRect()).Shape(m, false))
 	at := func(units int) rect {
 		before := value[:infra.Offset16(value, units)]
 		if forms.Masked(b.Node) {

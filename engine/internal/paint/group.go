@@ -7,6 +7,7 @@ import (
 
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
 	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
@@ -73,7 +74,7 @@ func pixels(v syntax.Value, whole float64, style *cssvalue.Style) float64 {
 }
 
 // basicShape returns the path of https://drafts.csswg.org/css-shapes/#basic-shape-functions, or nil.
-func basicShape(style *cssvalue.Style, box rect) *raster.Path {
+func basicShape(style *cssvalue.Style, box rect) *geom.Path {
 	values := syntax.Words(syntax.Parse(style.ClipPath))
 	if len(values) == 0 {
 		return nil
@@ -91,7 +92,7 @@ func basicShape(style *cssvalue.Style, box rect) *raster.Path {
 	}
 	switch name := values[0].Text; {
 	case name == "inset" && len(words) > 0:
-		var edges layout.Edges
+		var edges geom.Edges
 		for side := range edges {
 			from := side
 			for from >= len(words) {
@@ -102,7 +103,7 @@ func basicShape(style *cssvalue.Style, box rect) *raster.Path {
 		shape := rounded{rect: box}.inset(edges)
 		if len(after) > 0 {
 			radius := min(pixels(after[0], box.Width, style), shape.Width/2, shape.Height/2)
-			shape.radii = raster.Even(radius, radius)
+			shape.radii = geom.Even(radius, radius)
 		}
 		return shape.path()
 	case name == "circle" || name == "ellipse":
@@ -120,9 +121,9 @@ func basicShape(style *cssvalue.Style, box rect) *raster.Path {
 		case name == "circle":
 			x, y = min(x, y), min(x, y)
 		}
-		return raster.Ellipse(rect{X: center.X - x, Y: center.Y - y, Width: 2 * x, Height: 2 * y})
+		return geom.Ellipse(rect{X: center.X - x, Y: center.Y - y, Width: 2 * x, Height: 2 * y})
 	case name == "polygon":
-		path := new(raster.Path)
+		path := new(geom.Path)
 		for _, pair := range syntax.Split(words, ",") {
 			if len(pair) == 2 {
 				path.LineTo(at(pair))
@@ -130,7 +131,7 @@ func basicShape(style *cssvalue.Style, box rect) *raster.Path {
 		}
 		return path
 	case name == "path" && len(words) > 0:
-		return new(raster.Path).Append(raster.ParsePath(words[len(words)-1].Text), raster.Translate(box.X, box.Y))
+		return new(geom.Path).Append(geom.ParsePath(words[len(words)-1].Text), geom.Translate(box.X, box.Y))
 	}
 	return nil
 }

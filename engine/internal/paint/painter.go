@@ -10,15 +10,16 @@ import (
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
 
 type (
 	surface = raster.Surface
-	matrix  = layout.Matrix
-	rect    = layout.Rect
-	point   = raster.Point
+	matrix  = geom.Matrix
+	rect    = geom.Rect
+	point   = geom.Point
 )
 
 const (
@@ -92,12 +93,12 @@ func (p *Painter) Want(area image.Rectangle, doc *dom.Document, base matrix) {
 	}
 }
 
-func (c *scene) matrix(b *layout.Box) matrix { return c.base.Times(b.Matrix()) }
+func (c *scene) matrix(b *layout.Box) matrix { return c.base.Times(b.DrawingMatrix()) }
 
 func (c *scene) contentMatrix(b *layout.Box) matrix {
 	m := c.matrix(b)
 	content := snap(b.ContentRect(), m)
-	return m.Times(raster.Translate(content.X, content.Y))
+	return m.Times(geom.Translate(content.X, content.Y))
 }
 
 // extent returns the pixels that a step may touch.
@@ -117,7 +118,7 @@ func (c *scene) extent(step layout.Step) (area image.Rectangle) {
 	}
 	m := c.matrix(b)
 	for _, piece := range b.Pieces() {
-		area = area.Union(raster.Enclosing(m.Bounds(grow(piece.Rect, reach))))
+		area = area.Union(geom.Enclosing(m.Bounds(grow(piece.Rect, reach))))
 	}
 	return area
 }
@@ -201,12 +202,12 @@ func snap(r rect, m matrix) rect {
 
 func grow(r rect, by float64) rect { return rounded{rect: r}.inset(all(-by)).rect }
 
-func all(width float64) layout.Edges { return layout.Edges{width, width, width, width} }
+func all(width float64) geom.Edges { return geom.Edges{width, width, width, width} }
 
 // rounded is a rectangle and its corners.
 type rounded struct {
 	rect
-	radii raster.Radii
+	radii geom.Radii
 }
 
 func borderBox(b *layout.Box, piece layout.Fragment, m matrix) rounded {
@@ -220,7 +221,7 @@ func borderBox(b *layout.Box, piece layout.Fragment, m matrix) rounded {
 	return box
 }
 
-func (r rounded) inset(e layout.Edges) rounded {
+func (r rounded) inset(e geom.Edges) rounded {
 	r.rect = rect{X: r.X + e[left], Y: r.Y + e[top], Width: max(0, r.Width-e[left]-e[right]), Height: max(0, r.Height-e[top]-e[bottom])}
 	for i, sides := range [4][2]int{{left, top}, {right, top}, {right, bottom}, {left, bottom}} {
 		if corner := r.radii[i]; corner[0] > 0 {
@@ -230,17 +231,17 @@ func (r rounded) inset(e layout.Edges) rounded {
 	return r
 }
 
-func (r rounded) path() *raster.Path { return raster.Rounded(r.rect, r.radii) }
+func (r rounded) path() *geom.Path { return geom.Rounded(r.rect, r.radii) }
 
-func (r rounded) shape(m matrix) raster.Shape { return r.path().Shape(m, false) }
+func (r rounded) shape(m matrix) geom.Shape { return r.path().Shape(m, false) }
 
 // ring returns what lies between the rectangle and one inside it.
-func (r rounded) ring(inner rounded, m matrix) raster.Shape {
-	return r.path().Append(inner.path(), raster.Identity()).Shape(m, true)
+func (r rounded) ring(inner rounded, m matrix) geom.Shape {
+	return r.path().Append(inner.path(), geom.Identity()).Shape(m, true)
 }
 
 func fill(s surface, r rect, m matrix, color cssvalue.Color) {
-	s.Fill(raster.Rectangle(r).Shape(m, false), raster.Color(color))
+	s.Fill(geom.Rectangle(r).Shape(m, false), raster.Color(color))
 }
 
 func gray(level uint8) cssvalue.Color { return cssvalue.Color{R: level, G: level, B: level, A: 255} }

@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
@@ -35,7 +36,7 @@ func (c *scene) replaced(s surface, b *layout.Box) {
 		c.Draw(s, n.ContentDocument(), c.contentMatrix(b))
 	case n.Tag() == atom.Canvas:
 		if canvas, ok := n.Binding.(Canvas); ok && canvas.Bitmap() != nil {
-			size := raster.RectOf(canvas.Bitmap().Rect)
+			size := geom.RectOf(canvas.Bitmap().Rect)
 			natural := layout.Natural{Width: size.Width, Height: size.Height, Ratio: size.Width / size.Height}
 			s.DrawPicture(canvas.Bitmap(), fit(natural, content.rect, b.Style), m, isSmooth(b.Style))
 		}
@@ -78,6 +79,6 @@ func (c *scene) missingImage(s surface, content rect, m matrix, alt string, styl
 	side := cssvalue.Border{Width: 1, Style: "solid", Color: gray(192)}
 	if border(s, rounded{rect: content}, [4]cssvalue.Border{side, side, side, side}, m); c.mayShow(alt) {
 		glyphs, _ := style.Font.Shape(alt, false)
-		c.Glyphs.Draw(s, style.Font, glyphs, m.Times(raster.Translate(content.X+3, content.Y+2+style.Font.Metrics().Ascent)), raster.Color(style.Color))
+		c.Glyphs.Draw(s, style.Font, glyphs, m.Times(geom.Translate(content.X+3, content.Y+2+style.Font.Metrics().Ascent)), raster.Color(style.Color))
 	}
 }

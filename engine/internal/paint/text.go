@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/font"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
@@ -25,7 +26,7 @@ func (c *scene) text(s surface, b *layout.Box) {
 	style, m := b.Style, c.matrix(b)
 	shown, lines, source := c.mayShow(b.Text()), decorations(b), c.textSource(b)
 	for _, f := range b.Fragments {
-		area := raster.Enclosing(m.Bounds(grow(f.Rect, style.FontSize)))
+		area := geom.Enclosing(m.Bounds(grow(f.Rect, style.FontSize)))
 		if len(style.TextShadow) == 0 && !area.Overlaps(s.Area) {
 			continue
 		}
@@ -33,7 +34,7 @@ func (c *scene) text(s surface, b *layout.Box) {
 			fill(s, f.Rect, m, gray(0))
 			continue
 		}
-		glyphs, origin := shape(style.Font, f), m.Times(raster.Translate(f.X, f.Baseline))
+		glyphs, origin := shape(style.Font, f), m.Times(geom.Translate(f.X, f.Baseline))
 		for _, shadow := range slices.Backward(style.TextShadow) {
 			offset, reach := image.Pt(int(math.Round(shadow.X)), int(math.Round(shadow.Y))), raster.BlurReach(shadow.Blur/2)
 			cast := raster.NewSurface(area.Intersect(s.Area.Sub(offset)).Inset(-reach))
@@ -114,16 +115,16 @@ func decorate(s surface, style *cssvalue.Style, f layout.Fragment, m matrix) {
 func drawLine(s surface, line rect, kind string, m matrix, color cssvalue.Color) {
 	switch middle := line.Y + line.Height/2; kind {
 	case "dotted", "dashed":
-		path := raster.Polyline(point{X: line.X, Y: middle}, point{X: line.Right(), Y: middle})
+		path := geom.Polyline(point{X: line.X, Y: middle}, point{X: line.Right(), Y: middle})
 		s.Fill(dashedPen(kind, line.Height).Stroke(path, m), raster.Color(color))
 	case "wavy":
-		path, half := raster.Polyline(point{X: line.X, Y: middle + line.Height}), 2*line.Height+2
+		path, half := geom.Polyline(point{X: line.X, Y: middle + line.Height}), 2*line.Height+2
 		for x, rise := line.X, half*0.8; x+half <= min(line.Right(), line.X+1e4); x, rise = x+half, -rise {
 			path.QuadTo(point{X: x + half/2, Y: middle + line.Height + rise}, point{X: x + half, Y: middle + line.Height})
 		}
-		s.Fill(raster.Pen{Width: line.Height, Join: "round"}.Stroke(path, m), raster.Color(color))
+		s.Fill(geom.Pen{Width: line.Height, Join: "round"}.Stroke(path, m), raster.Color(color))
 	case "double":
-		fill(s, line, m.Times(raster.Translate(0, line.Height+1)), color)
+		fill(s, line, m.Times(geom.Translate(0, line.Height+1)), color)
 		fallthrough
 	default:
 		fill(s, line, m, color)
@@ -131,15 +132,15 @@ func drawLine(s surface, line rect, kind string, m matrix, color cssvalue.Color)
 }
 
 // Label outlines a rectangle of pixels, and tags it with a short text.
-func (p *Painter) Label(s surface, face *font.Font, area layout.Rect, text string) {
-	ink, m := cssvalue.Color{R: 200, G: 0, B: 90, A: 255}, raster.Identity()
+func (p *Painter) Label(s surface, face *font.Font, area geom.Rect, text string) {
+	ink, m := cssvalue.Color{R: 200, G: 0, B: 90, A: 255}, geom.Identity()
 	side := cssvalue.Border{Width: 1, Style: "solid", Color: ink}
 	area = snap(area, m)
 	border(s, rounded{rect: area}, [4]cssvalue.Border{side, side, side, side}, m)
 	glyphs, width := face.Shape(text, false)
-	within := raster.RectOf(s.Area)
+	within := geom.RectOf(s.Area)
 	tag := rect{Width: math.Ceil(width) + 4, Height: face.Size + 1}
 	tag.X, tag.Y = max(within.X, min(area.X, within.Right()-tag.Width)), max(within.Y, area.Y-tag.Height+3)
 	fill(s, tag, m, ink)
-	p.Glyphs.Draw(s, face, glyphs, raster.Translate(tag.X+2, tag.Bottom()-2), raster.Color(gray(255)))
+	p.Glyphs.Draw(s, face, glyphs, geom.Translate(tag.X+2, tag.Bottom()-2), raster.Color(gray(255)))
 }

@@ -3,13 +3,15 @@ package raster
 import (
 	"image"
 	"math"
+
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
 // maxSigma bounds the room that a blur takes around what is drawn.
 const maxSigma = 100
 
 // BlurReach returns how many pixels a blur spreads.
-func BlurReach(sigma float64) int { return int(math.Ceil(3 * max(0, min(tame(sigma), maxSigma)))) }
+func BlurReach(sigma float64) int { return int(math.Ceil(3 * max(0, min(geom.Tame(sigma), maxSigma)))) }
 
 // Blur blurs a mask in place.
 func Blur(mask *image.Alpha, sigma float64) *image.Alpha {
@@ -22,7 +24,7 @@ func (s Surface) Blur(sigma float64) { blur(s.Pixels.Pix, s.Pixels.Rect.Size(), 
 
 // blur is the three box blurs of https://drafts.fxtf.org/filter-effects/#feGaussianBlurElement.
 func blur(pix []uint8, size image.Point, channels int, sigma float64) {
-	width := int(min(tame(sigma), maxSigma)*3*math.Sqrt(2*math.Pi)/4 + 0.5)
+	width := int(min(geom.Tame(sigma), maxSigma)*3*math.Sqrt(2*math.Pi)/4 + 0.5)
 	if width < 2 || len(pix) == 0 {
 		return
 	}

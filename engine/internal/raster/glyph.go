@@ -11,6 +11,7 @@ import (
 	"github.com/go-text/typesetting/font/opentype"
 
 	"h5i.dev/h5i/engine/internal/font"
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
 const (
@@ -32,16 +33,15 @@ type glyphKey struct {
 }
 
 // Outline returns a glyph's outline, with its origin at 0.
-func Outline(f *font.Font, g font.Glyph) *Path {
+func Outline(f *font.Font, g font.Glyph) *geom.Path {
 	outline, _ := g.Face.GlyphDataOutline(g.ID)
 	scale := f.Size / float64(g.Face.Upem())
-	m, path := Scale(scale, -scale), new(Path)
+	m, path := geom.Scale(scale, -scale), new(geom.Path)
 	if f.Italic && !g.Face.Italic {
 		m.C = slant * scale
 	}
-	path.segments = make([]segment, 0, len(outline.Segments)+4)
 	for _, s := range outline.Segments {
-		at := func(i int) Point { return Point{float64(s.Args[i].X), float64(s.Args[i].Y)}.Under(m) }
+		at := func(i int) geom.Point { return geom.Point{X: float64(s.Args[i].X), Y: float64(s.Args[i].Y)}.Under(m) }
 		switch s.Op {
 		case opentype.SegmentOpMoveTo:
 			path.Close()
@@ -58,19 +58,19 @@ func Outline(f *font.Font, g font.Glyph) *Path {
 	return path
 }
 
-func drawOutline(s Surface, path *Path, f *font.Font, g font.Glyph, m Matrix, source Source) {
+func drawOutline(s Surface, path *geom.Path, f *font.Font, g font.Glyph, m geom.Matrix, source Source) {
 	if s.Fill(path.Shape(m, false), source); f.Weight >= 600 && !g.Face.Bold {
-		s.Fill(Pen{Width: f.Size / 28, MiterLimit: 4}.Stroke(path, m), source)
+		s.Fill(geom.Pen{Width: f.Size / 28, MiterLimit: 4}.Stroke(path, m), source)
 	}
 }
 
 // Draw draws shaped glyphs, whose origin the map places.
-func (c *Glyphs) Draw(s Surface, f *font.Font, glyphs []font.Glyph, m Matrix, source Source) {
+func (c *Glyphs) Draw(s Surface, f *font.Font, glyphs []font.Glyph, m geom.Matrix, source Source) {
 	size := f.Size * m.A
 	isUpright := m.B == 0 && m.C == 0 && m.A == m.D && size > 0 && size <= maxCachedSize
 	for _, g := range glyphs {
-		placed := m.Times(Translate(g.X, g.Y))
-		if !Enclosing(placed.Bounds(Rect{X: -f.Size, Y: -2 * f.Size, Width: 5 * f.Size, Height: 3 * f.Size})).Overlaps(s.Area) || drawBitmap(s, f, g, placed) {
+		placed := m.Times(geom.Translate(g.X, g.Y))
+		if !geom.Enclosing(placed.Bounds(geom.Rect{X: -f.Size, Y: -2 * f.Size, Width: 5 * f.Size, Height: 3 * f.Size})).Overlaps(s.Area) || drawBitmap(s, f, g, placed) {
 			continue
 		}
 		if !isUpright {
@@ -83,23 +83,23 @@ func (c *Glyphs) Draw(s Surface, f *font.Font, glyphs []font.Glyph, m Matrix, so
 			if c.masks == nil || len(c.masks) > maxCached {
 				c.masks = map[glyphKey]*image.Alpha{}
 			}
-			c.masks[key] = glyphMask(f, g, Matrix{A: m.A, D: m.A, E: float64(key.part) / subpixels})
+			c.masks[key] = glyphMask(f, g, geom.Matrix{A: m.A, D: m.A, E: float64(key.part) / subpixels})
 		}
 		s.Stamp(c.masks[key], image.Pt((x-key.part)/subpixels, int(math.Round(placed.F))), source)
 	}
 }
 
-func glyphMask(f *font.Font, g font.Glyph, m Matrix) *image.Alpha {
+func glyphMask(f *font.Font, g font.Glyph, m geom.Matrix) *image.Alpha {
 	const reach = 5 * maxCachedSize
 	path := Outline(f, g)
-	area := Enclosing(m.Bounds(path.Bounds())).Inset(-1 - int(f.Size*m.A/28))
+	area := geom.Enclosing(m.Bounds(path.Bounds())).Inset(-1 - int(f.Size*m.A/28))
 	s := NewSurface(area.Intersect(image.Rect(-reach, -reach, reach, reach)))
 	drawOutline(s, path, f, g, m, Solid{A: 255})
 	return s.Alpha(false)
 }
 
 // drawBitmap draws a glyph that is a picture, as colour emoji are.
-func drawBitmap(s Surface, f *font.Font, g font.Glyph, m Matrix) bool {
+func drawBitmap(s Surface, f *font.Font, g font.Glyph, m geom.Matrix) bool {
 	const maxSide = 1024
 	bitmap, found := g.Face.GlyphDataBitmap(g.ID)
 	if !found || bitmap.Format != gotext.PNG {
@@ -114,16 +114,16 @@ func drawBitmap(s Surface, f *font.Font, g font.Glyph, m Matrix) bool {
 	}
 	extents, _ := g.Face.GlyphExtents(g.ID)
 	scale := f.Size / float64(g.Face.Upem())
-	s.DrawPicture(ToRGBA(decoded), Rect{
+	s.DrawPicture(ToRGBA(decoded), geom.Rect{
 		X: float64(extents.XBearing) * scale, Y: -float64(extents.YBearing) * scale, Width: float64(extents.Width) * scale, Height: -float64(extents.Height) * scale,
 	}, m, true)
 	return true
 }
 
 // DrawPicture stretches pixels over a rectangle.
-func (s Surface) DrawPicture(pixels *image.RGBA, r Rect, m Matrix, smooth bool) {
-	if shape := Rectangle(r).Shape(m, false); shape.Bounds().Overlaps(s.Area) {
-		s.Fill(shape, Picture(pixels, Point{r.Width, r.Height}, Magnification(m), smooth).Under(m.Times(Translate(r.X, r.Y))))
+func (s Surface) DrawPicture(pixels *image.RGBA, r geom.Rect, m geom.Matrix, smooth bool) {
+	if shape := geom.Rectangle(r).Shape(m, false); shape.Bounds().Overlaps(s.Area) {
+		s.Fill(shape, Picture(pixels, geom.Point{X: r.Width, Y: r.Height}, geom.Magnification(m), smooth).Under(m.Times(geom.Translate(r.X, r.Y))))
 	}
 }
 

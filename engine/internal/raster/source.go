@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
 // Source gives each pixel a premultiplied colour.
@@ -44,19 +45,19 @@ type aligned struct{ *image.RGBA }
 func (a aligned) At(x, y int) color.RGBA { return a.RGBAAt(x, y) }
 
 // Field is a colour for each point of a plane.
-type Field func(Point) color.RGBA
+type Field func(geom.Point) color.RGBA
 
 type placed struct {
 	field   Field
-	inverse Matrix
+	inverse geom.Matrix
 }
 
 func (p placed) At(x, y int) color.RGBA {
-	return p.field(Point{float64(x) + 0.5, float64(y) + 0.5}.Under(p.inverse))
+	return p.field(geom.Point{X: float64(x) + 0.5, Y: float64(y) + 0.5}.Under(p.inverse))
 }
 
 // Under returns the field as it is seen under a map.
-func (f Field) Under(m Matrix) Source {
+func (f Field) Under(m geom.Matrix) Source {
 	inverse, ok := m.Inverse()
 	if !ok {
 		return Solid{}
@@ -65,20 +66,20 @@ func (f Field) Under(m Matrix) Source {
 }
 
 // Tiled repeats the part of a field from the origin to size. On an axis whose period is 0 it is there once.
-func (f Field) Tiled(size, period Point) Field {
+func (f Field) Tiled(size, period geom.Point) Field {
 	wrap := func(at, size, period float64) (float64, bool) {
 		if period > 0 {
 			at -= math.Floor(at/period) * period
 		}
 		return at, at >= 0 && at <= size
 	}
-	return func(p Point) color.RGBA {
+	return func(p geom.Point) color.RGBA {
 		x, across := wrap(p.X, size.X, period.X)
 		y, down := wrap(p.Y, size.Y, period.Y)
 		if !across || !down {
 			return color.RGBA{}
 		}
-		return f(Point{x, y})
+		return f(geom.Point{X: x, Y: y})
 	}
 }
 
@@ -92,7 +93,7 @@ func mix(a, b color.RGBA, part float64) color.RGBA {
 }
 
 // Picture returns pixels stretched from the origin to size, to be seen at a magnification. Its edges go on for ever.
-func Picture(pixels *image.RGBA, size Point, magnification float64, smooth bool) Field {
+func Picture(pixels *image.RGBA, size geom.Point, magnification float64, smooth bool) Field {
 	for smooth {
 		across := float64(pixels.Rect.Dx()) > 2*max(size.X*magnification, 1)
 		down := float64(pixels.Rect.Dy()) > 2*max(size.Y*magnification, 1)
@@ -106,11 +107,11 @@ func Picture(pixels *image.RGBA, size Point, magnification float64, smooth bool)
 	at := func(x, y float64) color.RGBA {
 		return pixels.RGBAAt(r.Min.X+max(0, min(int(x), r.Dx()-1)), r.Min.Y+max(0, min(int(y), r.Dy()-1)))
 	}
-	return func(p Point) color.RGBA {
+	return func(p geom.Point) color.RGBA {
 		if !smooth {
 			return at(p.X*perX, p.Y*perY)
 		}
-		u, v := tame(p.X*perX-0.5), tame(p.Y*perY-0.5)
+		u, v := geom.Tame(p.X*perX-0.5), geom.Tame(p.Y*perY-0.5)
 		x, y := math.Floor(u), math.Floor(v)
 		if u == x && v == y {
 			return at(x, y)
@@ -173,18 +174,18 @@ func (r Ramp) at(t float64) color.RGBA {
 }
 
 // Linear runs the colours from one point to another.
-func (r Ramp) Linear(from, to Point) Field {
-	d := to.minus(from)
-	d = d.times(1 / (d.X*d.X + d.Y*d.Y))
-	return func(p Point) color.RGBA { return r.at((p.X-from.X)*d.X + (p.Y-from.Y)*d.Y) }
+func (r Ramp) Linear(from, to geom.Point) Field {
+	d := to.Minus(from)
+	d = d.Times(1 / (d.X*d.X + d.Y*d.Y))
+	return func(p geom.Point) color.RGBA { return r.at((p.X-from.X)*d.X + (p.Y-from.Y)*d.Y) }
 }
 
 // Radial runs the colours from one circle to another.
-func (r Ramp) Radial(from Point, fromRadius float64, to Point, toRadius float64) Field {
-	d, growth := to.minus(from), toRadius-fromRadius
+func (r Ramp) Radial(from geom.Point, fromRadius float64, to geom.Point, toRadius float64) Field {
+	d, growth := to.Minus(from), toRadius-fromRadius
 	a := d.X*d.X + d.Y*d.Y - growth*growth
-	return func(p Point) color.RGBA {
-		p = p.minus(from)
+	return func(p geom.Point) color.RGBA {
+		p = p.Minus(from)
 		b, c := p.X*d.X+p.Y*d.Y+fromRadius*growth, p.X*p.X+p.Y*p.Y-fromRadius*fromRadius
 		early, late := c/(2*b), c/(2*b)
 		if a != 0 {
@@ -201,12 +202,14 @@ func (r Ramp) Radial(from Point, fromRadius float64, to Point, toRadius float64)
 }
 
 // Conic runs the colours clockwise around a point, from an angle to the x axis.
-func (r Ramp) Conic(center Point, radians float64) Field {
-	return func(p Point) color.RGBA {
+func (r Ramp) Conic(center geom.Point, radians float64) Field {
+	return func(p geom.Point) color.RGBA {
 		turns := (math.Atan2(p.Y-center.Y, p.X-center.X) - radians) / (2 * math.Pi)
 		return r.at(turns - math.Floor(turns))
 	}
 }
 
 // Through returns the field that looks each point up under a map.
-func (f Field) Through(m Matrix) Field { return func(p Point) color.RGBA { return f(p.Under(m)) } }
+func (f Field) Through(m geom.Matrix) Field {
+	return func(p geom.Point) color.RGBA { return f(p.Under(m)) }
+}

@@ -3,6 +3,8 @@ package raster
 import (
 	"image"
 	"image/color"
+
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
 // Surface is pixels and a clip. It is a value: clipping gives another that shares the pixels.
@@ -26,11 +28,11 @@ func (s Surface) Within(area image.Rectangle) Surface {
 }
 
 // Clip clips to a shape.
-func (s Surface) Clip(shape Shape) Surface {
-	if s = s.Within(shape.Bounds()); s.Area.Empty() || shape.isWholePixels() {
+func (s Surface) Clip(shape geom.Shape) Surface {
+	if s = s.Within(shape.Bounds()); s.Area.Empty() || shape.IsWholePixels() {
 		return s
 	}
-	return s.ClipMask(shape.Mask(s.Area))
+	return s.ClipMask(Mask(shape, s.Area))
 }
 
 // ClipMask clips to a mask, which it takes over.
@@ -74,13 +76,13 @@ func (s Surface) Cover(source Source) {
 }
 
 // Fill paints a shape.
-func (s Surface) Fill(shape Shape, source Source) {
+func (s Surface) Fill(shape geom.Shape, source Source) {
 	switch s = s.Within(shape.Bounds()); {
 	case source == Source(Solid{}):
-	case shape.isWholePixels():
+	case shape.IsWholePixels():
 		s.Cover(source)
 	default:
-		shape.scan(s.Area, func(y int, cover []uint8) { s.blend(s.Area, y, cover, source) })
+		scan(shape, s.Area, func(y int, cover []uint8) { s.blend(s.Area, y, cover, source) })
 	}
 }
 

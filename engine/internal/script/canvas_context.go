@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/raster"
 	"h5i.dev/h5i/engine/note"
@@ -22,17 +23,17 @@ type context2D struct {
 	element *dom.Node
 	pixels  *image.RGBA // nil until it is drawn on
 	tainted bool        // another origin's image is in it
-	path    raster.Path // in pixels
+	path    geom.Path   // in pixels
 	saved   []drawingState
 	glyphs  raster.Glyphs
 }
 
 // drawingState is what save and restore keep.
 type drawingState struct {
-	transform                 raster.Matrix
+	transform                 geom.Matrix
 	clipped                   *raster.Surface
 	fill, stroke              canvasStyle
-	pen                       raster.Pen
+	pen                       geom.Pen
 	alpha                     float64
 	operation                 string
 	smooth                    bool
@@ -55,9 +56,9 @@ type paintServer struct {
 
 func (c *context2D) reset() {
 	black := canvasStyle{color: cssvalue.Color{A: 255}}
-	c.pixels, c.path, c.saved = nil, raster.Path{}, nil
+	c.pixels, c.path, c.saved = nil, geom.Path{}, nil
 	c.drawingState = drawingState{
-		transform: raster.Identity(), fill: black, stroke: black, pen: raster.Pen{Width: 1, MiterLimit: 10, Cap: "butt", Join: "miter"},
+		transform: geom.Identity(), fill: black, stroke: black, pen: geom.Pen{Width: 1, MiterLimit: 10, Cap: "butt", Join: "miter"},
 		alpha: 1, operation: "source-over", smooth: true, font: "10px sans-serif", textAlign: "start", baseline: "alphabetic",
 	}
 	c.r.page.Pictures.Revision++
@@ -118,20 +119,20 @@ func (c *context2D) draw(bounds image.Rectangle, paint func(raster.Surface)) {
 	paint(s)
 }
 
-func (c *context2D) fillShape(shape raster.Shape, style canvasStyle) {
+func (c *context2D) fillShape(shape geom.Shape, style canvasStyle) {
 	c.draw(shape.Bounds(), func(s raster.Surface) { s.Fill(shape, c.source(style)) })
 }
 
 // chosenPath returns the Path2D that the arguments start with, or else the current path, with the other arguments.
-func (c *context2D) chosenPath(a args) (*raster.Path, args) {
+func (c *context2D) chosenPath(a args) (*geom.Path, args) {
 	if given, ok := unwrap[*path2D](a.at(0)); ok {
 		return &given.path, a[1:]
 	}
 	inverse, ok := c.transform.Inverse()
 	if !ok {
-		return new(raster.Path), a
+		return new(geom.Path), a
 	}
-	return new(raster.Path).Append(&c.path, inverse), a
+	return new(geom.Path).Append(&c.path, inverse), a
 }
 
 // finite converts the first arguments to numbers. A canvas ignores a call in which one is not finite.
@@ -152,8 +153,8 @@ func numeric[T any](c class[T], name string, count int, body func(T, []float64))
 	})
 }
 
-func rectAt(n []float64) raster.Rect {
-	return raster.Rect{X: min(n[0], n[0]+n[2]), Y: min(n[1], n[1]+n[3]), Width: math.Abs(n[2]), Height: math.Abs(n[3])}
+func rectAt(n []float64) geom.Rect {
+	return geom.Rect{X: min(n[0], n[0]+n[2]), Y: min(n[1], n[1]+n[3]), Width: math.Abs(n[2]), Height: math.Abs(n[3])}
 }
 
 func (r *realm) defineContext2D(c class[*context2D]) {
@@ -166,17 +167,17 @@ func (r *realm) defineContext2D(c class[*context2D]) {
 		}
 	})
 	numeric(c, "fillRect", 4, func(x *context2D, n []float64) {
-		x.fillShape(raster.Rectangle(rectAt(n)).Shape(x.transform, false), x.fill)
+		x.fillShape(geom.Rectangle(rectAt(n)).Shape(x.transform, false), x.fill)
 	})
 	numeric(c, "strokeRect", 4, func(x *context2D, n []float64) {
-		x.fillShape(x.pen.Stroke(raster.Rectangle(rectAt(n)), x.transform), x.stroke)
+		x.fillShape(x.pen.Stroke(geom.Rectangle(rectAt(n)), x.transform), x.stroke)
 	})
 	numeric(c, "clearRect", 4, func(x *context2D, n []float64) {
 		s := x.surface()
 		s.Erases = true
-		s.Fill(raster.Rectangle(rectAt(n)).Shape(x.transform, false), raster.Solid{A: 255})
+		s.Fill(geom.Rectangle(rectAt(n)).Shape(x.transform, false), raster.Solid{A: 255})
 	})
-	c.action("beginPath", 0, func(x *context2D, _ args) { x.path = raster.Path{} })
+	c.action("beginPath", 0, func(x *context2D, _ args) { x.path = geom.Path{} })
 	c.action("fill", 0, func(x *context2D, a args) {
 		path, a := x.chosenPath(a)
 		x.fillShape(path.Shape(x.transform, a.str(0) == "evenodd"), x.fill)
@@ -191,11 +192,11 @@ func (r *realm) defineContext2D(c class[*context2D]) {
 	})
 	c.method("isPointInPath", 2, func(x *context2D, a args) Value {
 		path, a := x.chosenPath(a)
-		return boolean(path.Shape(x.transform, a.str(2) == "evenodd").Contains(raster.Point{X: a.float(0), Y: a.float(1)}))
+		return boolean(path.Shape(x.transform, a.str(2) == "evenodd").Contains(geom.Point{X: a.float(0), Y: a.float(1)}))
 	})
 	c.method("isPointInStroke", 2, func(x *context2D, a args) Value {
 		path, a := x.chosenPath(a)
-		return boolean(x.pen.Stroke(path, x.transform).Contains(raster.Point{X: a.float(0), Y: a.float(1)}))
+		return boolean(x.pen.Stroke(path, x.transform).Contains(geom.Point{X: a.float(0), Y: a.float(1)}))
 	})
 	definePathBuilding(c, func(x *context2D) pathBuilder { return pathBuilder{&x.path, x.transform} })
 	r.defineCanvasTransforms(c)
@@ -205,19 +206,19 @@ func (r *realm) defineContext2D(c class[*context2D]) {
 	r.defineCanvasImages(c)
 }
 
-func matrixFrom(d dictionary) raster.Matrix {
-	return raster.Matrix{A: d.floatOr("a", 1), B: d.floatOr("b", 0), C: d.floatOr("c", 0), D: d.floatOr("d", 1), E: d.floatOr("e", 0), F: d.floatOr("f", 0)}
+func matrixFrom(d dictionary) geom.Matrix {
+	return geom.Matrix{A: d.floatOr("a", 1), B: d.floatOr("b", 0), C: d.floatOr("c", 0), D: d.floatOr("d", 1), E: d.floatOr("e", 0), F: d.floatOr("f", 0)}
 }
 
 func (r *realm) defineCanvasTransforms(c class[*context2D]) {
-	matrixAt := func(n []float64) raster.Matrix {
-		return raster.Matrix{A: n[0], B: n[1], C: n[2], D: n[3], E: n[4], F: n[5]}
+	matrixAt := func(n []float64) geom.Matrix {
+		return geom.Matrix{A: n[0], B: n[1], C: n[2], D: n[3], E: n[4], F: n[5]}
 	}
-	numeric(c, "translate", 2, func(x *context2D, n []float64) { x.transform = x.transform.Times(raster.Translate(n[0], n[1])) })
-	numeric(c, "scale", 2, func(x *context2D, n []float64) { x.transform = x.transform.Times(raster.Scale(n[0], n[1])) })
-	numeric(c, "rotate", 1, func(x *context2D, n []float64) { x.transform = x.transform.Times(raster.Rotate(n[0])) })
+	numeric(c, "translate", 2, func(x *context2D, n []float64) { x.transform = x.transform.Times(geom.Translate(n[0], n[1])) })
+	numeric(c, "scale", 2, func(x *context2D, n []float64) { x.transform = x.transform.Times(geom.Scale(n[0], n[1])) })
+	numeric(c, "rotate", 1, func(x *context2D, n []float64) { x.transform = x.transform.Times(geom.Rotate(n[0])) })
 	numeric(c, "transform", 6, func(x *context2D, n []float64) { x.transform = x.transform.Times(matrixAt(n)) })
-	c.action("resetTransform", 0, func(x *context2D, _ args) { x.transform = raster.Identity() })
+	c.action("resetTransform", 0, func(x *context2D, _ args) { x.transform = geom.Identity() })
 	c.action("setTransform", 0, func(x *context2D, a args) {
 		if len(a) <= 1 {
 			x.transform = matrixFrom(a.options(0))

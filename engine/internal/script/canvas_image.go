@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/assets"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/paint"
 	"h5i.dev/h5i/engine/internal/raster"
 )
@@ -23,7 +24,7 @@ func copyOf(pixels *image.RGBA) *image.RGBA {
 }
 
 // imageSource returns the pixels of an img or a canvas, or nil, and their size in CSS pixels.
-func (c *context2D) imageSource(value Value, magnification float64) (pixels *image.RGBA, size raster.Point) {
+func (c *context2D) imageSource(value Value, magnification float64) (pixels *image.RGBA, size geom.Point) {
 	switch n := c.r.expectElement(value); n.Tag() {
 	case atom.Canvas:
 		other := c.r.contextOf(n)
@@ -32,12 +33,12 @@ func (c *context2D) imageSource(value Value, magnification float64) (pixels *ima
 		} else if other == c {
 			pixels = copyOf(pixels)
 		}
-		return pixels, raster.Point{X: float64(pixels.Rect.Dx()), Y: float64(pixels.Rect.Dy())}
+		return pixels, geom.Point{X: float64(pixels.Rect.Dx()), Y: float64(pixels.Rect.Dy())}
 	case atom.Img:
 		if request := c.r.wantImage(n); request.image != nil {
-			c.tainted, size = c.tainted || request.image.Foreign, raster.Point{X: float64(request.width), Y: float64(request.height)}
+			c.tainted, size = c.tainted || request.image.Foreign, geom.Point{X: float64(request.width), Y: float64(request.height)}
 			painter := paint.Painter{Glyphs: &c.glyphs, Deadline: time.Now().Add(c.r.page.Config.ScriptTimeout)}
-			return painter.Pixels(request.image, raster.Point{X: size.X * magnification, Y: size.Y * magnification}), size
+			return painter.Pixels(request.image, geom.Point{X: size.X * magnification, Y: size.Y * magnification}), size
 		}
 	}
 	return nil, size
@@ -45,7 +46,7 @@ func (c *context2D) imageSource(value Value, magnification float64) (pixels *ima
 
 func (c *context2D) drawImage(a args) {
 	n, ok := finite(a[1:], min(len(a)-1, 8))
-	pixels, size := c.imageSource(a.at(0), raster.Magnification(c.transform))
+	pixels, size := c.imageSource(a.at(0), geom.Magnification(c.transform))
 	from := []float64{0, 0, size.X, size.Y}
 	switch len(n) {
 	case 2:
@@ -60,9 +61,9 @@ func (c *context2D) drawImage(a args) {
 	if !ok || pixels == nil || part.Width == 0 || part.Height == 0 {
 		return
 	}
-	m := c.transform.Times(raster.Matrix{A: to.Width / part.Width, D: to.Height / part.Height, E: to.X, F: to.Y}).Times(raster.Translate(-part.X, -part.Y))
-	part, _ = part.Intersect(raster.Rect{Width: size.X, Height: size.Y})
-	shape, source := raster.Rectangle(part).Shape(m, false), raster.Picture(pixels, size, raster.Magnification(m), c.smooth).Under(m)
+	m := c.transform.Times(geom.Matrix{A: to.Width / part.Width, D: to.Height / part.Height, E: to.X, F: to.Y}).Times(geom.Translate(-part.X, -part.Y))
+	part, _ = part.Intersect(geom.Rect{Width: size.X, Height: size.Y})
+	shape, source := geom.Rectangle(part).Shape(m, false), raster.Picture(pixels, size, geom.Magnification(m), c.smooth).Under(m)
 	c.draw(shape.Bounds(), func(s raster.Surface) { s.Fill(shape, raster.Faded(source, c.alpha)) })
 }
 

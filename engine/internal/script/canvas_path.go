@@ -3,32 +3,32 @@ package script
 import (
 	"math"
 
-	"h5i.dev/h5i/engine/internal/raster"
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
-type path2D struct{ path raster.Path }
+type path2D struct{ path geom.Path }
 
 // pathBuilder adds to a path through a transform.
 type pathBuilder struct {
-	*raster.Path
-	m raster.Matrix
+	*geom.Path
+	m geom.Matrix
 }
 
-func pointAt(n []float64) raster.Point { return raster.Point{X: n[0], Y: n[1]} }
+func pointAt(n []float64) geom.Point { return geom.Point{X: n[0], Y: n[1]} }
 
-func (b pathBuilder) at(n []float64) raster.Point { return pointAt(n).Under(b.m) }
+func (b pathBuilder) at(n []float64) geom.Point { return pointAt(n).Under(b.m) }
 
 func (r *realm) definePath2D(c class[*path2D]) {
 	c.constructor(0, func(a args) *path2D {
 		if other, ok := unwrap[*path2D](a.at(0)); ok {
-			return &path2D{*new(raster.Path).Append(&other.path, raster.Identity())}
+			return &path2D{*new(geom.Path).Append(&other.path, geom.Identity())}
 		}
-		return &path2D{*raster.ParsePath(a.strOr(0, ""))}
+		return &path2D{*geom.ParsePath(a.strOr(0, ""))}
 	})
 	c.action("addPath", 1, func(p *path2D, a args) {
 		p.path.Append(&expect[*path2D](r, a.at(0), "Path2D").path, matrixFrom(a.options(1)))
 	})
-	definePathBuilding(c, func(p *path2D) pathBuilder { return pathBuilder{&p.path, raster.Identity()} })
+	definePathBuilding(c, func(p *path2D) pathBuilder { return pathBuilder{&p.path, geom.Identity()} })
 }
 
 // definePathBuilding is https://html.spec.whatwg.org/#canvaspath.
@@ -53,20 +53,20 @@ func definePathBuilding[T any](c class[T], builder func(T) pathBuilder) {
 	method("bezierCurveTo", 6, func(b pathBuilder, n []float64, _ Value) { b.CurveTo(b.at(n), b.at(n[2:]), b.at(n[4:])) })
 	method("arcTo", 5, func(b pathBuilder, n []float64, _ Value) { b.arcTo(pointAt(n), pointAt(n[2:]), radius(n[4])) })
 	method("arc", 5, func(b pathBuilder, n []float64, backwards Value) {
-		b.arc(raster.Matrix{A: radius(n[2]), D: n[2], E: n[0], F: n[1]}, n[3], n[4], backwards.ToBoolean())
+		b.arc(geom.Matrix{A: radius(n[2]), D: n[2], E: n[0], F: n[1]}, n[3], n[4], backwards.ToBoolean())
 	})
 	method("ellipse", 7, func(b pathBuilder, n []float64, backwards Value) {
-		b.arc(raster.Translate(n[0], n[1]).Times(raster.Rotate(n[4])).Times(raster.Scale(radius(n[2]), radius(n[3]))), n[5], n[6], backwards.ToBoolean())
+		b.arc(geom.Translate(n[0], n[1]).Times(geom.Rotate(n[4])).Times(geom.Scale(radius(n[2]), radius(n[3]))), n[5], n[6], backwards.ToBoolean())
 	})
 	method("rect", 4, func(b pathBuilder, n []float64, _ Value) {
-		b.Append(raster.Rectangle(raster.Rect{X: n[0], Y: n[1], Width: n[2], Height: n[3]}), b.m)
+		b.Append(geom.Rectangle(geom.Rect{X: n[0], Y: n[1], Width: n[2], Height: n[3]}), b.m)
 	})
 	method("roundRect", 4, func(b pathBuilder, n []float64, radii Value) {
 		given, box := []float64{radii.ToFloat()}, rectAt(n)
 		if isObject(radii) {
 			given = sequence(c.r, radii, Value.ToFloat)
 		}
-		var corners raster.Radii
+		var corners geom.Radii
 		for corner := 0; corner < 4 && len(given) > 0; corner++ {
 			from := corner
 			for from >= len(given) {
@@ -75,11 +75,11 @@ func definePathBuilding[T any](c class[T], builder func(T) pathBuilder) {
 			length := min(either(given[from] > 0, given[from], 0), box.Width/2, box.Height/2)
 			corners[corner] = [2]float64{length, length}
 		}
-		b.Append(raster.Rounded(box, corners), b.m)
+		b.Append(geom.Rounded(box, corners), b.m)
 	})
 }
 
-func (b pathBuilder) arc(ellipse raster.Matrix, from, to float64, backwards bool) {
+func (b pathBuilder) arc(ellipse geom.Matrix, from, to float64, backwards bool) {
 	direction := either(backwards, -1., 1)
 	sweep := (to - from) * direction
 	if sweep < 0 {
@@ -89,7 +89,7 @@ func (b pathBuilder) arc(ellipse raster.Matrix, from, to float64, backwards bool
 }
 
 // arcTo rounds the corner between the current point and another.
-func (b pathBuilder) arcTo(corner, to raster.Point, radius float64) {
+func (b pathBuilder) arcTo(corner, to geom.Point, radius float64) {
 	inverse, _ := b.m.Inverse()
 	from := b.Current().Under(inverse)
 	before, after := math.Atan2(corner.Y-from.Y, corner.X-from.X), math.Atan2(to.Y-corner.Y, to.X-corner.X)
@@ -99,7 +99,7 @@ func (b pathBuilder) arcTo(corner, to raster.Point, radius float64) {
 		return
 	}
 	// In a frame whose x axis runs along the first line, to the corner.
-	frame := b.m.Times(raster.Translate(corner.X, corner.Y)).Times(raster.Rotate(before))
-	circle := raster.Matrix{A: radius, D: radius, E: -radius * math.Abs(math.Tan(turn/2)), F: math.Copysign(radius, turn)}
+	frame := b.m.Times(geom.Translate(corner.X, corner.Y)).Times(geom.Rotate(before))
+	circle := geom.Matrix{A: radius, D: radius, E: -radius * math.Abs(math.Tan(turn/2)), F: math.Copysign(radius, turn)}
 	b.Arc(frame.Times(circle), -math.Copysign(math.Pi/2, turn), turn)
 }

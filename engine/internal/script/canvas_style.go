@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/raster"
 )
 
@@ -58,7 +59,7 @@ func (r *realm) defineCanvasStyles(c class[*context2D]) {
 			return null
 		}
 		repeat := a.nullable(1)
-		period := raster.Point{X: either(repeat == "no-repeat" || repeat == "repeat-y", 0, size.X), Y: either(repeat == "no-repeat" || repeat == "repeat-x", 0, size.Y)}
+		period := geom.Point{X: either(repeat == "no-repeat" || repeat == "repeat-y", 0, size.X), Y: either(repeat == "no-repeat" || repeat == "repeat-x", 0, size.Y)}
 		tiles := raster.Picture(copyOf(pixels), size, 1, x.smooth).Tiled(size, period)
 		return r.wrap("CanvasPattern", &paintServer{field: func(raster.Ramp) raster.Field { return tiles }})
 	})

@@ -5,6 +5,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/font"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
@@ -30,10 +31,10 @@ func (c *context2D) prepareText(text string) (line canvasText) {
 	return line
 }
 
-func (line canvasText) outline() *raster.Path {
-	path := new(raster.Path)
+func (line canvasText) outline() *geom.Path {
+	path := new(geom.Path)
 	for _, g := range line.glyphs {
-		path.Append(raster.Outline(line.font, g), raster.Translate(line.x+g.X, line.y+g.Y))
+		path.Append(raster.Outline(line.font, g), geom.Translate(line.x+g.X, line.y+g.Y))
 	}
 	return path
 }
@@ -46,21 +47,21 @@ func (r *realm) defineCanvasText(c class[*context2D]) {
 	})
 	canvasKeyword(c, "textAlign", "start end left right center", func(x *context2D) *string { return &x.textAlign })
 	canvasKeyword(c, "textBaseline", "top hanging middle alphabetic ideographic bottom", func(x *context2D) *string { return &x.baseline })
-	write := func(name string, body func(*context2D, canvasText, raster.Matrix)) {
+	write := func(name string, body func(*context2D, canvasText, geom.Matrix)) {
 		c.action(name, 3, func(x *context2D, a args) {
 			line := x.prepareText(a.str(0))
 			if at, ok := finite(a[1:], 2); ok && (!a.has(3) || a.float(3) > 0) {
 				squeeze := either(a.has(3), min(1, a.float(3)/line.width), 1)
-				body(x, line, x.transform.Times(raster.Matrix{A: squeeze, D: 1, E: at[0], F: at[1]}))
+				body(x, line, x.transform.Times(geom.Matrix{A: squeeze, D: 1, E: at[0], F: at[1]}))
 			}
 		})
 	}
-	write("strokeText", func(x *context2D, line canvasText, m raster.Matrix) {
+	write("strokeText", func(x *context2D, line canvasText, m geom.Matrix) {
 		x.fillShape(x.pen.Stroke(line.outline(), m), x.stroke)
 	})
-	write("fillText", func(x *context2D, line canvasText, m raster.Matrix) {
-		size, m := line.font.Size, m.Times(raster.Translate(line.x, line.y))
-		bounds := raster.Enclosing(m.Bounds(raster.Rect{X: -size, Y: -2 * size, Width: line.width + 2*size, Height: 3 * size}))
+	write("fillText", func(x *context2D, line canvasText, m geom.Matrix) {
+		size, m := line.font.Size, m.Times(geom.Translate(line.x, line.y))
+		bounds := geom.Enclosing(m.Bounds(geom.Rect{X: -size, Y: -2 * size, Width: line.width + 2*size, Height: 3 * size}))
 		x.draw(bounds, func(s raster.Surface) { x.glyphs.Draw(s, line.font, line.glyphs, m, x.source(x.fill)) })
 	})
 	c.method("measureText", 1, func(x *context2D, a args) Value {

@@ -8,40 +8,40 @@ import (
 
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/page"
-	"h5i.dev/h5i/engine/internal/paint"
 )
 
 // The members of https://drafts.csswg.org/cssom-view/.
 
-func (r *realm) rect(rect layout.Rect) Value { return r.wrap("DOMRect", &rect) }
+func (r *realm) rect(rect geom.Rect) Value { return r.wrap("DOMRect", &rect) }
 
-func (r *realm) rectList(rects []layout.Rect) Value {
+func (r *realm) rectList(rects []geom.Rect) Value {
 	return r.fixedList("DOMRectList", sequence(r, arrayOf(r, rects, r.rect), itself)...)
 }
 
-func (r *realm) defineRect(c class[*layout.Rect]) {
-	c.constructor(0, func(a args) *layout.Rect {
+func (r *realm) defineRect(c class[*geom.Rect]) {
+	c.constructor(0, func(a args) *geom.Rect {
 		at := func(i int) float64 { return str(a.strOr(i, "0")).ToFloat() }
-		return &layout.Rect{X: at(0), Y: at(1), Width: at(2), Height: at(3)}
+		return &geom.Rect{X: at(0), Y: at(1), Width: at(2), Height: at(3)}
 	})
 	c.static("fromRect", 0, func(a args) Value {
 		from := a.options(0)
-		return r.wrap(c.definition.name, &layout.Rect{X: from.floatOr("x", 0), Y: from.floatOr("y", 0), Width: from.floatOr("width", 0), Height: from.floatOr("height", 0)})
+		return r.wrap(c.definition.name, &geom.Rect{X: from.floatOr("x", 0), Y: from.floatOr("y", 0), Width: from.floatOr("width", 0), Height: from.floatOr("height", 0)})
 	})
 	for i, name := range [...]string{"x", "y", "width", "height"} {
-		part := func(rect *layout.Rect) *float64 { return [...]*float64{&rect.X, &rect.Y, &rect.Width, &rect.Height}[i] }
-		var set func(*layout.Rect, float64)
+		part := func(rect *geom.Rect) *float64 { return [...]*float64{&rect.X, &rect.Y, &rect.Width, &rect.Height}[i] }
+		var set func(*geom.Rect, float64)
 		if c.definition.name == "DOMRect" {
-			set = func(rect *layout.Rect, value float64) { *part(rect) = value }
+			set = func(rect *geom.Rect, value float64) { *part(rect) = value }
 		}
-		c.number(name, func(rect *layout.Rect) float64 { return *part(rect) }, set)
+		c.number(name, func(rect *geom.Rect) float64 { return *part(rect) }, set)
 	}
-	c.number("left", func(rect *layout.Rect) float64 { return min(rect.X, rect.Right()) }, nil)
-	c.number("right", func(rect *layout.Rect) float64 { return max(rect.X, rect.Right()) }, nil)
-	c.number("top", func(rect *layout.Rect) float64 { return min(rect.Y, rect.Bottom()) }, nil)
-	c.number("bottom", func(rect *layout.Rect) float64 { return max(rect.Y, rect.Bottom()) }, nil)
+	c.number("left", func(rect *geom.Rect) float64 { return min(rect.X, rect.Right()) }, nil)
+	c.number("right", func(rect *geom.Rect) float64 { return max(rect.X, rect.Right()) }, nil)
+	c.number("top", func(rect *geom.Rect) float64 { return min(rect.Y, rect.Bottom()) }, nil)
+	c.number("bottom", func(rect *geom.Rect) float64 { return max(rect.Y, rect.Bottom()) }, nil)
 	c.put("toJSON", r.function("toJSON", 0, func(this Value, _ args) Value {
 		plain := r.record()
 		for name := range strings.FieldsSeq("x y width height top right bottom left") {
@@ -54,11 +54,11 @@ func (r *realm) defineRect(c class[*layout.Rect]) {
 func scrollingElement(doc *dom.Document) *dom.Node { return layout.Of(doc).ScrollingElement() }
 
 func defineMetric(c nodes, name string, get func(layout.Metrics) float64) {
-	c.integer(name, func(n *dom.Node) int { return int(math.Round(get(paint.Metrics(n)))) }, nil)
+	c.integer(name, func(n *dom.Node) int { return int(math.Round(get(layout.Of(n.Doc).Metrics(n)))) }, nil)
 }
 
 func (r *realm) defineOffsets(c nodes) {
-	c.node("offsetParent", func(n *dom.Node) *dom.Node { return paint.Metrics(n).OffsetParent })
+	c.node("offsetParent", func(n *dom.Node) *dom.Node { return layout.Of(n.Doc).Metrics(n).OffsetParent })
 	defineMetric(c, "offsetLeft", func(m layout.Metrics) float64 { return m.OffsetLeft })
 	defineMetric(c, "offsetTop", func(m layout.Metrics) float64 { return m.OffsetTop })
 	defineMetric(c, "offsetWidth", func(m layout.Metrics) float64 { return m.OffsetWidth })
@@ -72,8 +72,8 @@ func (r *realm) defineElementGeometry(c nodes) {
 	defineMetric(c, "clientHeight", func(m layout.Metrics) float64 { return m.ClientHeight })
 	defineMetric(c, "scrollWidth", func(m layout.Metrics) float64 { return m.ScrollWidth })
 	defineMetric(c, "scrollHeight", func(m layout.Metrics) float64 { return m.ScrollHeight })
-	c.method("getBoundingClientRect", 0, func(n *dom.Node, _ args) Value { return r.rect(paint.BoundingRect(n)) })
-	c.method("getClientRects", 0, func(n *dom.Node, _ args) Value { return r.rectList(paint.ClientRects(n)) })
+	c.method("getBoundingClientRect", 0, func(n *dom.Node, _ args) Value { return r.rect(layout.Of(n.Doc).BoundingRect(n)) })
+	c.method("getClientRects", 0, func(n *dom.Node, _ args) Value { return r.rectList(layout.Of(n.Doc).ClientRects(n)) })
 	c.method("checkVisibility", 0, func(n *dom.Node, a args) Value {
 		return boolean(n.IsRendered() && (n.IsVisible() || !a.options(0).bool("visibilityProperty") && !a.options(0).bool("checkVisibilityCSS")))
 	})
@@ -130,7 +130,7 @@ func (r *realm) defineViewport(c windows) {
 
 func (r *realm) viewport() css.Viewport {
 	if owner := r.doc.FrameElement; owner != nil {
-		content := paint.Metrics(owner).Content
+		content := layout.Of(owner.Doc).Metrics(owner).Content
 		return css.Viewport{Width: content.Width, Height: content.Height}
 	}
 	return css.Viewport{Width: float64(r.page.Config.Width), Height: float64(r.page.Config.Height)}
@@ -138,7 +138,7 @@ func (r *realm) viewport() css.Viewport {
 
 func (r *realm) defineHitTests(c nodes) {
 	hits := func(root *dom.Node, a args) []*dom.Node {
-		found := paint.ElementsAt(root.Doc, r.finite(a.float(0)), r.finite(a.float(1)))
+		found := layout.Of(root.Doc).ElementsAt(r.finite(a.float(0)), r.finite(a.float(1)))
 		for i, n := range found {
 			found[i] = retarget(n, root)
 		}
@@ -150,7 +150,7 @@ func (r *realm) defineHitTests(c nodes) {
 
 // defineRangeGeometry measures whole text nodes, even where a range holds part of one.
 func (r *realm) defineRangeGeometry(c class[*liveRange]) {
-	rects := func(g *liveRange) (all []layout.Rect) {
+	rects := func(g *liveRange) (all []geom.Rect) {
 		view := layout.Of(g.start.node.Doc)
 		if g.eachText(func(n *dom.Node, _, _ int) { all = append(all, view.ClientRects(n)...) }); all == nil && g.start.node.IsText() {
 			return view.ClientRects(g.start.node)
@@ -159,11 +159,11 @@ func (r *realm) defineRangeGeometry(c class[*liveRange]) {
 	}
 	c.method("getClientRects", 0, func(g *liveRange, _ args) Value { return r.rectList(rects(g)) })
 	c.method("getBoundingClientRect", 0, func(g *liveRange, _ args) Value {
-		var union layout.Rect
+		var union geom.Rect
 		for i, rect := range rects(g) {
 			if i > 0 {
 				x, y := min(rect.X, union.X), min(rect.Y, union.Y)
-				rect = layout.Rect{X: x, Y: y, Width: max(rect.Right(), union.Right()) - x, Height: max(rect.Bottom(), union.Bottom()) - y}
+				rect = geom.Rect{X: x, Y: y, Width: max(rect.Right(), union.Right()) - x, Height: max(rect.Bottom(), union.Bottom()) - y}
 			}
 			union = rect
 		}

@@ -6,8 +6,8 @@ import (
 
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
-	"h5i.dev/h5i/engine/internal/paint"
 )
 
 // observation is a realm's intersection and resize observers.
@@ -112,7 +112,7 @@ func (r *realm) defineResizeObserver(c class[*geometryObserver]) {
 	}
 	c.constructor(1, func(a args) *geometryObserver {
 		return &geometryObserver{callback: r.callable(a.at(0)), measure: func(w *watchedElement) Value {
-			m := paint.Metrics(w.node)
+			m := layout.Of(w.node.Doc).Metrics(w.node)
 			if !w.changedTo([2]float64{m.Content.Width, m.Content.Height}) {
 				return nil
 			}
@@ -150,18 +150,19 @@ func (o *geometryObserver) intersection(w *watchedElement) Value {
 		root = nil
 	}
 	bounds, box := view.RootRect(root), view.BoundingRect(w.node)
-	var margin [4]float64
+	var margin geom.Edges
 	for side, value := range o.margin {
-		if margin[side] = value.Number; value.Text == "%" {
+		margin[side] = value.Number
+		if value.Text == "%" {
 			margin[side] *= [...]float64{bounds.Height, bounds.Width}[side%2] / 100
 		}
 	}
-	bounds = layout.Rect{X: bounds.X - margin[3], Y: bounds.Y - margin[0], Width: bounds.Width + margin[1] + margin[3], Height: bounds.Height + margin[0] + margin[2]}
+	bounds = bounds.Outset(margin)
 	visible, shown := view.VisibleRect(w.node, root)
 	shared, meets := visible.Intersect(bounds)
 	ratio, passed := 1.0, 0
 	if !shown || !meets {
-		shared, ratio = layout.Rect{}, 0
+		shared, ratio = geom.Rect{}, 0
 	} else if area := box.Width * box.Height; area > 0 {
 		ratio = shared.Width * shared.Height / area
 	}

@@ -8,10 +8,9 @@ import (
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
-	"h5i.dev/h5i/engine/internal/paint"
-	"h5i.dev/h5i/engine/internal/raster"
 )
 
 type animatedString struct {
@@ -40,45 +39,46 @@ func (r *realm) defineSVGElement(c nodes) {
 	})
 }
 
-func (r *realm) matrix(m layout.Matrix) Value {
+func (r *realm) matrix(m geom.Matrix) Value {
 	return must(r.vm.New(r.matrices().get("DOMMatrix"), arrayOf(r, []float64{m.A, m.B, m.C, m.D, m.E, m.F}, number)))
 }
 
 func (r *realm) defineSVGGraphics(c nodes) {
-	c.method("getBBox", 0, func(n *dom.Node, _ args) Value { return r.rect(paint.ShapeOf(n).Bounds()) })
-	c.method("getCTM", 0, func(n *dom.Node, _ args) Value { return r.matrix(paint.ShapeOf(n).ToSVG()) })
-	c.method("getScreenCTM", 0, func(n *dom.Node, _ args) Value { return r.matrix(paint.ShapeOf(n).ToViewport()) })
+	c.method("getBBox", 0, func(n *dom.Node, _ args) Value { return r.rect(layout.ShapeOf(n).Bounds()) })
+	c.method("getCTM", 0, func(n *dom.Node, _ args) Value { return r.matrix(layout.ShapeOf(n).ToNearestSVG()) })
+	c.method("getScreenCTM", 0, func(n *dom.Node, _ args) Value { return r.matrix(layout.ShapeOf(n).ToViewport()) })
 	c.attribute("transform", r.part("transform", func(n *dom.Node) *goja.Object {
-		parse := r.function("", 0, func(_ Value, a args) Value { return r.matrix(paint.ParseTransform(a.str(0))) })
+		parse := r.function("", 0, func(_ Value, a args) Value { return r.matrix(layout.ParseTransform(a.str(0))) })
 		return r.call(r.svgValues().get("transformList"), nil, r.node(n), parse).ToObject(r.vm)
 	}), nil)
 }
 
 func (r *realm) defineSVGGeometry(c nodes) {
 	c.method("getTotalLength", 0, func(n *dom.Node, _ args) Value {
-		_, length := paint.ShapeOf(n).Path().Walk(math.Inf(1))
+		_, length := layout.ShapeOf(n).Path().Walk(math.Inf(1))
 		return number(length)
 	})
 	c.method("getPointAtLength", 1, func(n *dom.Node, a args) Value {
-		at, _ := paint.ShapeOf(n).Path().Walk(r.finite(a.float(0)))
+		at, _ := layout.ShapeOf(n).Path().Walk(r.finite(a.float(0)))
 		return must(r.vm.New(r.matrices().get("DOMPoint"), number(at.X), number(at.Y)))
 	})
-	c.method("isPointInFill", 0, func(n *dom.Node, a args) Value {
-		at := raster.Point{X: a.options(0).floatOr("x", 0), Y: a.options(0).floatOr("y", 0)}
-		return boolean(paint.ShapeOf(n).Path().Shape(raster.Identity(), n.Attr("fill-rule") == "evenodd").Contains(at))
-	})
+	pointOf := func(a args) geom.Point {
+		return geom.Point{X: a.options(0).floatOr("x", 0), Y: a.options(0).floatOr("y", 0)}
+	}
+	c.method("isPointInFill", 0, func(n *dom.Node, a args) Value { return boolean(layout.ShapeOf(n).InFill(pointOf(a))) })
+	c.method("isPointInStroke", 0, func(n *dom.Node, a args) Value { return boolean(layout.ShapeOf(n).InStroke(pointOf(a))) })
 }
 
 // defineSVGText takes a text's characters to be equally wide, when it measures a part.
 func (r *realm) defineSVGText(c nodes) {
 	count := func(n *dom.Node) int { return infra.Length16(infra.Collapse(n.TextContent())) }
 	c.method("getNumberOfChars", 0, func(n *dom.Node, _ args) Value { return integer(count(n)) })
-	c.method("getComputedTextLength", 0, func(n *dom.Node, _ args) Value { return number(paint.ShapeOf(n).TextLength()) })
+	c.method("getComputedTextLength", 0, func(n *dom.Node, _ args) Value { return number(layout.ShapeOf(n).TextLength()) })
 	c.method("getSubStringLength", 2, func(n *dom.Node, a args) Value {
 		if a.uint(0) >= count(n) {
 			r.throw("IndexSizeError", "the text has %d characters", count(n))
 		}
-		return number(paint.ShapeOf(n).TextLength() * float64(min(a.uint(1), count(n)-a.uint(0))) / float64(count(n)))
+		return number(layout.ShapeOf(n).TextLength() * float64(min(a.uint(1), count(n)-a.uint(0))) / float64(count(n)))
 	})
 }
 
@@ -87,10 +87,10 @@ func (r *realm) animatedLength(n *dom.Node, attribute string) *goja.Object {
 	horizontal := strings.Contains(attribute, "x") || attribute == "width"
 	resolve := r.function("", 0, func(Value, args) Value {
 		if n.IsSVG("svg") && !n.Parent.IsSVG("svg") && (attribute == "width" || attribute == "height") && n.IsRendered() {
-			content := paint.Metrics(n).Content
+			content := layout.Of(n.Doc).Metrics(n).Content
 			return number(either(horizontal, content.Width, content.Height))
 		}
-		return number(paint.ShapeOf(n).Length(n.Attr(attribute), horizontal))
+		return number(layout.ShapeOf(n).Length(n.Attr(attribute), horizontal))
 	})
 	return r.call(r.svgValues().get("length"), nil, r.node(n), str(attribute), resolve).ToObject(r.vm)
 }
@@ -110,7 +110,7 @@ func (r *realm) defineSVGRoot(c nodes) {
 		found := n.Root().ElementByID(a.str(0))
 		return r.node(either(found != nil && n.Contains(found), found, nil))
 	})
-	c.method("createSVGRect", 0, func(*dom.Node, args) Value { return r.rect(layout.Rect{}) })
+	c.method("createSVGRect", 0, func(*dom.Node, args) Value { return r.rect(geom.Rect{}) })
 	c.method("createSVGPoint", 0, func(*dom.Node, args) Value { return must(r.vm.New(r.matrices().get("DOMPoint"))) })
 	c.method("createSVGMatrix", 0, func(*dom.Node, args) Value { return must(r.vm.New(r.matrices().get("DOMMatrix"))) })
 }

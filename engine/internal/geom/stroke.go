@@ -1,4 +1,4 @@
-package raster
+package geom
 
 import (
 	"math"
@@ -35,12 +35,13 @@ func (pen Pen) dash(c contour) (dashes []contour) {
 		period += dash
 	}
 	for i := 1; i < len(c.points); i++ {
-		length += c.points[i].minus(c.points[i-1]).length()
+		length += c.points[i].Minus(c.points[i-1]).length()
 	}
-	if usable := period > 0 && period < far && slices.Min(pattern) >= 0 && length/period*float64(len(pattern)) < maxDashes; !usable {
+	usable := period > 0 && period < far && slices.Min(pattern) >= 0 && length/period*float64(len(pattern)) < maxDashes
+	if !usable {
 		return []contour{c}
 	}
-	index, left := 0, pattern[0]-math.Mod(math.Mod(tame(pen.DashOffset), period)+period, period)
+	index, left := 0, pattern[0]-math.Mod(math.Mod(Tame(pen.DashOffset), period)+period, period)
 	for left < 0 {
 		index++
 		left += pattern[index%len(pattern)]
@@ -48,14 +49,15 @@ func (pen Pen) dash(c contour) (dashes []contour) {
 	at := c.points[0]
 	points := []Point{at}
 	for _, to := range c.points[1:] {
-		for to.minus(at).length() > left {
-			if at = at.Toward(to, left/to.minus(at).length()); index%2 == 0 {
+		for to.Minus(at).length() > left {
+			at = at.Toward(to, left/to.Minus(at).length())
+			if index%2 == 0 {
 				dashes = append(dashes, contour{points: append(points, at)})
 			}
 			index++
 			points, left = []Point{at}, pattern[index%len(pattern)]
 		}
-		left -= to.minus(at).length()
+		left -= to.Minus(at).length()
 		points, at = append(points, to), to
 	}
 	if index%2 == 0 {
@@ -74,18 +76,19 @@ func (s *stroker) contour(c contour) {
 	if len(c.points) < 2 {
 		return
 	}
-	points := slices.CompactFunc(c.points, func(a, b Point) bool { return a.minus(b).length() < 1e-7 })
-	if c.closed && len(points) > 2 {
+	points := slices.CompactFunc(c.points, func(a, b Point) bool { return a.Minus(b).length() < 1e-7 })
+	c.closed = c.closed && len(points) > 2
+	if c.closed {
 		points = append(points, points[1])
-	} else if c.closed = false; len(points) == 1 {
-		points = append(points, points[0].plus(Point{1e-4, 0}))
+	} else if len(points) == 1 {
+		points = append(points, points[0].Plus(Point{1e-4, 0}))
 	}
 	for side := range 2 {
 		last := len(points) - 1
 		if c.closed {
-			s.outline.MoveTo(points[0].Toward(points[1], 0.5).plus(s.normal(points[0], points[1])))
+			s.outline.MoveTo(points[0].Toward(points[1], 0.5).Plus(s.normal(points[0], points[1])))
 		} else if side == 0 {
-			s.outline.MoveTo(points[0].plus(s.normal(points[0], points[1])))
+			s.outline.MoveTo(points[0].Plus(s.normal(points[0], points[1])))
 		}
 		for i := 1; i < last; i++ {
 			s.join(points[i-1], points[i], points[i+1])
@@ -99,8 +102,8 @@ func (s *stroker) contour(c contour) {
 
 // normal reaches from a line to the left edge of its stroke.
 func (s *stroker) normal(from, to Point) Point {
-	d := to.minus(from)
-	return Point{d.Y, -d.X}.times(s.Width / 2 / d.length())
+	d := to.Minus(from)
+	return Point{d.Y, -d.X}.Times(s.Width / 2 / d.length())
 }
 
 func (s *stroker) arc(center, from Point, sweep float64) {
@@ -111,30 +114,33 @@ func (s *stroker) join(from, at, to Point) {
 	before, after := s.normal(from, at), s.normal(at, to)
 	turn := math.Atan2(before.cross(after), before.X*after.X+before.Y*after.Y)
 	reach := 1 / math.Cos(turn/2)
-	miter := at.plus(before.Toward(after, 0.5).times(reach * reach))
-	switch room := min(at.minus(from).length(), to.minus(at).length()); {
-	case turn <= 0 && math.Tan(-turn/2)*s.Width/2 <= room, turn > 0 && (turn < 0.2 || s.Join != "round" && s.Join != "bevel" && reach <= s.MiterLimit):
+	miter := at.Plus(before.Toward(after, 0.5).Times(reach * reach))
+	room := min(at.Minus(from).length(), to.Minus(at).length())
+	meetsInside := turn <= 0 && math.Tan(-turn/2)*s.Width/2 <= room
+	isMitred := s.Join != "round" && s.Join != "bevel" && reach <= s.MiterLimit
+	switch {
+	case meetsInside, turn > 0 && (turn < 0.2 || isMitred):
 		s.outline.LineTo(miter)
 	case turn <= 0:
-		s.outline.LineTo(at.plus(before))
+		s.outline.LineTo(at.Plus(before))
 		s.outline.LineTo(at)
-		s.outline.LineTo(at.plus(after))
+		s.outline.LineTo(at.Plus(after))
 	case s.Join == "round":
 		s.arc(at, before, turn)
 	default:
-		s.outline.LineTo(at.plus(before))
-		s.outline.LineTo(at.plus(after))
+		s.outline.LineTo(at.Plus(before))
+		s.outline.LineTo(at.Plus(after))
 	}
 }
 
 func (s *stroker) cap(at, normal Point) {
-	s.outline.LineTo(at.plus(normal))
-	switch ahead := at.plus(Point{-normal.Y, normal.X}); s.Cap {
+	s.outline.LineTo(at.Plus(normal))
+	switch ahead := at.Plus(Point{-normal.Y, normal.X}); s.Cap {
 	case "round":
 		s.arc(at, normal, math.Pi)
 	case "square":
-		s.outline.LineTo(ahead.plus(normal))
-		s.outline.LineTo(ahead.minus(normal))
+		s.outline.LineTo(ahead.Plus(normal))
+		s.outline.LineTo(ahead.Minus(normal))
 	}
-	s.outline.LineTo(at.minus(normal))
+	s.outline.LineTo(at.Minus(normal))
 }

@@ -1,79 +1,6 @@
-// Package raster draws anti-aliased shapes into premultiplied sRGB pixels. It
-// knows nothing of documents: boxes, SVG and the canvas are all drawn with it.
-package raster
+package geom
 
-import (
-	"image"
-	"math"
-
-	"h5i.dev/h5i/engine/internal/layout"
-)
-
-type (
-	// Matrix is an affine map.
-	Matrix = layout.Matrix
-	// Rect is a rectangle that need not lie on pixels.
-	Rect = layout.Rect
-	// Radii is the horizontal and vertical radius of each corner, clockwise from the top left.
-	Radii = [4][2]float64
-)
-
-// Translate returns a shift.
-func Translate(x, y float64) Matrix { return Matrix{A: 1, D: 1, E: x, F: y} }
-
-// Scale returns a stretch about the origin.
-func Scale(x, y float64) Matrix { return Matrix{A: x, D: y} }
-
-// Rotate returns a clockwise turn about the origin.
-func Rotate(radians float64) Matrix {
-	sin, cos := math.Sincos(radians)
-	return Matrix{A: cos, B: sin, C: -sin, D: cos}
-}
-
-// Identity returns the map that changes nothing.
-func Identity() Matrix { return Scale(1, 1) }
-
-// Magnification returns by how much a map stretches lengths at most, roughly.
-func Magnification(m Matrix) float64 { return max(math.Hypot(m.A, m.B), math.Hypot(m.C, m.D)) }
-
-// far bounds coordinates, so that what a page makes infinite still converts to an integer.
-const far = 1 << 28
-
-func tame(v float64) float64 {
-	if math.IsNaN(v) {
-		return 0
-	}
-	return max(-far, min(v, far))
-}
-
-// Enclosing returns the pixels that a rectangle touches.
-func Enclosing(r Rect) image.Rectangle {
-	const slack = 1e-6
-	return image.Rect(int(math.Floor(tame(r.X)+slack)), int(math.Floor(tame(r.Y)+slack)), int(math.Ceil(tame(r.Right())-slack)), int(math.Ceil(tame(r.Bottom())-slack)))
-}
-
-// RectOf converts pixels to a Rect.
-func RectOf(r image.Rectangle) Rect {
-	return Rect{X: float64(r.Min.X), Y: float64(r.Min.Y), Width: float64(r.Dx()), Height: float64(r.Dy())}
-}
-
-// Point is a place or a direction.
-type Point struct{ X, Y float64 }
-
-func (p Point) plus(q Point) Point    { return Point{p.X + q.X, p.Y + q.Y} }
-func (p Point) minus(q Point) Point   { return Point{p.X - q.X, p.Y - q.Y} }
-func (p Point) times(k float64) Point { return Point{p.X * k, p.Y * k} }
-func (p Point) length() float64       { return math.Hypot(p.X, p.Y) }
-func (p Point) cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
-
-// Toward returns the point that is part of the way to q.
-func (p Point) Toward(q Point, part float64) Point { return p.plus(q.minus(p).times(part)) }
-
-// Under returns the point's image under a map.
-func (p Point) Under(m Matrix) Point {
-	x, y := m.Apply(p.X, p.Y)
-	return Point{x, y}
-}
+import "math"
 
 type verb uint8
 
@@ -145,7 +72,7 @@ func (p *Path) Close() {
 
 // Arc adds a line to, and then a part of, the image of the unit circle under a map.
 func (p *Path) Arc(ellipse Matrix, from, sweep float64) {
-	sweep = max(-2*math.Pi, min(tame(sweep), 2*math.Pi))
+	sweep = max(-2*math.Pi, min(Tame(sweep), 2*math.Pi))
 	pieces := math.Ceil(math.Abs(sweep) / (math.Pi / 2))
 	step := sweep / max(pieces, 1)
 	handle := 4. / 3 * math.Tan(step/4)
@@ -163,7 +90,8 @@ func (p *Path) Arc(ellipse Matrix, from, sweep float64) {
 // Append adds the image of another path under a map.
 func (p *Path) Append(other *Path, m Matrix) *Path {
 	for _, s := range other.segments {
-		p.segments, p.start = append(p.segments, segment{s.verb, s.a.Under(m), s.b.Under(m), s.to.Under(m)}), other.start.Under(m)
+		p.segments = append(p.segments, segment{s.verb, s.a.Under(m), s.b.Under(m), s.to.Under(m)})
+		p.start = other.start.Under(m)
 	}
 	return p
 }
@@ -213,7 +141,7 @@ func (p *Path) flatten(m Matrix, magnification float64) (contours []contour) {
 	var at Point
 	for _, s := range p.segments {
 		to := s.to.Under(m)
-		to = Point{tame(to.X), tame(to.Y)}
+		to = Point{Tame(to.X), Tame(to.Y)}
 		if s.verb == moveTo {
 			contours = append(contours, contour{})
 		} else if contours[len(contours)-1].closed {
@@ -222,13 +150,13 @@ func (p *Path) flatten(m Matrix, magnification float64) (contours []contour) {
 		c := &contours[len(contours)-1]
 		if s.verb == curveTo {
 			a, b := s.a.Under(m), s.b.Under(m)
-			bend := max(at.plus(b).minus(a.times(2)).length(), a.plus(to).minus(b.times(2)).length())
-			steps := min(math.Ceil(math.Sqrt(tame(bend*magnification)*16)), 128)
+			bend := max(at.Plus(b).Minus(a.Times(2)).length(), a.Plus(to).Minus(b.Times(2)).length())
+			steps := min(math.Ceil(math.Sqrt(Tame(bend*magnification)*16)), 128)
 			for i := 1.; i < steps; i++ {
 				t := i / steps
 				middle := a.Toward(b, t)
 				on := at.Toward(a, t).Toward(middle, t).Toward(middle.Toward(b.Toward(to, t), t), t)
-				c.points = append(c.points, Point{tame(on.X), tame(on.Y)})
+				c.points = append(c.points, Point{Tame(on.X), Tame(on.Y)})
 			}
 		}
 		c.points, c.closed, at = append(c.points, to), s.verb == closePath, to
@@ -258,7 +186,7 @@ func (p *Path) Walk(distance float64) (at Point, walked float64) {
 	for _, c := range p.flatten(Identity(), fineness) {
 		at = c.points[0]
 		for _, next := range c.points[1:] {
-			step := next.minus(at).length()
+			step := next.Minus(at).length()
 			if walked+step > distance && step > 0 {
 				return at.Toward(next, max(0, distance-walked)/step), distance
 			}

@@ -1,4 +1,4 @@
-package raster
+package geom
 
 import (
 	"math"
@@ -21,11 +21,14 @@ func cutNumber(text string) (number float64, rest string, ok bool) {
 	}
 	digits := func() bool { return skip("0123456789", len(text)) }
 	skip("+-", 1)
-	if digits(); skip(".", 1) {
+	digits()
+	if skip(".", 1) {
 		digits()
 	}
-	if mantissa := end; skip("eE", 1) {
-		if skip("+-", 1); !digits() {
+	mantissa := end
+	if skip("eE", 1) {
+		skip("+-", 1)
+		if !digits() {
 			end = mantissa
 		}
 	}
@@ -67,7 +70,8 @@ func ParsePath(data string) *Path {
 		var n [7]float64
 		for i := range arity[index] {
 			ok := false
-			if data = strings.TrimLeft(data, separators); kind == 'a' && (i == 3 || i == 4) && data != "" {
+			data = strings.TrimLeft(data, separators)
+			if kind == 'a' && (i == 3 || i == 4) && data != "" {
 				n[i], data, ok = float64(data[0]-'0'), data[1:], data[0]|1 == '1'
 			} else {
 				n[i], data, ok = cutNumber(data)
@@ -80,12 +84,13 @@ func ParsePath(data string) *Path {
 		if command == kind {
 			origin = current
 		}
-		at := func(i int) Point { return origin.plus(Point{n[i], n[i+1]}) }
+		at := func(i int) Point { return origin.Plus(Point{n[i], n[i+1]}) }
 		mirrored := current
 		if kind == 's' && (last == 'c' || last == 's') || kind == 't' && (last == 'q' || last == 't') {
 			mirrored = control.Toward(current, 2)
 		}
-		switch last = kind; kind {
+		last = kind
+		switch kind {
 		case 'm':
 			p.MoveTo(at(0))
 			command-- // more pairs are lines
@@ -125,9 +130,10 @@ func (p *Path) arcBetween(to, radii Point, rotation float64, large, clockwise bo
 		return
 	}
 	a, b := p.Current().Under(inverse), to.Under(inverse)
-	half := b.minus(a).times(0.5)
+	half := b.Minus(a).Times(0.5)
 	radius := max(1, half.length())
-	rise, sweep := math.Sqrt(max(0, 1-half.length()*half.length()))/half.length(), 2*math.Asin(half.length()/radius)
+	rise := math.Sqrt(max(0, 1-half.length()*half.length())) / half.length()
+	sweep := 2 * math.Asin(half.length()/radius)
 	if large == clockwise {
 		rise = -rise
 	}
@@ -137,6 +143,6 @@ func (p *Path) arcBetween(to, radii Point, rotation float64, large, clockwise bo
 	if !clockwise {
 		sweep = -sweep
 	}
-	center := a.plus(half).plus(Point{-half.Y, half.X}.times(rise))
+	center := a.Plus(half).Plus(Point{-half.Y, half.X}.Times(rise))
 	p.Arc(ellipse.Times(Matrix{A: radius, D: radius, E: center.X, F: center.Y}), math.Atan2(a.Y-center.Y, a.X-center.X), sweep)
 }
