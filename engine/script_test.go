@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"h5i.dev/h5i/engine"
 )
 
 // TestScript evaluates each case of testdata/script.txtar in a new page.
@@ -34,5 +37,21 @@ func TestInlineScriptErrorHasTheDocumentsLine(t *testing.T) {
 	page := open("<p>\r\n<script>1</script>\n<script>\nmissing()</script>", true, nil)
 	if logged := fmt.Sprint(page.Console(false)); !strings.Contains(logged, "http://localhost/:4:") {
 		t.Error(logged)
+	}
+}
+
+func TestSecureContext(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://example.com/": "true", "http://localhost/": "true", "http://127.0.0.2/": "true", "http://[::1]/": "true",
+		"http://example.com/": "false", "http://127.example.com/": "false",
+	} {
+		response := &engine.Response{URL: address, Status: 200, Body: []byte("<html><iframe></iframe>")}
+		config := engine.Config{Script: true, ScriptTimeout: time.Minute, Width: 1280, Height: 720}
+		page := engine.Open(config, &host{}, engine.Document{Response: response})
+		page.Begin(time.Minute)
+		page.Settle()
+		if got, err := page.Eval("[isSecureContext, frames[0].isSecureContext]"); got != "["+want+","+want+"]" {
+			t.Errorf("%s: the page and its frame say %s, %v", address, got, err)
+		}
 	}
 }
