@@ -74,7 +74,7 @@ func (t *svgHitTest) rectangle(at UserSpace, n *dom.Node) {
 	area := at.RectOf(n, geom.Point{})
 	isInside := at.Matrix.Covers(area, t.point)
 	t.add(n, isInside && isPointable(at.Style))
-	if n.IsSVG("foreignObject") && !at.IsCopy && (isInside || at.Style.OverflowX == "visible") {
+	if n.IsSVG("foreignObject") && !at.IsCopy && !isTooDeep(n) && (isInside || at.Style.OverflowX == "visible") {
 		content := elementsAt(Of(n.Doc).Foreign(n, area.Width, area.Height), t.point)
 		slices.Reverse(content)
 		t.found = append(t.found, content...)

@@ -137,6 +137,9 @@ type svgPlacement struct {
 // shapeBox makes a box around an element inside an svg, so that it is measured, clipped and
 // scrolled to as any other. It is in no tree, and is nil if the element is not rendered.
 func (v *View) shapeBox(n *dom.Node) *Box {
+	if isTooDeep(n) {
+		return nil
+	}
 	outermost := v.BoxOf(outermostSVG(n))
 	if outermost == nil || !n.IsRendered() || !isDrawn(n) && textAround(n) == nil {
 		return nil
@@ -152,6 +155,15 @@ func (v *View) shapeBox(n *dom.Node) *Box {
 		container: v.clipperOf(n, outermost),
 		inSVG:     &svgPlacement{outermost, shape.at.Matrix.Times(translation(bounds.Start()))},
 	}
+}
+
+func isTooDeep(n *dom.Node) bool {
+	for depth := 0; n != nil; n, depth = n.FlatParent(), depth+1 {
+		if depth > maxDepth {
+			return true
+		}
+	}
+	return false
 }
 
 // clipperOf returns a box for the nearest svg element that clips n, or else the outermost one's own.
