@@ -17,8 +17,11 @@ setup({ output: false });
   };
 
   add_completion_callback((tests, harness) => {
-    const failed = tests.filter((test) => test.status !== test.PASS).map((test) => `${test.name}: ${test.message}`.slice(0, 300));
+    const subtests = tests.map((test) => ({
+      name: `${test.name}`,
+      failure: test.status === test.PASS ? undefined : `${test.message || test.format_status()}`.slice(0, 200),
+    }));
     const problem = harness.status === harness.OK ? "" : `${["", "error", "timeout", "precondition"][harness.status]}: ${harness.message}`;
-    send({ problem, passed: tests.length - failed.length, failed });
+    send({ problem, subtests });
   });
 }

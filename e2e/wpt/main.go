@@ -1,153 +1,191 @@
-// Command wpt runs Web Platform Tests against a built h5i, and prints a table of the subtests that pass.
+// Command wpt runs Web Platform Tests against a built h5i. It prints a table of the subtests that pass, names each
+// difference from expected.txt, and fails if one is a regression.
 //
 //	go run ./e2e/wpt -h5i ./h5i path/to/wpt [folder or file ...]
 package main
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 )
 
 var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html/dom", "html/semantics/forms",
-	"custom-elements", "shadow-dom", "css/css-flexbox"}
+	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB"}
 
 func main() {
-	binary := flag.String("h5i", "h5i", "the binary to test")
-	taskLimit := flag.String("script-timeout", "60s", "the time that one script task may take")
-	verbose := flag.Bool("v", false, "list every subtest that fails")
+	var r runner
+	flag.StringVar(&r.binary, "h5i", "h5i", "the binary to test")
+	flag.StringVar(&r.taskLimit, "script-timeout", "60s", "the time that one script task may take")
+	flag.StringVar(&r.expectedPath, "expected", "e2e/wpt/expected.txt", "the expected results, with flaky.txt beside them")
+	flag.BoolVar(&r.update, "update", false, "rewrite the expected results of the tests that are run")
+	flag.IntVar(&r.retries, "retries", 2, "how often to run a file again before it counts as a regression")
+	flag.IntVar(&r.sessions, "j", runtime.NumCPU(), "how many files to run at once")
+	flag.BoolVar(&r.verbose, "v", false, "list every subtest that fails, and every change")
 	flag.Parse()
-	if flag.NArg() == 0 {
-		fmt.Fprintln(os.Stderr, "usage: wpt [-h5i BINARY] [-v] CHECKOUT [FOLDER|FILE ...]")
+	if flag.NArg() == 0 || r.sessions < 1 {
+		fmt.Fprintln(os.Stderr, "usage: wpt [FLAG ...] CHECKOUT [FOLDER|FILE ...]")
+		flag.PrintDefaults()
 		os.Exit(2)
 	}
-	if err := run(browser{binary: *binary, taskLimit: *taskLimit}, flag.Arg(0), flag.Args()[1:], *verbose); err != nil {
+	if err := r.run(flag.Arg(0), flag.Args()[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "wpt:", err)
 		os.Exit(1)
 	}
 }
 
-func run(b browser, checkout string, folders []string, verbose bool) error {
-	site, err := serve(checkout)
-	if err != nil {
+type runner struct {
+	browser
+	expectedPath      string
+	update, verbose   bool
+	retries, sessions int
+
+	expected           expectations
+	flaky              flaky
+	names              nameCache
+	regressions, gains int
+}
+
+func (r *runner) run(checkout string, folders []string) (err error) {
+	if _, err = exec.LookPath(r.binary); err != nil {
+		return fmt.Errorf("%w; build h5i, and name it with -h5i", err)
+	}
+	if r.expected, err = readExpectations(r.expectedPath); err != nil {
 		return err
 	}
-	defer site.Close()
-	home, err := os.MkdirTemp("", "h5i-wpt-")
-	if err != nil {
+	if r.flaky, err = readFlaky(filepath.Join(filepath.Dir(r.expectedPath), "flaky.txt")); err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(home) }()
-	b.home, b.site = home, site
+	if r.site, err = serve(checkout); err != nil {
+		return err
+	}
+	defer r.site.Close()
+	if r.home, err = os.MkdirTemp("", "h5i-wpt-"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(r.home) }()
+	r.names = userNameCache()
 	if len(folders) == 0 {
 		folders = defaultFolders
 	}
 	fmt.Println("| folder | subtests passed | share | files | unfinished files |\n|---|---|---|---|---|")
 	for _, folder := range folders {
-		tests, err := site.list(folder)
-		if err != nil {
+		if err := r.runFolder(path.Clean(folder)); err != nil {
 			return err
 		}
-		printRow(folder, tests, runAll(b, tests), verbose)
+	}
+	fmt.Fprintf(os.Stderr, "regressions: %d, gains: %d\n", r.regressions, r.gains)
+	if r.regressions > 0 && !r.update {
+		return fmt.Errorf("results are worse than %s; if that is meant, run again with -update", r.expectedPath)
 	}
 	return nil
 }
 
-// report is what hook.js gives for one file.
-type report struct {
-	Verb    []string // if set, the file is not done, and waits for this
-	Problem string   // why the harness did not finish
-	Passed  int
-	Failed  []string
+func (r *runner) runFolder(folder string) error {
+	tests, err := r.site.list(folder)
+	if err != nil {
+		return err
+	}
+	if len(tests) == 0 {
+		return fmt.Errorf("%s has no test that uses testharness.js", folder)
+	}
+	results := r.runAll(tests, r.sessions)
+	for i, test := range tests {
+		results[i] = r.judge(test, results[i])
+	}
+	for _, test := range r.expected.under(folder) {
+		if !slices.Contains(tests, test) {
+			r.report(test, changes{regressions: []string{"is not in this checkout"}})
+		}
+	}
+	r.printRow(folder, tests, results)
+	if r.update {
+		return r.record(folder, tests, results)
+	}
+	return nil
 }
 
-func printRow(folder string, tests []string, reports []report, verbose bool) {
+// judge reports how a test has changed. A busy machine can fail a test, so one that has regressed is run again, alone.
+// It returns the result that stands.
+func (r *runner) judge(test string, got result) result {
+	want, isKnown := r.expected[test]
+	if !isKnown {
+		if !r.update {
+			fmt.Fprintf(os.Stderr, "UNKNOWN %s has no expected result\n", test)
+		}
+		return got
+	}
+	found := compare(want, r.flaky.without(test, got), r.names)
+	for try := 0; try < r.retries && len(found.regressions) > 0; try++ {
+		again := r.runAll([]string{test}, 1)[0]
+		foundAgain := compare(want, r.flaky.without(test, again), r.names)
+		if len(foundAgain.regressions) == 0 {
+			fmt.Fprintf(os.Stderr, "RETRIED %s is as expected, but at first: %s\n", test, found.regressions[0])
+		}
+		if len(foundAgain.regressions) <= len(found.regressions) {
+			got, found = again, foundAgain
+		}
+	}
+	r.report(test, found)
+	return got
+}
+
+func (r *runner) report(test string, found changes) {
+	r.regressions += len(found.regressions)
+	r.gains += len(found.gains)
+	for _, regression := range found.regressions {
+		fmt.Fprintln(os.Stderr, "REGRESSION", test, regression)
+	}
+	const gainsShown = 5
+	for i, gain := range found.gains {
+		if i == gainsShown && !r.verbose {
+			fmt.Fprintln(os.Stderr, "GAIN", test, "and", len(found.gains)-i, "more, which -v lists")
+			break
+		}
+		fmt.Fprintln(os.Stderr, "GAIN", test, gain)
+	}
+}
+
+// record replaces a folder's expectations. It reads the file anew, since a run is long, and the file may have changed.
+func (r *runner) record(folder string, tests []string, results []result) error {
+	all, err := readExpectations(r.expectedPath)
+	if err != nil {
+		return err
+	}
+	for _, test := range all.under(folder) {
+		delete(all, test)
+	}
+	for i, test := range tests {
+		steady := r.flaky.without(test, results[i])
+		all[test] = expectationOf(steady)
+		r.names.keep(steady.passing())
+	}
+	return all.write(r.expectedPath)
+}
+
+func (r *runner) printRow(folder string, tests []string, results []result) {
 	passed, total, unfinished := 0, 0, 0
-	for i, r := range reports {
+	for i, got := range results {
+		subtests := got.Subtests
 		// A file that does not finish counts as one more failure, beside the subtests that it did not reach.
-		if r.Problem != "" {
-			r.Failed, unfinished = append(r.Failed, "UNFINISHED "+r.Problem), unfinished+1
+		if got.Problem != "" {
+			subtests = append(slices.Clip(subtests), subtest{Name: "UNFINISHED", Failure: got.Problem})
+			unfinished++
 		}
-		passed, total = passed+r.Passed, total+r.Passed+len(r.Failed)
-		for _, failure := range r.Failed {
-			if verbose {
-				fmt.Fprintf(os.Stderr, "%s\t%q\n", tests[i], failure)
+		total += len(subtests)
+		for _, s := range subtests {
+			if s.Failure == "" {
+				passed++
+			} else if r.verbose {
+				fmt.Fprintf(os.Stderr, "%s %q: %q\n", tests[i], s.Name, s.Failure)
 			}
 		}
 	}
-	fmt.Printf("| %s | %d of %d | %.1f%% | %d | %d |\n", folder, passed, total, 100*float64(passed)/float64(max(total, 1)), len(tests), unfinished)
-}
-
-func runAll(b browser, tests []string) []report {
-	reports, next := make([]report, len(tests)), make(chan int)
-	var workers sync.WaitGroup
-	for worker := range runtime.NumCPU() {
-		workers.Go(func() {
-			session := fmt.Sprint("wpt", worker)
-			for i := range next {
-				var err error
-				if reports[i], err = b.runTest(session, tests[i]); err != nil {
-					reports[i].Problem = err.Error()
-				}
-			}
-			_, _ = b.verb(session, "close") // it may have died
-		})
-	}
-	for i := range tests {
-		next <- i
-	}
-	close(next)
-	workers.Wait()
-	return reports
-}
-
-type browser struct {
-	binary, home, taskLimit string
-	site                    *site
-}
-
-func (b browser) verb(session string, arguments ...string) (value json.RawMessage, err error) {
-	command := exec.CommandContext(context.Background(), b.binary, append([]string{"browser", "--json", "--session", session}, arguments...)...)
-	command.Env = append(os.Environ(), "H5I_HOME="+b.home)
-	output, runErr := command.Output()
-	var reply struct {
-		Value json.RawMessage
-		Error *struct{ Message string }
-	}
-	if err := json.Unmarshal(output, &reply); err != nil {
-		return nil, errors.Join(runErr, err)
-	} else if reply.Error != nil {
-		return nil, errors.New(reply.Error.Message)
-	}
-	return reply.Value, nil
-}
-
-func (b browser) runTest(session, test string) (r report, err error) {
-	if _, err := b.verb(session, "open", b.site.origin()+"/"+test, "--new", "--script", "--eval", "--viewport", "800x600",
-		"--allow", b.site.otherHosts(), "--timeout", "70s", "--script-timeout", b.taskLimit); err != nil {
-		return r, err
-	}
-	for failure := ""; ; {
-		quoted, _ := json.Marshal(failure) // a string always can be
-		value, err := b.verb(session, "eval", "wptNext("+string(quoted)+")")
-		r = report{}
-		if err = errors.Join(err, json.Unmarshal(value, &r)); err != nil || len(r.Verb) == 0 {
-			return r, err
-		}
-		// A test is a page like any other, and may ask for input only.
-		if failure = "that is not an input verb"; slices.Contains([]string{"click", "hover", "press", "scroll"}, r.Verb[0]) {
-			if _, err := b.verb(session, r.Verb...); err != nil {
-				failure = err.Error()
-			} else {
-				failure = ""
-			}
-		}
-	}
+	share := 100 * float64(passed) / float64(max(total, 1))
+	fmt.Printf("| %s | %d of %d | %.1f%% | %d | %d |\n", folder, passed, total, share, len(tests), unfinished)
 }

@@ -63,8 +63,8 @@ func (s *site) list(folder string) (tests []string, err error) {
 		source, err := s.read(name)
 		var variants []string
 		switch {
-		case strings.HasSuffix(name, ".any.js") || strings.HasSuffix(name, ".window.js"):
-			name, variants = strings.TrimSuffix(name, "js")+"html", metaValues(source, "variant")
+		case pageOf(name) != name:
+			name, variants = pageOf(name), metaValues(source, "variant")
 		case !strings.Contains(".html .xhtml .xht .svg .xml ", path.Ext(name)+" ") || !strings.Contains(source, "/resources/testharnessreport.js"):
 			return err
 		}
@@ -80,6 +80,14 @@ func (s *site) list(folder string) (tests []string, err error) {
 		return err
 	})
 	return tests, err
+}
+
+// pageOf returns the page that runs a file, which is the file itself unless it is a script.
+func pageOf(name string) string {
+	if strings.HasSuffix(name, ".any.js") || strings.HasSuffix(name, ".window.js") {
+		return strings.TrimSuffix(name, "js") + "html"
+	}
+	return name
 }
 
 func metaValues(source, key string) (values []string) {

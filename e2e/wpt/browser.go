@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// result is what one test file gave.
+type result struct {
+	Problem  string // why the harness did not finish
+	Subtests []subtest
+}
+
+type subtest struct {
+	Name    string
+	Failure string // empty if it passed
+}
+
+// browser runs test files in a built h5i.
+type browser struct {
+	binary, home, taskLimit string
+	site                    *site
+}
+
+// runAll runs the tests in that many sessions at once.
+func (b browser) runAll(tests []string, sessions int) []result {
+	results := make([]result, len(tests))
+	next := make(chan int)
+	var workers sync.WaitGroup
+	for worker := range min(sessions, len(tests)) {
+		workers.Go(func() {
+			session := fmt.Sprint("wpt", worker)
+			for i := range next {
+				got, err := b.runTest(session, tests[i])
+				if err != nil {
+					got.Problem = err.Error()
+				}
+				steadyNames(got.Subtests, b.site.port())
+				results[i] = got
+			}
+			_, _ = b.verb(session, "close") // it may have died
+		})
+	}
+	for i := range tests {
+		next <- i
+	}
+	close(next)
+	workers.Wait()
+	return results
+}
+
+// steadyNames makes each name the same in every run, and unlike the others of its file.
+func steadyNames(subtests []subtest, port string) {
+	seen := map[string]int{}
+	for i := range subtests {
+		name := strings.ReplaceAll(subtests[i].Name, "localhost:"+port, "localhost:PORT")
+		seen[name]++
+		if seen[name] > 1 {
+			name = fmt.Sprintf("%s #%d", name, seen[name])
+		}
+		subtests[i].Name = name
+	}
+}
+
+func (b browser) verb(session string, arguments ...string) (json.RawMessage, error) {
+	arguments = append([]string{"browser", "--json", "--session", session}, arguments...)
+	command := exec.CommandContext(context.Background(), b.binary, arguments...)
+	command.Env = append(os.Environ(), "H5I_HOME="+b.home)
+	output, runErr := command.Output()
+	var reply struct {
+		Value json.RawMessage
+		Error *struct{ Message string }
+	}
+	if err := json.Unmarshal(output, &reply); err != nil {
+		return nil, errors.Join(runErr, err)
+	}
+	if reply.Error != nil {
+		return nil, errors.New(reply.Error.Message)
+	}
+	return reply.Value, nil
+}
+
+func (b browser) runTest(session, test string) (result, error) {
+	_, err := b.verb(session, "open", b.site.origin()+"/"+test, "--new", "--script", "--eval", "--viewport", "800x600",
+		"--allow", b.site.otherHosts(), "--timeout", "70s", "--script-timeout", b.taskLimit)
+	if err != nil {
+		return result{}, err
+	}
+	failure := ""
+	for {
+		quoted, _ := json.Marshal(failure) // a string always can be
+		value, err := b.verb(session, "eval", "wptNext("+string(quoted)+")")
+		if err != nil {
+			return result{}, err
+		}
+		var message struct { // from hook.js
+			result
+			Verb []string // if set, the file is not done, and waits for this
+		}
+		err = json.Unmarshal(value, &message)
+		if err != nil || len(message.Verb) == 0 {
+			return message.result, err
+		}
+		failure = b.input(session, message.Verb)
+	}
+}
+
+// input runs a verb for a test, and returns why it failed. A test is a page like any other, and may ask for input only.
+func (b browser) input(session string, verb []string) (failure string) {
+	if !slices.Contains([]string{"click", "hover", "press", "scroll"}, verb[0]) {
+		return "that is not an input verb"
+	}
+	if _, err := b.verb(session, verb...); err != nil {
+		return err.Error()
+	}
+	return ""
+}
