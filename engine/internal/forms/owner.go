@@ -2,6 +2,7 @@ package forms
 
 import (
 	"iter"
+	"slices"
 
 	"golang.org/x/net/html/atom"
 
@@ -60,8 +61,11 @@ func SubmitsWithoutButton(form *dom.Node) bool {
 
 // Reset returns each control of a form to its initial state.
 func Reset(form *dom.Node) {
-	for n := range Controls(form) {
+	for _, n := range slices.Collect(Controls(form)) { // resetting an output changes the tree
 		state := n.Control()
+		if n.Tag() == atom.Output && state.DirtyValue {
+			n.SetTextContent(state.Value) // which holds an output's default
+		}
 		state.Value, state.DirtyValue, state.UserEdited, state.Secret, state.Files = "", false, false, false, nil
 		switch n.Tag() {
 		case atom.Input:

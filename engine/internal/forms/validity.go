@@ -167,7 +167,7 @@ func ValidationMessage(n *dom.Node) string {
 	switch problems := Validity(n); {
 	case problems == 0 || !WillValidate(n):
 		return ""
-	case problems&CustomError != 0:
+	case problems&CustomError != 0 || n.Has(dom.FormAssociated):
 		return n.Control().CustomError
 	case problems&(BadInput|TypeMismatch) != 0:
 		return "Enter " + ExpectedForm(n) + "."

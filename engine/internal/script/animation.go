@@ -92,6 +92,7 @@ func (r *realm) defineAnimation(c class[*animation]) {
 	})
 	c.handlers("finish cancel remove")
 	c.fixed("pending", boolean(false))
+	c.attribute("timeline", func(*animation) Value { return r.service("DocumentTimeline") }, nil)
 	c.text("id", func(a *animation) string { return a.id }, func(a *animation, id string) { a.id = id })
 	c.text("playState", func(a *animation) string { return a.state }, nil)
 	c.number("currentTime", (*animation).currentTime, func(a *animation, at float64) { a.enter(either(a.state == "idle", "paused", a.state), r.finite(at)) })

@@ -3,6 +3,9 @@ package script
 import (
 	"crypto/rand"
 	"fmt"
+	"strings"
+
+	"github.com/dop251/goja"
 )
 
 func randomUUID() string {
@@ -12,12 +15,22 @@ func randomUUID() string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }
 
+// holdsIntegers tells the typed arrays of integers from the other buffers and views.
+func holdsIntegers(buffer Value) bool {
+	object, _ := buffer.(*goja.Object)
+	tag := object.GetSymbol(goja.SymToStringTag)
+	return tag != nil && strings.Contains(strings.ToLower(tag.String()), "int")
+}
+
 func (r *realm) defineCrypto(c services) {
 	const mostRandomBytes = 65536
 	c.method("randomUUID", 0, func(*eventTarget, args) Value { return str(randomUUID()) })
 	c.attribute("subtle", func(*eventTarget) Value { return r.service("SubtleCrypto") }, nil)
 	c.method("getRandomValues", 1, func(_ *eventTarget, a args) Value {
 		data := r.expectBytes(a.at(0))
+		if !holdsIntegers(a.at(0)) {
+			r.throw("TypeMismatchError", "only an array of integers can be filled with random values")
+		}
 		if len(data) > mostRandomBytes {
 			r.throw("QuotaExceededError", "at most %d random bytes can be had at once", mostRandomBytes)
 		}

@@ -73,17 +73,36 @@ func (l longhands) value(name string) string {
 }
 
 func (l longhands) String() string {
-	var written, covered []string
+	var written, covered, shorthands []string
+	for _, d := range l {
+		if d.from != d.Name && !slices.Contains(shorthands, d.from) {
+			shorthands = append(shorthands, d.from)
+		}
+	}
 	for _, d := range l {
 		if slices.Contains(covered, d.Name) {
 			continue
 		}
-		if whole := l.value(d.from); d.from != d.Name && whole != "" {
-			d.Name, d.Value, covered = d.from, whole, append(covered, cssvalue.Longhands(d.from)...)
+		for _, name := range shorthands {
+			if whole := l.joined(d, name); whole != "" {
+				d.Name, d.Value = name, whole
+				covered = append(covered, cssvalue.Longhands(name)...)
+				break
+			}
 		}
 		written = append(written, d.Name+": "+d.Value+either(d.Important, " !important;", ";"))
 	}
 	return strings.Join(written, " ")
+}
+
+// joined returns the value of a shorthand that can stand for d and its fellows, or "".
+func (l longhands) joined(d longhand, shorthand string) string {
+	parts := cssvalue.Longhands(shorthand)
+	differs := func(other longhand) bool { return other.Important != d.Important && slices.Contains(parts, other.Name) }
+	if !slices.Contains(parts, d.Name) || slices.ContainsFunc(l, differs) {
+		return ""
+	}
+	return l.value(shorthand)
 }
 
 // declarationBlock is a CSSStyleDeclaration: of an attribute or a rule, or computed.

@@ -164,10 +164,38 @@ func (l *mediaList) queries() []string {
 func (l *mediaList) length() int      { return len(l.queries()) }
 func (l *mediaList) item(i int) Value { return str(infra.Trim(l.queries()[i])) }
 
+func (l *mediaList) without(query string) (rest []string) {
+	for _, other := range l.queries() {
+		other = infra.Trim(other)
+		if infra.Lower(other) != infra.Lower(query) {
+			rest = append(rest, other)
+		}
+	}
+	return rest
+}
+
+func (l *mediaList) set(queries []string) {
+	*l.text = strings.Join(queries, ", ")
+	l.holder.changed()
+}
+
 func (r *realm) defineMediaList(c class[*mediaList]) {
 	listLike(c, false)
 	c.textOrEmpty("mediaText", func(l *mediaList) string { return *l.text }, func(l *mediaList, text string) { *l.text = text; l.holder.changed() })
 	c.method("toString", 0, func(l *mediaList, _ args) Value { return str(*l.text) })
+	c.action("appendMedium", 1, func(l *mediaList, a args) {
+		query := infra.Trim(a.str(0))
+		if rest := l.without(query); len(rest) == l.length() && query != "" && !strings.Contains(query, ",") {
+			l.set(append(rest, query))
+		}
+	})
+	c.action("deleteMedium", 1, func(l *mediaList, a args) {
+		rest := l.without(infra.Trim(a.str(0)))
+		if len(rest) == l.length() {
+			r.throw("NotFoundError", "the list has no medium '%s'", a.str(0))
+		}
+		l.set(rest)
+	})
 }
 
 func (r *realm) defineStyleSheet(c class[*ruleHolder]) {

@@ -186,7 +186,7 @@ func (p *documentProperties) names() (names []string) {
 }
 
 func (p *documentProperties) namedItem(name string) Value {
-	return p.r.namedValue(func() []*dom.Node {
+	return p.r.namedValue(name, func() []*dom.Node {
 		return slices.DeleteFunc(slices.Clone(p.r.namedElements(p.doc)), func(n *dom.Node) bool {
 			return n.Attr("name") != name && (n.Attr("id") != name || n.Tag() != atom.Img && n.Tag() != atom.Object)
 		})
@@ -210,13 +210,13 @@ func (r *realm) namedElements(doc *dom.Document) []*dom.Node {
 }
 
 // namedValue returns the one element with a name, a collection of several, or nil.
-func (r *realm) namedValue(collect func() []*dom.Node) Value {
+func (r *realm) namedValue(name string, collect func() []*dom.Node) Value {
 	switch found := collect(); {
 	case len(found) == 0:
 		return nil
 	case len(found) > 1:
 		return r.wrap("HTMLCollection", r.collection(collect))
-	case found[0].Tag() == atom.Iframe && found[0].ContentDocument() != nil && found[0].HasAttr("name"):
+	case found[0].Tag() == atom.Iframe && found[0].ContentDocument() != nil && found[0].Attr("name") == name:
 		return r.windowFor(r.page.FrameOf(found[0].ContentDocument()))
 	default:
 		return r.node(found[0])

@@ -106,6 +106,9 @@ func (r *realm) readMembers(ev *event, d *definition, options dictionary) {
 
 func (r *realm) defineEventKind(c class[*event]) {
 	c.constructor(1, func(a args) *event {
+		if c.definition.name == "BeforeUnloadEvent" || c.definition.name == "TextEvent" {
+			r.throwType("Illegal constructor")
+		}
 		ev, options := &event{class: c.definition.name, kind: a.str(0), time: r.now()}, a.options(1)
 		ev.set(bubbles, options.bool("bubbles"))
 		ev.set(cancelable, options.bool("cancelable"))

@@ -103,7 +103,7 @@ func (r *realm) defineMedia(c nodes) {
 			if state.playback == nil {
 				state.playback = map[string]Value{}
 			}
-			state.playback[name] = r.convertMember(either(name == "muted", "b", "d"), value)
+			state.playback[name] = r.playbackSetting(name, value)
 		})
 	}
 	c.attribute("textTracks", r.part("textTracks", func(*dom.Node) *goja.Object { return r.wrap("TextTrackList", new(eventTarget)) }), nil)
@@ -114,6 +114,17 @@ func (r *realm) defineMedia(c nodes) {
 		r.engine.lacks("audio and video playback")
 		panic(r.exception("NotSupportedError", "no media format is supported"))
 	})
+}
+
+func (r *realm) playbackSetting(name string, value Value) Value {
+	if name == "muted" {
+		return boolean(value.ToBoolean())
+	}
+	setting := r.finite(value.ToFloat())
+	if name == "volume" && (setting < 0 || setting > 1) {
+		r.throw("IndexSizeError", "the volume must be between 0 and 1")
+	}
+	return number(setting)
 }
 
 func (r *realm) defineVideo(c nodes) {

@@ -131,6 +131,9 @@ func (r *realm) defineBroadcastChannel(c class[*broadcastChannel]) {
 		e.channels = slices.DeleteFunc(e.channels, func(other *broadcastChannel) bool { return other == channel })
 	})
 	c.action("postMessage", 1, func(channel *broadcastChannel, a args) {
+		if !slices.Contains(e.channels, channel) {
+			r.throw("InvalidStateError", "the channel is closed")
+		}
 		sent := r.capture(a.at(0), undefined)
 		for _, other := range e.channels {
 			if other != channel && other.name == channel.name && r.canAccess(other.r.frame) {

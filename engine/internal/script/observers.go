@@ -139,6 +139,11 @@ func (r *realm) newIntersectionObserver(a args) *geometryObserver {
 	if o.thresholds == nil {
 		o.thresholds = []float64{options.floatOr("threshold", 0)}
 	}
+	for _, threshold := range o.thresholds {
+		if r.finite(threshold) < 0 || threshold > 1 {
+			r.throw("RangeError", "a threshold must be between 0 and 1")
+		}
+	}
 	slices.Sort(o.thresholds)
 	return o
 }

@@ -113,6 +113,7 @@ func (r *realm) installGlobals() {
 	isWindow := r.worker == nil
 	global, scope := r.vm.GlobalObject(), r.class(either(isWindow, "Window", "DedicatedWorkerGlobalScope"))
 	ignore(global.SetPrototype(scope.prototype))
+	ignore(global.DeleteSymbol(goja.SymToStringTag)) // goja's own, which would hide the interface's
 	r.attach(global, scope.definition, r)
 	either(isWindow, r.defineGlobal, r.defineWorkerGlobal)(windows{members: members{r: r, definition: scope.definition, home: global}})
 	for name, d := range r.engine.definitions {

@@ -136,7 +136,7 @@ func (w windowProperties) Get(name string) Value {
 	if child := childFrame(r.frame, name); child != nil {
 		return r.windowFor(child)
 	}
-	found := r.namedValue(func() []*dom.Node {
+	found := r.namedValue(name, func() []*dom.Node {
 		named := r.doc.Node.ElementsByID(name)
 		for _, n := range r.namedElements(r.doc) {
 			if n.Attr("name") == name && !slices.Contains(named, n) {

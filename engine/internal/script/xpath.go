@@ -99,8 +99,13 @@ func (r *realm) compileXPath(text string) *xpath.Expr {
 	return compiled
 }
 
+// The types of an XPathResult. Each type of node set is followed by its twin.
+const (
+	numberType, stringType, booleanType        = 1, 2, 3
+	iteratorType, snapshotType, singleNodeType = 4, 6, 8
+)
+
 func (r *realm) evaluateXPath(expression *xpath.Expr, context Value, kind int) Value {
-	const numberType, stringType, booleanType, iteratorType = 1, 2, 3, 4
 	result := &xpathResult{kind: iteratorType, scalar: str("")}
 	switch value := expression.Evaluate(&cursor{node: r.expectNode(context)}).(type) {
 	case float64:
@@ -122,6 +127,9 @@ func (r *realm) evaluateXPath(expression *xpath.Expr, context Value, kind int) V
 		if result.nodes = slices.Compact(result.nodes); kind == booleanType {
 			result.scalar = boolean(len(result.nodes) > 0)
 		}
+	}
+	if kind >= iteratorType && result.kind != iteratorType {
+		r.throwType("the expression does not give nodes")
 	}
 	result.kind = cmp.Or(kind, result.kind)
 	return r.wrap("XPathResult", result)
@@ -156,11 +164,20 @@ func (r *realm) defineXPathResult(c class[*xpathResult]) {
 		return r.node(result.nodes[i])
 	}
 	c.integer("resultType", func(result *xpathResult) int { return result.kind }, nil)
-	c.number("numberValue", func(result *xpathResult) float64 { return result.scalar.ToFloat() }, nil)
-	c.text("stringValue", func(result *xpathResult) string { return result.scalar.String() }, nil)
-	c.flag("booleanValue", func(result *xpathResult) bool { return result.scalar.ToBoolean() }, nil)
-	c.integer("snapshotLength", func(result *xpathResult) int { return len(result.nodes) }, nil)
-	c.attribute("singleNodeValue", func(result *xpathResult) Value { return at(result, 0) }, nil)
-	c.method("snapshotItem", 1, func(result *xpathResult, a args) Value { return at(result, a.uint(0)) })
-	c.method("iterateNext", 0, func(result *xpathResult, _ args) Value { result.next++; return at(result, result.next-1) })
+	as := func(result *xpathResult, kind int) *xpathResult {
+		if result.kind != kind && (kind < iteratorType || result.kind != kind+1) {
+			r.throwType("the result is of another type")
+		}
+		return result
+	}
+	c.number("numberValue", func(result *xpathResult) float64 { return as(result, numberType).scalar.ToFloat() }, nil)
+	c.text("stringValue", func(result *xpathResult) string { return as(result, stringType).scalar.String() }, nil)
+	c.flag("booleanValue", func(result *xpathResult) bool { return as(result, booleanType).scalar.ToBoolean() }, nil)
+	c.integer("snapshotLength", func(result *xpathResult) int { return len(as(result, snapshotType).nodes) }, nil)
+	c.attribute("singleNodeValue", func(result *xpathResult) Value { return at(as(result, singleNodeType), 0) }, nil)
+	c.method("snapshotItem", 1, func(result *xpathResult, a args) Value { return at(as(result, snapshotType), a.uint(0)) })
+	c.method("iterateNext", 0, func(result *xpathResult, _ args) Value {
+		as(result, iteratorType).next++
+		return at(result, result.next-1)
+	})
 }

@@ -257,6 +257,7 @@
     closed = deferred();
     aborter = new AbortController();
     queued = 0;
+    /** @type {PromiseWithResolvers<void> | undefined} for a writer that waits for room in the queue */ room;
 
     /** @param {UnderlyingSink} underlying @param {QueuingStrategy} strategy */
     constructor(underlying, strategy) {
@@ -272,6 +273,23 @@
       if (this.state === "errored" || this.state === "closed") return;
       Object.assign(this, { state: "errored", reason });
       this.closed.reject(reason);
+      this.room?.reject(reason);
+    }
+
+    ready() {
+      if (this.state === "errored") {
+        const failed = deferred();
+        failed.reject(this.reason);
+        return failed.promise;
+      }
+      if (this.state !== "writable" || this.queued < this.limit) return Promise.resolve();
+      this.room ??= deferred();
+      return this.room.promise;
+    }
+
+    makeRoom() {
+      this.room?.resolve();
+      this.room = undefined;
     }
 
     /** @param {() => unknown} operation */
@@ -292,6 +310,7 @@
       return this.inTurn(async () => {
         await this.underlying.write?.(chunk, this.controller);
         this.queued -= size;
+        if (this.queued < this.limit) this.makeRoom();
       });
     }
 
@@ -302,6 +321,7 @@
         this.closed.resolve();
       });
       if (this.state === "writable") this.state = "closing";
+      this.makeRoom();
       return done;
     }
 
@@ -326,7 +346,7 @@
     }
     get closed() { return held(this.#sink).closed.promise; }
     get desiredSize() { return held(this.#sink).state === "errored" ? null : this.#sink.limit - this.#sink.queued; }
-    get ready() { return this.desiredSize > 0 ? Promise.resolve() : this.#sink.idle; }
+    get ready() { return held(this.#sink).ready(); }
     /** @param {unknown} chunk */
     async write(chunk) { await held(this.#sink).write(chunk); }
     async close() { await held(this.#sink).close(); }
@@ -402,7 +422,20 @@
 
   class TextEncoderStream extends TransformStream {
     encoding = "utf-8";
-    constructor() { super({ transform: (text, controller) => controller.enqueue(new TextEncoder().encode(`${text}`)) }); }
+    constructor() {
+      const encoder = new TextEncoder();
+      const pass = (text, controller) => { if (text) controller.enqueue(encoder.encode(text)); };
+      let lead = ""; // the first half of a surrogate pair, which the next chunk may complete
+      super({
+        transform(chunk, controller) {
+          const text = `${lead}${chunk}`;
+          const isCut = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+          lead = isCut ? text.slice(-1) : "";
+          pass(isCut ? text.slice(0, -1) : text, controller);
+        },
+        flush: (controller) => pass(lead, controller),
+      });
+    }
   }
 
   class CountQueuingStrategy {
