@@ -227,8 +227,28 @@
       const reader = this.getReader(), writer = destination.getWriter(), stopped = deferred();
       signal?.addEventListener("abort", () => stopped.reject(signal.reason));
       writer.closed.catch(stopped.reject);
+      // The source may end while the destination has no room. A race with reader.closed would keep a reaction for each chunk.
+      let hasEnded = false, wake = ignore, lastWrite;
+      reader.closed.catch(ignore).then(() => {
+        hasEnded = true;
+        wake();
+      });
+      const roomOrEnd = () => new Promise((resolve, reject) => {
+        wake = resolve;
+        writer.ready.then(resolve, reject);
+        if (hasEnded) resolve();
+      });
       const copy = async () => {
-        for (let step; await writer.ready, !(step = await reader.read()).done;) writer.write(step.value).catch(ignore);
+        try {
+          for (;;) {
+            await roomOrEnd();
+            const { value, done } = await reader.read();
+            if (done) break;
+            lastWrite = writer.write(value).catch(ignore);
+          }
+        } finally {
+          await lastWrite;
+        }
         if (!preventClose) await writer.close();
       };
       try {
