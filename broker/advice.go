@@ -20,6 +20,8 @@ func advice(kind note.Kind, isRead bool) string {
 		return "; `navigate` or `wait --url` goes there"
 	case note.NewWindow:
 		return ", and `back` returns"
+	case note.TypingUnread:
+		return "; `find` or `text` shows what it holds"
 	case note.TypingChanged:
 		return "; a snapshot shows what the field holds"
 	case note.FileChooser:

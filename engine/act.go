@@ -15,6 +15,11 @@ type Action struct {
 	Files   []*File  // for upload
 	X, Y    float64  // CSS pixels to scroll by; with neither, the target is scrolled into view
 
+	// Insert makes type add Text at the caret, or at the end of a target that has no focus.
+	Insert bool
+	// Entry, if set, is how type enters Text: "keys" or "paste".
+	Entry string
+
 	// SecretOrigin, if set, marks Text as a secret that only a document of that origin may be given.
 	SecretOrigin string
 }
@@ -50,7 +55,8 @@ func (p *Page) perform(action Action, target *dom.Node) (verify func() error, er
 	case "hover":
 		return nil, p.page.Hover(target)
 	case "type":
-		return nil, p.page.Type(target, action.Text, action.SecretOrigin)
+		typing := page.Typing{Text: action.Text, Insert: action.Insert, Entry: page.Entry(action.Entry), SecretOrigin: action.SecretOrigin}
+		return p.page.Type(target, typing)
 	case "press":
 		return nil, p.page.Press(target, action.Text)
 	case "select":

@@ -52,7 +52,7 @@ func (p *Page) Watch(hide []string, again bool) (Picture, error) {
 	}
 	defer p.page.WantAssets()()
 	painter, area := p.painter(hide), image.Rect(0, 0, p.page.Config.Width, p.page.Config.Height)
-	painter.Caret = p.page.Focused()
+	painter.ShowsSelection = true
 	painter.Want(area, p.page.Top.Doc, geom.Identity())
 	w.drawn = p.page.Appearance()
 	return encode(p.draw(painter, area), painter), nil

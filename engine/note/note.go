@@ -33,6 +33,7 @@ const (
 	WindowBlocked    Kind = "window-blocked"
 	NothingScrolled  Kind = "nothing-scrolled"
 	TypingChanged    Kind = "typing-changed"
+	TypingUnread     Kind = "typing-unread"
 	FileChooser      Kind = "file-chooser"
 	Picker           Kind = "picker"
 	Copied           Kind = "copied" // Subject, the text
@@ -101,6 +102,8 @@ func (n Note) String() string {
 		return "nothing moved: there is no more in that direction"
 	case TypingChanged:
 		return "the page changed or rejected what was typed"
+	case TypingUnread:
+		return "the editor keeps its own text, so what was typed could not be read back"
 	case FileChooser:
 		return "that would open a file chooser"
 	case Picker:

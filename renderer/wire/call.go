@@ -120,6 +120,9 @@ type Action struct {
 	Files   []File   // for Upload
 	X, Y    float64  // CSS pixels to Scroll by; with neither, the target is scrolled into view
 
+	Insert bool   // Type adds Text at the caret, or at the end of a target that has no focus
+	Entry  string // how Type enters Text: "keys", "paste", or "" to let the page's kind of field decide
+
 	// SecretOrigin is set when Text holds a secret or its stand-in. The field
 	// must be in a document of that origin, and its value is masked from then on.
 	SecretOrigin string

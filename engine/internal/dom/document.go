@@ -40,6 +40,7 @@ type Document struct {
 	Mode           Mode
 	IsXML          bool
 	Scripting      bool
+	DesignMode     bool // all of it is editable. Call Touch on changing it
 
 	FrameElement *Node  // nil for the top document and for one that is not shown
 	Styler       Styler // nil for a document that is not shown
@@ -49,6 +50,7 @@ type Document struct {
 	Focused, Hovered, Active, Target *Node
 	TopLayer                         []*Node // modal dialogs and popovers, the topmost last
 
+	selection     *Selection
 	renderVersion uint64
 	inert         *Document
 	hasBase       bool // a base element was made for it, so one may be in the tree

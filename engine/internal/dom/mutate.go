@@ -131,6 +131,7 @@ func (n *Node) link(node, next *Node) {
 		node.setConnected(true)
 	}
 	n.Touch()
+	n.Doc.World.rangesInserted(node)
 	for _, o := range n.Doc.World.observers {
 		o.Inserted(node)
 	}
@@ -138,6 +139,8 @@ func (n *Node) link(node, next *Node) {
 
 func (n *Node) unlink() {
 	parent := n.Parent
+	n.Doc.World.rangesRemoving(n)
+	n.Doc.World.iteratorsRemoving(n)
 	for _, o := range n.Doc.World.observers {
 		o.Removing(n)
 	}

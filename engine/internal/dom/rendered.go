@@ -102,12 +102,29 @@ func (n *Node) IsEditable() bool {
 		if editable, stated := n.contentEditable(); stated {
 			return editable
 		}
+		if n.Type == DocumentNode {
+			return n.Doc.DesignMode
+		}
 	}
 	return false
 }
 
 // IsEditingHost reports whether n is the top of a contenteditable region.
 func (n *Node) IsEditingHost() bool {
+	if n.Doc.DesignMode && n == n.Doc.Body() {
+		return true
+	}
 	editable, _ := n.contentEditable()
 	return editable && !n.Parent.IsEditable()
+}
+
+// EditingHost returns the top of the editable region that n is in, or nil.
+func (n *Node) EditingHost() *Node {
+	if !n.IsEditable() {
+		return nil
+	}
+	for n != nil && !n.IsEditingHost() {
+		n = n.Parent
+	}
+	return n
 }

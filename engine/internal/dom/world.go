@@ -1,7 +1,15 @@
 package dom
 
+import "weak"
+
 // World is what all the documents of one page share.
 type World struct {
+	// OnSelectionChange, if set, is given the document node or text field whose selection has changed.
+	// It must not change a tree.
+	OnSelectionChange func(*Node)
+
+	ranges     []weak.Pointer[Range]
+	iterators  []weak.Pointer[NodeIterator]
 	observers  []Observer
 	version    uint64
 	spare      []Node

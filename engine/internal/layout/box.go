@@ -86,6 +86,8 @@ type Fragment struct {
 	RTL               bool    // of the text
 	Justify           float64 // to be added to each space
 	HasLeft, HasRight bool    // an inline box has its border and padding on that side
+
+	from, to int32 // the part of a Text box's shown that it holds
 }
 
 // Box is a node of the box tree. It is for reading only, and holds until the document changes.
@@ -110,6 +112,8 @@ type Box struct {
 	view      *View
 	container *Box   // the parent, or the containing block of an absolutely positioned box
 	text      string // of a Text box
+	shown     string // that text with its white space collapsed
+	shownAt   int32  // where that is in its paragraph
 	natural   *Natural
 	role      role
 

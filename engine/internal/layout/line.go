@@ -224,6 +224,11 @@ func (m *lineMaker) setLine() {
 		case forcedBreak:
 			if b.Kind == LineBreak {
 				b.Fragments, clear = append(b.Fragments, textFragment(b.Style, x, 0, s.baseline)), physicalSide(b.Style.Clear, m.block)
+			} else if run.box != b {
+				// The caret needs a place on a line that has only the newline of this text.
+				f := textFragment(b.Style, x, 0, s.baseline)
+				f.from, f.to = it.start-b.shownAt, it.start-b.shownAt
+				b.Fragments = append(b.Fragments, f)
 			}
 		default:
 			if it.kind == blank && it.width == 0 {
@@ -237,6 +242,7 @@ func (m *lineMaker) setLine() {
 			}
 			run.start, run.end = min(run.start, it.start), max(run.end, it.end)
 			f := &b.Fragments[len(b.Fragments)-1]
+			f.from, f.to = run.start-b.shownAt, run.end-b.shownAt
 			if f.Width, f.RTL, f.Justify = to-f.X, it.level%2 == 1, justify; it.kind != tab {
 				f.Text = m.text[run.start:run.end]
 			}

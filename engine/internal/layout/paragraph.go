@@ -140,6 +140,11 @@ func bidiControls(s *cssvalue.Style) (enter, leave string) {
 func (c *collector) endParagraph() {
 	if p := c.current; p != nil {
 		p.text, c.current = string(c.text), nil
+		for _, it := range p.items {
+			if it.kind == word {
+				it.box.shown, it.box.shownAt = p.text[it.start:it.end], it.start
+			}
+		}
 		p.segment()
 		c.block.parts = append(c.block.parts, part{paragraph: p})
 	}

@@ -116,6 +116,25 @@ func (l *Loop) Run(limits Limits) Ending {
 	return Done
 }
 
+// Pass runs the tasks and timers of a short span of page time, and waits for nothing.
+func (l *Loop) Pass(span time.Duration, stop func() bool) {
+	horizon := l.pageTime + span
+	for i := 0; i < maxStreak && !stop(); i++ {
+		switch {
+		case l.HasTasks():
+			l.runTask()
+		case l.HasTimers() && l.timers[0].due <= horizon:
+			l.fireNext()
+		default:
+			l.skipTo(horizon)
+			return
+		}
+		if l.AfterTask != nil {
+			l.AfterTask()
+		}
+	}
+}
+
 const maxStreak = 100
 
 func (l *Loop) runTask() {

@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/axtree"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/note"
 )
@@ -18,7 +19,11 @@ type inputState struct {
 
 	edited        *dom.Node // a field that owes a change event
 	valueBefore   string
-	chooser       *dom.Node // the file input whose chooser is open
+	typing        *typing            // nil unless text is being entered
+	grip          *editing.Grip      // where the pointer last went down in text
+	commanding    map[*dom.Node]bool // documents inside execCommand
+	reselected    map[*dom.Node]bool // documents and fields that owe a selectionchange event
+	chooser       *dom.Node          // the file input whose chooser is open
 	pointerFrame  *dom.Document
 	keyboardFrame *dom.Document
 	clicking      map[*dom.Node]bool // elements inside their own click

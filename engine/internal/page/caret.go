@@ -1,88 +1,98 @@
 package page
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	"h5i.dev/h5i/engine/internal/dom"
-	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/editing"
+	"h5i.dev/h5i/engine/internal/forms"
 )
 
-// The caret of a text field. Offsets are in bytes, and lines are those of the value, not of its wrapping.
+// How the selection goes with events, the focus and the pointer.
 
-func isWordPart(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M) }
-
-// stepBack returns the start of the character or word before an offset.
-func stepBack(value string, at int, byWord bool) int {
-	if byWord {
-		return len(strings.TrimRightFunc(strings.TrimRightFunc(value[:at], func(r rune) bool { return !isWordPart(r) }), isWordPart))
+// selectionChanged is https://w3c.github.io/selection-api/#scheduling-selectionchange-event.
+func (p *Page) selectionChanged(n *dom.Node) {
+	f := p.frames[n.Doc]
+	if p.Script == nil || f == nil {
+		return
 	}
-	_, size := utf8.DecodeLastRuneInString(value[:at])
-	return at - size
+	if n.Root().AsShadowRoot() != nil {
+		n = n.Doc.Node
+	}
+	if leave, entered := enter(&p.input.reselected, n); entered {
+		f.Post(func() {
+			leave()
+			p.Fire(n, Event{Type: "selectionchange"})
+		})
+	}
 }
 
-// stepForward returns the end of the character or word after an offset.
-func stepForward(value string, at int, byWord bool) int {
-	if byWord {
-		return len(value) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(value[at:], func(r rune) bool { return !isWordPart(r) }), isWordPart))
+// selecting runs something that may select text in a field, which then gets a select event.
+func (p *Page) selecting(target *dom.Node, change func()) {
+	if target == nil || !forms.IsTextField(target) {
+		change()
+		return
 	}
-	_, size := utf8.DecodeRuneInString(value[at:])
-	return at + size
+	before := editing.FieldSelectionOf(target)
+	change()
+	if now := editing.FieldSelectionOf(target); now != before && now.Start < now.End {
+		p.postSelect(target)
+	}
 }
 
-func lineAround(value string, at int) (start, end int) {
-	rest, _, _ := strings.Cut(value[at:], "\n")
-	return strings.LastIndex(value[:at], "\n") + 1, at + len(rest)
+func (p *Page) postSelect(field *dom.Node) {
+	if f := p.frames[field.Doc]; f != nil {
+		f.Post(func() { p.firePlain(field, "select") })
+	}
 }
 
-// caretAfter returns where a key takes the caret, and whether it is a key that moves it.
-func caretAfter(value string, at int, key Key) (to int, moves bool) {
-	start, end := lineAround(value, at)
-	sameColumn := func(within int) int {
-		otherStart, otherEnd := lineAround(value, within)
-		return otherStart + infra.Offset16(value[otherStart:otherEnd], infra.Length16(value[start:at]))
+// SelectInField is https://html.spec.whatwg.org/#set-the-selection-range.
+func (p *Page) SelectInField(field *dom.Node, wanted editing.FieldSelection) {
+	if editing.SelectInField(field, wanted) {
+		p.postSelect(field)
 	}
-	switch name := key.Name; {
-	case name == "ArrowLeft":
-		return stepBack(value, at, key.Ctrl || key.Alt), true
-	case name == "ArrowRight":
-		return stepForward(value, at, key.Ctrl || key.Alt), true
-	case name == "Home" && key.Ctrl, name == "ArrowUp" && start == 0:
-		return 0, true
-	case name == "End" && key.Ctrl, name == "ArrowDown" && end == len(value):
-		return len(value), true
-	case name == "Home":
-		return start, true
-	case name == "End":
-		return end, true
-	case name == "ArrowUp":
-		return sameColumn(start - 1), true
-	case name == "ArrowDown":
-		return sameColumn(end + 1), true
-	}
-	return at, false
 }
 
-func moveCaret(field *dom.Node, key Key) {
-	value, start, end := selection(field)
-	state, anchor, focus := field.Control(), start, end
-	if state.SelectionDirection == "backward" {
-		anchor, focus = end, start
+// SelectAll selects all that is in the field or region with the caret, or else in the document.
+func (p *Page) SelectAll(doc *dom.Document) {
+	p.selecting(editing.Target(doc), func() { editing.SelectAll(doc) })
+}
+
+// FollowSelection gives the focus to the region in which script has put the selection.
+func (p *Page) FollowSelection(doc *dom.Document) {
+	selected := doc.Selection().Range()
+	if focused := p.Focused(); selected == nil || focused != nil && focused.Doc != doc {
+		return
 	}
-	to, moves := caretAfter(value, focus, key)
+	if host := selected.CommonAncestor().EditingHost(); host != nil && !host.Contains(doc.Focused) {
+		p.Focus(host)
+	}
+}
+
+// caretFollowsFocus puts the caret at the start of a region that gets the focus without it.
+func caretFollowsFocus(n *dom.Node) {
+	if n.IsEditingHost() && !forms.IsTextField(n) && !editing.HoldsSelection(n) {
+		editing.CollapseIn(n, dom.Backward)
+	}
+}
+
+// pressCaret does to the selection what a mousedown on an element does, once the focus has moved.
+// at has the point, the modifiers, and in Detail the count of clicks.
+func (p *Page) pressCaret(element *dom.Node, at Event) {
+	p.input.grip = nil
 	switch {
-	case !moves:
-	case key.Shift:
-		state.SelectionStart, state.SelectionEnd = infra.Length16(value[:min(anchor, to)]), infra.Length16(value[:max(anchor, to)])
-		if state.SelectionDirection = "forward"; to < anchor {
-			state.SelectionDirection = "backward"
+	case !element.IsConnected() || !element.IsRendered():
+	case at.X == 0 && at.Y == 0 && p.Script == nil:
+		// Nothing was laid out to aim by.
+		if forms.IsTextField(element) || element.IsEditable() {
+			editing.CollapseIn(element, dom.Forward)
 		}
-	case start != end && key.Name == "ArrowLeft":
-		placeCaret(field, value[:start])
-	case start != end && key.Name == "ArrowRight":
-		placeCaret(field, value[:end])
-	default:
-		placeCaret(field, value[:to])
+	case editing.IsSelectable(element) && (forms.IsTextField(element) || p.Fire(element, Event{Type: "selectstart"})):
+		p.selecting(element, func() { p.input.grip = editing.Press(element, at.X, at.Y, at.Detail, at.Key.Shift) })
+	}
+}
+
+// dragCaret selects up to the pointer, which has moved onto an element with the button of the last pressCaret still down.
+func (p *Page) dragCaret(element *dom.Node, at Event) {
+	if grip := p.input.grip; grip != nil {
+		p.selecting(element.Doc.Focused, func() { grip.Drag(element, at.X, at.Y) })
 	}
 }

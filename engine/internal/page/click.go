@@ -67,6 +67,7 @@ func (p *Page) pressAndRelease(target *dom.Node, at Event) {
 	withMouse := p.Fire(target, as("pointerdown", 1, 0))
 	if !withMouse || p.Fire(under(), as("mousedown", 1, 1)) {
 		p.focusByPointer(under())
+		p.pressCaret(under(), as("mousedown", 1, 1))
 	}
 	p.dismissPopoversOutside(under())
 	p.Fire(under(), as("pointerup", 0, 0))

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 )
@@ -137,6 +138,7 @@ func (p *Page) moveFocus(next *dom.Node) {
 	}
 	p.input.keyboardFrame = next.Doc
 	setFocus(next, next)
+	caretFollowsFocus(next)
 	p.Fire(next, Event{Type: "focus", Related: related(next, old)})
 	if p.Focused() == next {
 		p.Fire(next, Event{Type: "focusin", Related: related(next, old)})
@@ -174,7 +176,7 @@ func (p *Page) tab(backwards bool) {
 	next := order[(slices.Index(order, current)+1)%len(order)]
 	p.moveFocus(next)
 	if next.Tag() == atom.Input && forms.IsTextField(next) {
-		selectAll(next)
+		editing.SelectContents(next)
 	}
 }
 

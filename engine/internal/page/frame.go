@@ -6,6 +6,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/resource"
@@ -38,6 +39,7 @@ type Frame struct {
 	delays    int      // things that its load event waits for
 	isWorker  bool     // it has no style or layout
 	parsed    bool
+	editor    *editing.Editor
 	unloading bool
 	onLoad    func()
 	refresh   *loop.Timer

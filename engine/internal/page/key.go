@@ -103,6 +103,8 @@ func keyFor(r rune) Key {
 	switch digit := strings.IndexRune("0123456789)!@#$%^&*(", r); {
 	case r == '\n':
 		return Key{Name: "Enter", Code: "Enter", KeyCode: 13}
+	case r == '\t':
+		return Key{Name: "Tab", Code: "Tab", KeyCode: 9}
 	case digit >= 0:
 		key.Code, key.KeyCode, key.Shift = "Digit"+strconv.Itoa(digit%10), '0'+digit%10, digit >= 10
 	case r < utf8.RuneSelf && unicode.IsLetter(r):

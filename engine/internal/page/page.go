@@ -42,13 +42,14 @@ type Page struct {
 	// Pictures is what the Assets of its documents share.
 	Pictures assets.Shared
 
-	frames   map[*dom.Document]*Frame
-	network  network
-	refs     refTable
-	input    inputState
-	outcome  Outcome
-	deadline time.Time
-	verb     context.Context // ends if the present verb is cancelled
+	frames    map[*dom.Document]*Frame
+	network   network
+	refs      refTable
+	input     inputState
+	clipboard clipboard
+	outcome   Outcome
+	deadline  time.Time
+	verb      context.Context // ends if the present verb is cancelled
 }
 
 // Outcome is what the page has to tell its host after a verb.
@@ -68,6 +69,7 @@ func New(config Config, host Host, nextRef int) *Page {
 	p.verb = context.Background()
 	p.Loop = loop.New(&p.network)
 	p.Loop.Cancelled = func() bool { return p.verb.Err() != nil }
+	p.World.OnSelectionChange = p.selectionChanged
 	forms.Watch(p.World)
 	p.Styles = css.New(p.World, p)
 	p.World.Observe(&treeWatcher{page: p})

@@ -2,11 +2,13 @@ package page
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
@@ -66,14 +68,13 @@ func (p *Page) ClickAt(x, y float64, count int) {
 		p.setSelection(list, []*dom.Node{target})
 		return
 	}
-	if p.pressAndRelease(target, at); forms.IsTextField(target) {
-		placeCaret(target, forms.RawValue(target))
+	p.pressAndRelease(target, at)
+	if count >= 2 {
+		at.Type, at.Detail = "dblclick", count
+		p.pressCaret(target, at)
 	}
 	if count == 2 {
-		at.Type, at.Detail = "dblclick", count
-		if p.Fire(target, at) && forms.IsTextField(target) {
-			selectAll(target)
-		}
+		p.Fire(target, at)
 	}
 }
 
@@ -119,10 +120,15 @@ func (p *Page) KeyDown(name string) {
 	}
 }
 
-// Paste inserts text where the focus is.
+// Paste inserts text where the focus is. An input method also sends its text this way, so only several lines count as a paste.
 func (p *Page) Paste(text string) {
-	if field := p.Focused(); field != nil {
-		p.edit(field, insertText, infra.NormalizeNewlines(text))
+	text = infra.NormalizeNewlines(text)
+	switch field := p.Focused(); {
+	case field == nil:
+	case strings.Contains(text, "\n"):
+		p.paste(field, plainClipping(text), true)
+	default:
+		p.edit(editTarget(field), editing.Edit{Kind: editing.InsertText, Text: text}, nil)
 	}
 }
 

@@ -61,9 +61,15 @@ func (p *Page) keyTarget() *dom.Node {
 
 // stroke presses and releases a key, with what it does by default.
 func (p *Page) stroke(key Key) {
-	fire := func(kind string) bool { return p.Fire(p.keyTarget(), Event{Type: kind, Key: key}) }
+	fire := func(kind string) bool {
+		target := p.keyTarget()
+		if t := p.input.typing; t.isSecret() && target.Doc.Origin != t.SecretOrigin {
+			return false // a listener has moved the focus to a frame that must not learn the key
+		}
+		return p.Fire(target, Event{Type: kind, Key: key})
+	}
 	proceed := fire("keydown")
-	if proceed && (key.Text() != "" || key.Name == "Enter") {
+	if proceed && (key.Text() != "" || key.Name == "Enter" && !key.Ctrl && !key.Meta) {
 		proceed = fire("keypress")
 	}
 	if proceed {
@@ -81,6 +87,7 @@ func isPressedBySpace(n *dom.Node) bool {
 func (p *Page) keyDefault(target *dom.Node, key Key) {
 	_, isLink := target.Href()
 	switch {
+	case p.shortcut(target, key):
 	case key.Name == "Tab":
 		p.tab(key.Shift)
 	case key.Name == "Escape":

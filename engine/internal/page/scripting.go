@@ -19,11 +19,8 @@ type Scripting interface {
 	FormReset(form *dom.Node)
 	// RunURL runs a javascript: URL.
 	RunURL(f *Frame, url string)
-	// EditRich applies an edit, named as in InputEvent.inputType or
-	// "selectAll", at the selection in a contenteditable region.
-	EditRich(host *dom.Node, inputType, text string)
-	// MoveCaret does what a key does to the selection in a contenteditable region.
-	MoveCaret(host *dom.Node, key Key)
+	// Uninterrupted runs a change to a document, and only then the script that follows such changes.
+	Uninterrupted(doc *dom.Document, change func())
 	// Discard tells that a frame's document has gone.
 	Discard(f *Frame)
 }
@@ -41,9 +38,12 @@ type Event struct {
 	Detail  int
 	Key     Key
 
+	IsEdit    bool // it is an InputEvent
 	InputType string
-	Data      string // what was typed, or the command of a command event
-	Old, New  string // toggle states, or the URLs of a hashchange
+	Affected  []dom.Span // its target ranges
+	Clipping  *Clipping  // what is pasted, or where listeners put what they copy
+	Data      string     // what was typed, or the command of a command event
+	Old, New  string     // toggle states, or the URLs of a hashchange
 
 	Uncancelable bool // although its type usually can be cancelled
 }

@@ -88,7 +88,6 @@ func (c *scene) box(s surface, b *layout.Box) {
 		}
 	}
 	dropDownArrow(s, b, m)
-	c.caret(s, b, m)
 }
 
 func shadows(s surface, f frame, list []cssvalue.Shadow, inset bool) {

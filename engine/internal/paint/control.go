@@ -2,8 +2,6 @@ package paint
 
 import (
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -127,39 +125,4 @@ func dropDownArrow(s surface, b *layout.Box, m matrix) {
 		at := m.Times(geom.Translate(x, r.Y+r.Height/2))
 		s.Fill(geom.Pen{Width: 2, MiterLimit: 4}.Stroke(geom.ParsePath("M-4-2l4 4 4-4"), at), raster.Color(b.Style.Color))
 	}
-}
-
-// caret draws the insertion point or the selection of the field that a person types in.
-func (c *scene) caret(s surface, b *layout.Box, m matrix) {
-	if b.Node == nil || b.Node != c.Caret || b.Pseudo != style.NoPseudo || !forms.IsTextField(b.Node) {
-		return
-	}
-	text, value := b, forms.RawValue(b.Node)
-	for len(text.Children) > 0 {
-		text = text.Children[0]
-	}
-	s = s.Clip(geom.Rectangle(b.PaddingRect()).Shape(m, false))
-	at := func(units int) rect {
-		before := value[:infra.Offset16(value, units)]
-		if forms.Masked(b.Node) {
-			before = strings.Repeat("•", utf8.RuneCountInString(before))
-		}
-		found := b.ContentRect()
-		found.Height = b.Style.UsedLineHeight()
-		for _, f := range text.Fragments {
-			found = f.Rect
-			if found.X += text.Style.Font.Width(before[:min(len(before), len(f.Text))]); len(before) <= len(f.Text) {
-				break
-			}
-			before = strings.TrimLeft(before[len(f.Text):], " \n")
-		}
-		found.Width = 1
-		return found
-	}
-	m = c.matrix(text)
-	start, end, color := at(b.Node.Control().SelectionStart), at(b.Node.Control().SelectionEnd), b.Style.Color
-	if start != end {
-		start.Width, start.Height, color = max(1, end.X-start.X), end.Bottom()-start.Y, cssvalue.Color{G: 117, B: 255, A: 80}
-	}
-	fill(s, snap(start, m), m, color)
 }

@@ -36,8 +36,8 @@ type Painter struct {
 	Glyphs *raster.Glyphs
 	// Deadline is when to stop, with the picture unfinished.
 	Deadline time.Time
-	// Caret is the field whose caret and selection are drawn, if any.
-	Caret *dom.Node
+	// ShowsSelection draws the caret and what is selected, for a person who edits.
+	ShowsSelection bool
 	// Hide lists the texts to black out.
 	Hide []string
 	// Drawn collects the texts that are in the picture.
@@ -66,6 +66,9 @@ func (p *Painter) Draw(s surface, doc *dom.Document, base matrix) {
 	if c := p.scene(doc, base); c != nil {
 		c.canvasBackground(s)
 		c.steps(s, c.view.Steps())
+		if p.ShowsSelection {
+			c.selection(s, doc)
+		}
 	}
 }
 

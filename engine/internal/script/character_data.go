@@ -2,32 +2,29 @@ package script
 
 import (
 	"h5i.dev/h5i/engine/internal/dom"
-	"h5i.dev/h5i/engine/internal/infra"
 )
 
-// byteRange converts an offset and count in UTF-16 units.
-func (r *realm) byteRange(n *dom.Node, offset, count int) (start, end int) {
-	if offset > nodeLength(n) {
+// offsetIn checks an offset into character data.
+func (r *realm) offsetIn(n *dom.Node, offset int) int {
+	if offset > n.Length() {
 		r.throw("IndexSizeError", "the offset %d is past the end of the text", offset)
 	}
-	return infra.Offset16(n.Data(), offset), infra.Offset16(n.Data(), offset+count)
+	return offset
 }
 
 func (r *realm) replaceData(n *dom.Node, offset, count int, text string) {
-	start, end := r.byteRange(n, offset, count)
-	n.ReplaceData(start, end, text)
+	n.Splice(r.offsetIn(n, offset), offset+count, text)
 }
 
 func (r *realm) substring(n *dom.Node, offset, count int) string {
-	start, end := r.byteRange(n, offset, count)
-	return n.Data()[start:end]
+	return n.Substring(r.offsetIn(n, offset), offset+count)
 }
 
 func (r *realm) defineCharacterData(c nodes) {
 	r.defineChildNode(c)
 	defineElementSiblings(c)
 	c.textOrEmpty("data", (*dom.Node).Data, (*dom.Node).SetData)
-	c.integer("length", nodeLength, nil)
+	c.integer("length", (*dom.Node).Length, nil)
 	c.method("substringData", 2, func(n *dom.Node, a args) Value { return str(r.substring(n, a.uint(0), a.uint(1))) })
 	c.action("appendData", 1, func(n *dom.Node, a args) { n.ReplaceData(len(n.Data()), len(n.Data()), a.str(0)) })
 	c.action("insertData", 2, func(n *dom.Node, a args) { r.replaceData(n, a.uint(0), 0, a.str(1)) })
@@ -38,7 +35,7 @@ func (r *realm) defineCharacterData(c nodes) {
 func (r *realm) defineText(c nodes) {
 	c.constructor(0, func(a args) *dom.Node { return r.doc.NewText(a.strOr(0, "")) })
 	defineAssignedSlot(c)
-	c.method("splitText", 1, func(n *dom.Node, a args) Value { return r.node(r.splitText(n, a.uint(0))) })
+	c.method("splitText", 1, func(n *dom.Node, a args) Value { return r.node(n.SplitText(r.offsetIn(n, a.uint(0)))) })
 	c.text("wholeText", func(n *dom.Node) (text string) {
 		for n.PrevSibling.IsText() {
 			n = n.PrevSibling
@@ -48,24 +45,6 @@ func (r *realm) defineText(c nodes) {
 		}
 		return text
 	}, nil)
-}
-
-// splitText is https://dom.spec.whatwg.org/#concept-text-split.
-func (r *realm) splitText(n *dom.Node, offset int) *dom.Node {
-	count := nodeLength(n) - offset
-	rest := n.Doc.NewText(r.substring(n, offset, count))
-	if n.Parent != nil {
-		n.Parent.InsertBefore(rest, n.NextSibling)
-		r.engine.eachPoint(func(p *point) {
-			if p.node == n && p.offset > offset {
-				*p = point{rest, p.offset - offset}
-			} else if *p == pointBefore(rest) {
-				p.offset++
-			}
-		})
-	}
-	r.replaceData(n, offset, count, "")
-	return rest
 }
 
 func (r *realm) defineComment(c nodes) {

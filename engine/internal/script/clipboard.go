@@ -1,29 +1,84 @@
 package script
 
-import "h5i.dev/h5i/engine/note"
+import (
+	"slices"
+	"strings"
 
-// The clipboard is the page's own, and holds only text.
+	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/page"
+)
 
-// writeClipboard tells the agent what was copied.
-func (r *realm) writeClipboard(text string) {
-	r.clipboard = text
-	r.page.Note(note.Note{Kind: note.Copied, Subject: text})
+func isClipboardType(kind string) bool {
+	return kind == "text/plain" || kind == "text/html" || kind == "image/png" || kind == "image/svg+xml" ||
+		strings.HasPrefix(kind, "web ") && strings.Contains(kind, "/")
+}
+
+func (r *realm) readClipboard() page.Clipping {
+	clipping, isAllowed := r.page.ReadClipboard(r.doc)
+	if !isAllowed {
+		r.throw("NotAllowedError", "what is on the clipboard came from another origin")
+	}
+	return clipping
 }
 
 func (r *realm) defineClipboard(c services) {
-	c.async("readText", 0, func(*eventTarget, args) Value { return str(r.clipboard) })
-	c.async("writeText", 1, func(_ *eventTarget, a args) Value { r.writeClipboard(a.str(0)); return undefined })
+	c.async("readText", 0, func(*eventTarget, args) Value { return str(r.readClipboard().Text("text/plain")) })
+	c.async("writeText", 1, func(_ *eventTarget, a args) Value {
+		r.page.WriteClipboard(r.doc, page.Clipping{Texts: []dom.Entry{{Name: "text/plain", Value: a.str(0)}}})
+		return undefined
+	})
+	c.async("read", 0, func(*eventTarget, args) Value { return r.array(r.wrap("ClipboardItem", r.itemOf(r.readClipboard()))) })
 	c.async("write", 1, func(_ *eventTarget, a args) Value {
 		items := sequence(r, a.at(0), func(item Value) *clipboardItem { return expect[*clipboardItem](r, item, "ClipboardItem") })
-		if len(items) != 1 || items[0].contents["text/plain"] == nil {
-			r.throw("NotAllowedError", "the clipboard takes one item, which must have text/plain")
+		if len(items) != 1 || slices.ContainsFunc(items[0].types, func(kind string) bool { return !isClipboardType(kind) }) {
+			r.throw("NotAllowedError", "the clipboard takes one item, of text, markup or a PNG or SVG image")
 		}
-		return r.mapped(items[0].contents["text/plain"], func(content Value) Value {
-			data, _ := r.extractBody(content)
-			r.writeClipboard(string(data))
-			return undefined
-		})
+		return r.writeItem(items[0], items[0].types, page.Clipping{})
 	})
+}
+
+// writeItem waits for an item's contents, type by type, and then puts them all on the clipboard.
+func (r *realm) writeItem(item *clipboardItem, types []string, gathered page.Clipping) Value {
+	if len(types) == 0 {
+		r.page.WriteClipboard(r.doc, gathered)
+		return undefined
+	}
+	return r.mapped(item.contents[types[0]], func(content Value) Value {
+		data, _ := r.extractBody(content)
+		if types[0] == "image/png" {
+			gathered.Files = append(gathered.Files, &dom.File{Name: "image.png", Type: types[0], Data: data})
+		} else {
+			gathered.Texts = append(gathered.Texts, dom.Entry{Name: types[0], Value: string(data)})
+		}
+		return r.writeItem(item, types[1:], gathered)
+	})
+}
+
+func (r *realm) itemOf(clipping page.Clipping) *clipboardItem {
+	item := &clipboardItem{contents: map[string]Value{}}
+	add := func(kind string, content Value) {
+		if isClipboardType(kind) {
+			item.types, item.contents[kind] = append(item.types, kind), content
+		}
+	}
+	for _, text := range clipping.Texts {
+		add(text.Name, str(text.Value))
+	}
+	for _, file := range clipping.Files {
+		add(file.Type, r.arrayBuffer(file.Data))
+	}
+	return item
+}
+
+// lendClipping gives an event a DataTransfer with a copy of a clipping. takeBack puts in the clipping what listeners left there.
+func (r *realm) lendClipping(ev *event, clipping *page.Clipping) (takeBack func()) {
+	lent := &dataTransfer{texts: slices.Clone(clipping.Texts), files: slices.Clone(clipping.Files)}
+	ev.fields = append(ev.fields, field{either(ev.class == "ClipboardEvent", "clipboardData", "dataTransfer"), r.wrap("DataTransfer", lent)})
+	return func() {
+		if ev.kind == "copy" || ev.kind == "cut" {
+			*clipping = page.Clipping{Texts: slices.Clone(lent.texts), Files: slices.Clone(lent.files)}
+		}
+	}
 }
 
 // mapped returns a promise of what convert makes of a value, which may itself be a promise.
@@ -47,7 +102,7 @@ func (r *realm) defineClipboardItem(c class[*clipboardItem]) {
 		}
 		return item
 	})
-	c.static("supports", 1, func(a args) Value { return boolean(a.str(0) == "text/plain") })
+	c.static("supports", 1, func(a args) Value { return boolean(isClipboardType(a.str(0))) })
 	c.attribute("types", func(item *clipboardItem) Value { return arrayOf(r, item.types, str) }, nil)
 	c.async("getType", 1, func(item *clipboardItem, a args) Value {
 		kind := a.str(0)

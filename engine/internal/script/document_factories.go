@@ -58,7 +58,7 @@ func (r *realm) defineDocumentFactories(c nodes) {
 		return n
 	})
 	c.method("createEvent", 1, func(_ *dom.Node, a args) Value { return r.createEvent(a.str(0)) })
-	c.method("createRange", 0, func(n *dom.Node, _ args) Value { return r.newRange(point{n, 0}, point{n, 0}).object })
+	c.method("createRange", 0, func(n *dom.Node, _ args) Value { return r.newRange(n.At(0).Collapsed()) })
 	c.method("createTreeWalker", 1, func(_ *dom.Node, a args) Value { return r.wrap("TreeWalker", r.newTreeWalker(a)) })
 	c.method("createNodeIterator", 1, func(_ *dom.Node, a args) Value { return r.wrap("NodeIterator", r.newNodeIterator(a)) })
 	c.attribute("implementation", r.part("implementation", func(n *dom.Node) *goja.Object { return r.wrap("DOMImplementation", n.Doc) }), nil)

@@ -7,7 +7,6 @@ package script
 
 import (
 	"fmt"
-	"weak"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
@@ -35,8 +34,6 @@ type Engine struct {
 	changes           changeCounts
 	selectors         map[string]selector.List
 	hasCustomElements bool
-	ranges            []weak.Pointer[liveRange]
-	iterators         []weak.Pointer[nodeIterator]
 	stores            map[page.StorageArea]*store
 	locks             []*webLock
 	idb               databaseState

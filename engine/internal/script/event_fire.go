@@ -24,6 +24,12 @@ func (e *Engine) Fire(target *dom.Node, described page.Event) bool {
 	if target.Type == dom.DocumentNode && strings.HasPrefix(ev.kind, "scroll") {
 		ev.flags |= bubbles
 	}
+	if target.Type == dom.DocumentNode && ev.kind == "selectionchange" {
+		ev.flags &^= bubbles
+	}
+	if described.Clipping != nil {
+		defer r.lendClipping(ev, described.Clipping)()
+	}
 	return e.dispatchAt(target, ev)
 }
 
@@ -65,15 +71,19 @@ func (r *realm) eventFor(d page.Event) *event {
 	case "keydown", "keypress", "keyup":
 		as("KeyboardEvent", composed|bubbles|cancelable, r.keyFields(d)...)
 	case "beforeinput", "input":
-		if ev.flags |= composed | bubbles; d.InputType != "" {
-			as("InputEvent", 0, field{"inputType", str(d.InputType)}, field{"data", strOrNull(d.Data)})
+		ev.flags |= composed | bubbles
+		if d.IsEdit {
+			as("InputEvent", 0, field{"inputType", str(d.InputType)}, field{"data", strOrNull(d.Data)}, field{"view", r.object},
+				field{"targetRanges", arrayOf(r, d.Affected, r.newStaticRange)})
 		}
 		ev.set(cancelable, d.Type == "beforeinput")
+	case "copy", "cut", "paste":
+		as("ClipboardEvent", composed|bubbles|cancelable)
 	case "textInput":
 		as("TextEvent", composed|bubbles|cancelable, field{"data", str(d.Data)})
 	case "change", "DOMContentLoaded", "select", "selectionchange", "slotchange", "visibilitychange":
 		ev.flags |= bubbles
-	case "reset":
+	case "reset", "selectstart":
 		ev.flags |= bubbles | cancelable
 	case "invalid", "cancel":
 		ev.flags |= cancelable

@@ -167,8 +167,8 @@ func (r *realm) defineEventExtras(c class[*event]) {
 		}
 	case "InputEvent":
 		c.method("getTargetRanges", 0, func(ev *event, _ args) Value {
-			if current := r.selected().current; ev.is(trusted) && current != nil && current.start.node.IsEditable() {
-				return r.array(r.wrap("StaticRange", &span{current.start, current.end}))
+			if ranges := ev.field("targetRanges"); ranges != nil && ev.phase != 0 {
+				return r.array(sequence(r, ranges, itself)...)
 			}
 			return r.array()
 		})

@@ -148,15 +148,8 @@ func (r *realm) defineHitTests(c nodes) {
 	c.method("elementFromPoint", 2, func(root *dom.Node, a args) Value { return r.node(cmp.Or(hits(root, a)...)) })
 }
 
-// defineRangeGeometry measures whole text nodes, even where a range holds part of one.
 func (r *realm) defineRangeGeometry(c class[*liveRange]) {
-	rects := func(g *liveRange) (all []geom.Rect) {
-		view := layout.Of(g.start.node.Doc)
-		if g.eachText(func(n *dom.Node, _, _ int) { all = append(all, view.ClientRects(n)...) }); all == nil && g.start.node.IsText() {
-			return view.ClientRects(g.start.node)
-		}
-		return all
-	}
+	rects := func(g *liveRange) []geom.Rect { return layout.Of(g.Start.Node.Doc).SpanRects(g.Span) }
 	c.method("getClientRects", 0, func(g *liveRange, _ args) Value { return r.rectList(rects(g)) })
 	c.method("getBoundingClientRect", 0, func(g *liveRange, _ args) Value {
 		var union geom.Rect

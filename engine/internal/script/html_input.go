@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,9 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
-	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/note"
 )
 
@@ -106,38 +105,13 @@ func (r *realm) defineInputNumbers(c nodes) {
 	}
 }
 
-// textSelection is a field's selection, clamped to its text.
-type textSelection struct {
-	start, end int
-	direction  string
-}
-
-var wholeText = textSelection{end: math.MaxInt32}
-
-func selectionOf(n *dom.Node) textSelection {
-	state, length := n.Control(), infra.Length16(forms.RawValue(n))
-	return textSelection{min(state.SelectionStart, length), min(state.SelectionEnd, length), cmp.Or(state.SelectionDirection, "none")}
-}
-
-// selectText is https://html.spec.whatwg.org/#set-the-selection-range.
-func (r *realm) selectText(n *dom.Node, wanted textSelection) {
-	state, before := n.Control(), selectionOf(n)
-	state.SelectionEnd = min(wanted.end, infra.Length16(forms.RawValue(n)))
-	state.SelectionStart = min(wanted.start, state.SelectionEnd)
-	state.SelectionDirection = either(wanted.direction == "forward" || wanted.direction == "backward", wanted.direction, "")
-	if selectionOf(n) != before {
-		r.frame.Post(func() {
-			r.page.Fire(n, page.Event{Type: "select"})
-			r.page.Fire(n, page.Event{Type: "selectionchange"})
-		})
-	}
-}
+type textSelection = editing.FieldSelection
 
 func (r *realm) selectable(n *dom.Node) textSelection {
 	if !forms.HasSelection(n) {
 		r.throw("InvalidStateError", "an input of type '%s' has no selection", forms.InputType(n))
 	}
-	return selectionOf(n)
+	return editing.FieldSelectionOf(n)
 }
 
 func (r *realm) defineTextSelection(c nodes) {
@@ -146,25 +120,28 @@ func (r *realm) defineTextSelection(c nodes) {
 			if !forms.HasSelection(n) {
 				return null
 			}
-			return get(selectionOf(n))
+			return get(editing.FieldSelectionOf(n))
 		}, func(n *dom.Node, value Value) {
 			wanted := r.selectable(n)
 			set(&wanted, value)
-			r.selectText(n, wanted)
+			r.page.SelectInField(n, wanted)
 		})
 	}
-	part("selectionStart", func(s textSelection) Value { return integer(s.start) }, func(s *textSelection, v Value) { s.start, s.end = toUint32(v), max(s.end, toUint32(v)) })
-	part("selectionEnd", func(s textSelection) Value { return integer(s.end) }, func(s *textSelection, v Value) { s.end = toUint32(v) })
-	part("selectionDirection", func(s textSelection) Value { return str(s.direction) }, func(s *textSelection, v Value) { s.direction = toString(v) })
+	part("selectionStart", func(s textSelection) Value { return integer(s.Start) }, func(s *textSelection, v Value) {
+		s.Start = toUint32(v)
+		s.End = max(s.End, s.Start)
+	})
+	part("selectionEnd", func(s textSelection) Value { return integer(s.End) }, func(s *textSelection, v Value) { s.End = toUint32(v) })
+	part("selectionDirection", func(s textSelection) Value { return str(s.Direction) }, func(s *textSelection, v Value) { s.Direction = toString(v) })
 	c.action("select", 0, func(n *dom.Node, _ args) {
 		if forms.IsTextField(n) {
-			r.selectText(n, wholeText)
+			r.page.SelectInField(n, textSelection{End: math.MaxInt32})
 			r.page.Focus(n)
 		}
 	})
 	c.action("setSelectionRange", 2, func(n *dom.Node, a args) {
 		r.selectable(n)
-		r.selectText(n, textSelection{a.uint(0), a.uint(1), a.strOr(2, "")})
+		r.page.SelectInField(n, textSelection{Start: a.uint(0), End: a.uint(1), Direction: a.strOr(2, "")})
 	})
 	c.action("setRangeText", 1, r.setRangeText)
 }
@@ -172,7 +149,7 @@ func (r *realm) defineTextSelection(c nodes) {
 // setRangeText is https://html.spec.whatwg.org/#dom-textarea/input-setrangetext.
 func (r *realm) setRangeText(n *dom.Node, a args) {
 	kept, text, value := r.selectable(n), a.str(0), forms.Value(n)
-	start, end := kept.start, kept.end
+	start, end := kept.Start, kept.End
 	if len(a) > 1 {
 		r.require("setRangeText", 3, a)
 		start, end = a.uint(1), a.uint(2)
@@ -195,6 +172,6 @@ func (r *realm) setRangeText(n *dom.Node, a args) {
 		r.throwType("'%s' is not a selection mode", a.str(3))
 	}
 	r.check(forms.SetValue(n, value[:infra.Offset16(value, start)]+text+value[infra.Offset16(value, end):]))
-	r.selectText(n, [...]textSelection{{start: shifted(kept.start, start), end: shifted(kept.end, newEnd)},
-		{start: start, end: newEnd}, {start: start, end: start}, {start: newEnd, end: newEnd}}[mode])
+	r.page.SelectInField(n, [...]textSelection{{Start: shifted(kept.Start, start), End: shifted(kept.End, newEnd)},
+		{Start: start, End: newEnd}, {Start: start, End: start}, {Start: newEnd, End: newEnd}}[mode])
 }

@@ -59,6 +59,7 @@ func interfaceTable() map[string]func(members) {
 		"AbstractRange":               of((*realm).defineAbstractRange),
 		"Range < AbstractRange":       of((*realm).defineRange),
 		"StaticRange < AbstractRange": of((*realm).defineStaticRange),
+		"CaretPosition":               of((*realm).defineCaretPosition),
 		"Selection":                   of((*realm).defineSelection),
 		"XPathEvaluator":              of((*realm).defineXPathEvaluator),
 		"XPathExpression":             of((*realm).defineXPathExpression),

@@ -90,7 +90,7 @@ func (r *realm) defineNodeMutation(c nodes) {
 		}
 		return r.node(n.Clone(n.Doc, a.bool(0)))
 	})
-	c.action("normalize", 0, func(n *dom.Node, _ args) { r.normalize(n) })
+	c.action("normalize", 0, func(n *dom.Node, _ args) { n.Normalize() })
 }
 
 func (r *realm) insert(parent, node, before *dom.Node) Value {
@@ -131,29 +131,6 @@ func setNodeValue(n *dom.Node, value Value) {
 }
 
 // normalize is https://dom.spec.whatwg.org/#dom-node-normalize.
-func (r *realm) normalize(root *dom.Node) {
-	for _, text := range slices.Collect(root.Descendants()) {
-		if text.Type != dom.TextNode || text.Parent == nil {
-			continue
-		}
-		if text.Data() == "" {
-			text.Remove()
-		}
-		for next := text.NextSibling; next != nil && next.Type == dom.TextNode; next = text.NextSibling {
-			length := nodeLength(text)
-			text.ReplaceData(len(text.Data()), len(text.Data()), next.Data())
-			r.engine.eachPoint(func(p *point) {
-				if p.node == next {
-					*p = point{text, length + p.offset}
-				} else if *p == pointBefore(next) {
-					*p = point{text, length}
-				}
-			})
-			next.Remove()
-		}
-	}
-}
-
 // areEqual is https://dom.spec.whatwg.org/#concept-node-equals.
 func areEqual(a, b *dom.Node) bool {
 	if b == nil || a.Type != b.Type || a.Data() != b.Data() || a.Namespace() != b.Namespace() || a.Target() != b.Target() {

@@ -45,7 +45,7 @@ type realm struct {
 	currentEvent Value
 	reporting    bool
 	historyState cachedState
-	selection    *selection
+	selection    *goja.Object
 	named        namedCache
 	motion       motion
 	animations   []*animation
@@ -55,8 +55,6 @@ type realm struct {
 	navigation   *performanceEntry
 	moments      map[string]float64 // the steps of loading that have been reached
 	firstURL     string
-	clipboard    string
-	copying      bool
 }
 
 // intrinsics are taken before the page can replace them.

@@ -1,125 +1,170 @@
 package script
 
 import (
+	"slices"
+
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/editing"
+	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/layout"
 )
 
 type selection struct {
-	platform
-	current   *liveRange
-	backwards bool
-	announced bool // a selectionchange is queued
+	*dom.Selection
+	doc *dom.Document
 }
 
-func (r *realm) selected() *selection {
+func (r *realm) selectionObject() Value {
 	if r.selection == nil {
-		r.selection = new(selection)
-		r.wrap("Selection", r.selection)
+		r.selection = r.wrap("Selection", &selection{r.doc.Selection(), r.doc})
 	}
 	return r.selection
 }
 
-func (s *selection) use(live *liveRange, backwards bool) {
-	if s.current, s.backwards = live, backwards; !s.announced {
-		s.announced = true
-		s.r.post(func() {
-			s.announced = false
-			s.r.engine.bind(s.r.doc.Node).fire("selectionchange")
-		})
+func (r *realm) requireRange(s *selection, errorName string) *dom.Range {
+	if s.Range() == nil {
+		r.throw(errorName, "there is no selection")
 	}
-}
-
-func (s *selection) set(anchor, focus point) {
-	switch {
-	case !holds(s.r.doc.Node, anchor.node) || !holds(s.r.doc.Node, focus.node):
-	case anchor.node.Root() != focus.node.Root():
-		s.use(s.r.newRange(focus, focus), false)
-	case focus.compare(anchor) < 0:
-		s.use(s.r.newRange(focus, anchor), true)
-	default:
-		s.use(s.r.newRange(anchor, focus), false)
-	}
-}
-
-func (s *selection) end(isFocus bool) point {
-	switch {
-	case s.current == nil:
-		return point{}
-	case isFocus == s.backwards:
-		return s.current.start
-	}
-	return s.current.end
-}
-
-func (s *selection) required(errorName string) *liveRange {
-	if s.current == nil {
-		s.r.throw(errorName, "there is no selection")
-	}
-	return s.current
+	return s.Range()
 }
 
 func (r *realm) defineSelection(c class[*selection]) {
-	for name, isFocus := range map[string]bool{"anchor": false, "base": false, "focus": true, "extent": true} {
-		c.node(name+"Node", func(s *selection) *dom.Node { return s.end(isFocus).node })
-		c.integer(name+"Offset", func(s *selection) int { return s.end(isFocus).offset }, nil)
+	for _, name := range [...]string{"anchor", "base", "focus", "extent"} {
+		end := either(name == "anchor" || name == "base", (*selection).Anchor, (*selection).Focus)
+		c.node(name+"Node", func(s *selection) *dom.Node { return end(s).Node })
+		c.integer(name+"Offset", func(s *selection) int { return end(s).Offset }, nil)
 	}
-	c.flag("isCollapsed", func(s *selection) bool { return s.end(false) == s.end(true) }, nil)
-	c.integer("rangeCount", func(s *selection) int {
-		if s.current == nil {
-			return 0
-		}
-		return 1
-	}, nil)
+	c.flag("isCollapsed", (*selection).IsCollapsed, nil)
+	c.integer("rangeCount", func(s *selection) int { return either(s.Range() == nil, 0, 1) }, nil)
 	c.text("type", func(s *selection) string {
-		return either(s.current == nil, "None", either(s.end(false) == s.end(true), "Caret", "Range"))
+		return either(s.Range() == nil, "None", either(s.IsCollapsed(), "Caret", "Range"))
+	}, nil)
+	c.text("direction", func(s *selection) string {
+		return either(s.IsCollapsed(), "none", either(s.IsBackwards(), "backward", "forward"))
 	}, nil)
 	c.method("getRangeAt", 1, func(s *selection, a args) Value {
 		if a.uint(0) != 0 {
 			r.throw("IndexSizeError", "a selection has one range at most")
 		}
-		return s.required("IndexSizeError").object
+		return r.rangeObject(r.requireRange(s, "IndexSizeError"))
 	})
-	c.action("addRange", 1, func(s *selection, a args) {
-		if live := expect[*liveRange](r, a.at(0), "Range"); s.current == nil && holds(r.doc.Node, live.start.node) {
-			s.use(live, false)
-		}
-	})
-	c.action("removeRange", 1, func(s *selection, a args) {
-		if expect[*liveRange](r, a.at(0), "Range") != s.current {
+	c.method("containsNode", 1, func(s *selection, a args) Value { return boolean(s.Contains(r.expectNode(a.at(0)), a.bool(1))) })
+	c.method("toString", 0, func(s *selection, _ args) Value { return str(editing.SelectedText(s.doc)) })
+	r.defineSelectionChanges(c)
+}
+
+func (r *realm) defineSelectionChanges(c class[*selection]) {
+	changes := func(name string, required int, change func(*selection, args)) {
+		c.action(name, required, func(s *selection, a args) {
+			change(s, a)
+			r.page.FollowSelection(s.doc)
+		})
+	}
+	changes("addRange", 1, func(s *selection, a args) { s.Add(expect[*liveRange](r, a.at(0), "Range").Range) })
+	changes("removeRange", 1, func(s *selection, a args) {
+		if expect[*liveRange](r, a.at(0), "Range").Range != s.Range() {
 			r.throw("NotFoundError", "the range is not selected")
 		}
-		s.use(nil, false)
+		s.Clear()
 	})
-	c.action("removeAllRanges", 0, func(s *selection, _ args) { s.use(nil, false) })
+	changes("removeAllRanges", 0, func(s *selection, _ args) { s.Clear() })
 	c.alias("empty", "removeAllRanges")
-	c.action("collapse", 1, func(s *selection, a args) {
+	changes("collapse", 1, func(s *selection, a args) {
 		if isNullish(a.at(0)) {
-			s.use(nil, false)
+			s.Clear()
 		} else {
-			s.set(r.pointAt(a, 0), r.pointAt(a, 0))
+			s.Collapse(r.pointAt(a, 0))
 		}
 	})
 	c.alias("setPosition", "collapse")
-	c.action("collapseToStart", 0, func(s *selection, _ args) { start := s.required("InvalidStateError").start; s.set(start, start) })
-	c.action("collapseToEnd", 0, func(s *selection, _ args) { end := s.required("InvalidStateError").end; s.set(end, end) })
-	c.action("extend", 1, func(s *selection, a args) { s.required("InvalidStateError"); s.set(s.end(false), r.pointAt(a, 0)) })
-	c.action("setBaseAndExtent", 4, func(s *selection, a args) { s.set(r.pointAt(a, 0), r.pointAt(a, 2)) })
-	c.action("selectAllChildren", 1, func(s *selection, a args) { all := r.contentsOf(r.expectNode(a.at(0))); s.set(all.start, all.end) })
-	c.action("modify", 0, func(s *selection, a args) {
-		s.modify(infra.EqualFold(a.str(0), "extend"), direction(infra.HasToken("forward right", infra.Lower(a.str(1)))), infra.Lower(a.str(2)))
+	changes("collapseToStart", 0, func(s *selection, _ args) { s.Collapse(r.requireRange(s, "InvalidStateError").Start) })
+	changes("collapseToEnd", 0, func(s *selection, _ args) { s.Collapse(r.requireRange(s, "InvalidStateError").End) })
+	changes("extend", 1, func(s *selection, a args) {
+		r.requireRange(s, "InvalidStateError")
+		s.Set(s.Anchor(), r.pointAt(a, 0))
 	})
-	c.text("direction", func(s *selection) string {
-		return either(s.end(false) == s.end(true), "none", either(s.backwards, "backward", "forward"))
-	}, nil)
+	changes("setBaseAndExtent", 4, func(s *selection, a args) { s.Set(r.pointAt(a, 0), r.pointAt(a, 2)) })
+	changes("selectAllChildren", 1, func(s *selection, a args) {
+		all := r.contentsOf(a.at(0))
+		if all.Start.Node.IsCharacterData() {
+			all.End = all.Start // it has no children
+		}
+		s.Set(all.Start, all.End)
+	})
+	c.action("modify", 0, r.modifySelection)
 	c.action("deleteFromDocument", 0, func(s *selection, _ args) {
-		if s.current != nil {
-			r.extract(s.current)
+		if selected := s.Range(); selected != nil {
+			selected.Delete()
 		}
 	})
-	c.method("containsNode", 1, func(s *selection, a args) Value {
-		n, g := r.expectNode(a.at(0)), s.current
-		return boolean(g != nil && g.intersects(n) && (a.bool(1) || g.start.compare(point{n, 0}) <= 0 && g.end.compare(point{n, nodeLength(n)}) >= 0))
+}
+
+func (r *realm) modifySelection(s *selection, a args) {
+	alter, way := infra.Lower(a.str(0)), infra.Lower(a.str(1))
+	if alter != "move" && alter != "extend" || !infra.HasToken("forward backward left right", way) {
+		return
+	}
+	d := dom.Direction(way == "forward")
+	if way == "left" || way == "right" {
+		d = editing.Rightward(s.doc) == (way == "right")
+	}
+	r.page.Editor(s.doc).Move(alter == "extend", d, editing.Unit(infra.Lower(a.str(2))))
+}
+
+// caretAt reads a point of the viewport from two arguments, and returns where the caret would go. Its node is nil outside the viewport.
+func (r *realm) caretAt(doc *dom.Document, a args) dom.Point {
+	x, y := r.finite(a.float(0)), r.finite(a.float(1))
+	elements := layout.Of(doc).ElementsAt(x, y)
+	if len(elements) == 0 {
+		return dom.Point{}
+	}
+	p := editing.PointAt(elements[0], x, y)
+	var known []*dom.Node
+	if roots := a.options(2).get("shadowRoots"); !isNullish(roots) {
+		known = sequence(r, roots, r.expectNode)
+	}
+	for {
+		shadow := p.Node.Root().AsShadowRoot()
+		if shadow == nil || slices.ContainsFunc(known, func(root *dom.Node) bool { return holds(shadow.Node, root) }) {
+			return p
+		}
+		p = shadow.Host.Before()
+	}
+}
+
+func (r *realm) defineDocumentSelection(c nodes) {
+	c.method("getSelection", 0, func(n *dom.Node, _ args) Value {
+		if n.Doc != r.doc {
+			return null
+		}
+		return r.selectionObject()
 	})
-	c.method("toString", 0, func(*selection, args) Value { return str(r.selectedText()) })
+	c.method("caretPositionFromPoint", 2, func(n *dom.Node, a args) Value {
+		if p := r.caretAt(n.Doc, a); p.Node != nil {
+			return r.wrap("CaretPosition", &p)
+		}
+		return null
+	})
+	c.method("caretRangeFromPoint", 0, func(n *dom.Node, a args) Value {
+		p := r.caretAt(n.Doc, args{integer(a.int(0)), integer(a.int(1))})
+		if p.Node == nil {
+			return null
+		}
+		if forms.IsTextField(p.Node) {
+			p = p.Node.Before()
+		}
+		return r.newRange(p.Collapsed())
+	})
+}
+
+func (r *realm) defineCaretPosition(c class[*dom.Point]) {
+	c.node("offsetNode", func(p *dom.Point) *dom.Node { return p.Node })
+	c.integer("offset", func(p *dom.Point) int { return p.Offset }, nil)
+	c.method("getClientRect", 0, func(p *dom.Point, _ args) Value {
+		if !p.Node.IsRendered() {
+			return null
+		}
+		return r.rect(editing.CaretRect(*p))
+	})
 }

@@ -11,7 +11,6 @@ type treeObserver struct{ *Engine }
 
 func (e treeObserver) Inserted(n *dom.Node) {
 	e.changes.followChild(n, (*nodeList).insert)
-	e.rangesInserted(n)
 	if !n.IsConnected() || !e.hasCustomElements {
 		return
 	}
@@ -22,8 +21,6 @@ func (e treeObserver) Inserted(n *dom.Node) {
 
 func (e treeObserver) Removing(n *dom.Node) {
 	e.changes.followChild(n, (*nodeList).remove)
-	e.rangesRemoving(n)
-	e.iteratorsRemoving(n)
 	e.keepObserving(n)
 	if !n.IsConnected() || !e.hasCustomElements {
 		return
@@ -113,7 +110,6 @@ func (b *binding) attributeChanged(name string) {
 
 func (e treeObserver) DataChanged(change dom.DataChange) {
 	e.recordData(change)
-	e.rangesDataChanged(change)
 }
 
 func (e treeObserver) Adopted(n *dom.Node, oldDoc *dom.Document) {

@@ -52,7 +52,7 @@ func (r *realm) defineGlobal(c windows) {
 	c.flag("closed", func(w *realm) bool { return w.frame.Discarded }, nil)
 	defineServices(c, map[string]string{"history": "History", "screen": "Screen", "visualViewport": "VisualViewport"})
 	replaceable(c, "customElements", func(w *realm) Value { return w.customElements().object })
-	c.method("getSelection", 0, func(w *realm, _ args) Value { return w.selected().object })
+	c.method("getSelection", 0, func(w *realm, _ args) Value { return w.selectionObject() })
 	c.method("open", 0, (*realm).open)
 	c.action("postMessage", 1, func(w *realm, a args) { w.engine.caller().postToWindow(w.frame, a) })
 	// There is one window, and no printer.
