@@ -70,10 +70,30 @@ func runCase(t *testing.T, browser *chromium, origin string, number int) (value 
 		await sleep();
 		return Promise.race([%s, sleep(20000).then(() => "never finishes")]);
 	})()`, number, cases.Run))
-	if err := json.Unmarshal(quoted, &value); err != nil {
-		t.Fatal(err)
+	for {
+		if err := json.Unmarshal(quoted, &value); err != nil {
+			t.Fatal(err)
+		}
+		input, isRequest := cases.AsInput(value)
+		if !isRequest {
+			return value
+		}
+		giveInput(browser, input)
+		quoted = browser.await(cases.Run)
 	}
-	return value
+}
+
+func giveInput(browser *chromium, input cases.Input) {
+	if input.Name == "" {
+		for _, kind := range [...]string{"mousePressed", "mouseReleased"} {
+			browser.call("Input.dispatchMouseEvent", params{"type": kind, "x": input.X, "y": input.Y, "button": "left", "clickCount": input.Count}, nil)
+		}
+		return
+	}
+	for _, kind := range [...]string{"keyDown", "keyUp"} {
+		browser.call("Input.dispatchKeyEvent", params{"type": kind, "key": input.Key, "text": input.Text,
+			"modifiers": input.Modifiers, "windowsVirtualKeyCode": input.KeyCode}, nil)
+	}
 }
 
 // writeValue puts the case's value at its end, which is the next empty line.

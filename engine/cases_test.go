@@ -32,13 +32,28 @@ func evalString(t *testing.T, page *engine.Page, source string) (value string) {
 	return value
 }
 
+func runCase(t *testing.T, page *engine.Page) string {
+	for {
+		result := evalString(t, page, cases.Run)
+		input, isRequest := cases.AsInput(result)
+		if !isRequest {
+			return result
+		}
+		if input.Name == "" {
+			page.Input(engine.Input{Kind: "click", X: input.X, Y: input.Y, Count: input.Count})
+		} else if _, err := page.Act(engine.Action{Kind: "press", Text: input.Name}); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // TestCases runs each case of testdata/cases in a new page.
 func TestCases(t *testing.T) {
 	for _, c := range readCases(t) {
 		t.Run(c.Topic+"/"+c.Name, func(t *testing.T) {
 			site := c.Site()
 			page := open(site["/"], true, site)
-			switch got := evalString(t, page, cases.Run); {
+			switch got := runCase(t, page); {
 			case c.Want == "":
 				t.Errorf("%s\nhas no ⟶ line; h5i gives %s", c, got)
 			case c.Differs != "" && got == c.Want:

@@ -4,6 +4,7 @@ package cases
 
 import (
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -15,8 +16,24 @@ import (
 //go:embed prelude.js
 var prelude string
 
-// Run is the expression that runs a case in its page, once that has loaded. It gives the case's value as a string.
+// Run is the expression that runs a case in its page, once that has loaded. It gives a string: the case's value, or
+// a request for Input, after which Run goes on.
 const Run = "runCase()"
+
+// Input is a key, or else a click, that a case asks for.
+type Input struct {
+	Name               string // of the key, as h5i spells it
+	Key, Text          string // these four are as the DevTools protocol has them
+	Modifiers, KeyCode int
+	X, Y               float64
+	Count              int // of clicks so far
+}
+
+// AsInput returns the input that a result of Run asks for, if it is a request.
+func AsInput(result string) (input Input, isRequest bool) {
+	request, isRequest := strings.CutPrefix(result, "input ")
+	return input, isRequest && json.Unmarshal([]byte(request), &input) == nil
+}
 
 // Case is one page, and the value that it must give.
 type Case struct {

@@ -27,11 +27,41 @@ function listen(target, types) {
   for (const type of types.split(" ")) target.addEventListener(type, () => log.push(type));
 }
 
-async function runCase() {
+// A case that wants input hands runCase's caller a request, and goes on when runCase is next called.
+var answer, resume;
+
+function request(input) {
+  answer(`input ${JSON.stringify(input)}`);
+  return new Promise((resolve) => resume = resolve);
+}
+
+/** Presses keys, named as for `h5i browser press`. */
+async function press(...keys) {
+  const codes = { Backspace: 8, Tab: 9, Enter: 13, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Delete: 46 };
+  for (const name of keys) {
+    const held = name.split("+"), key = held.pop();
+    const modifiers = held.reduce((all, modifier) => all | { Alt: 1, Control: 2, Shift: 8 }[modifier], 0);
+    const text = held.includes("Control") ? "" : key == "Enter" ? "\r" : key in codes ? "" : key;
+    await request({ name, key, modifiers, text, keyCode: codes[key] ?? key.toUpperCase().charCodeAt(0) });
+  }
+}
+
+async function clickAt(x, y, clicks = 1) {
+  for (let count = 1; count <= clicks; count++) await request({ x, y, count });
+}
+
+async function valueOfCase() {
   try {
     await globalThis.beforeCase?.();
     return JSON.stringify(await theCase()) ?? "undefined";
   } catch (error) {
     return `throws ${error}`;
   }
+}
+
+function runCase() {
+  return new Promise((resolve) => {
+    answer = resolve;
+    resume ? resume() : valueOfCase().then((value) => answer(value));
+  });
 }
