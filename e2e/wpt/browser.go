@@ -25,8 +25,9 @@ type subtest struct {
 
 // browser runs test files in a built h5i.
 type browser struct {
-	binary, home, taskLimit string
-	site                    *site
+	binary, home         string
+	taskLimit, verbLimit string
+	site                 *site
 }
 
 // runAll runs the tests in that many sessions at once.
@@ -89,7 +90,7 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 
 func (b browser) runTest(session, test string) (result, error) {
 	_, err := b.verb(session, "open", b.site.origin()+"/"+test, "--new", "--script", "--eval", "--viewport", "800x600",
-		"--allow", b.site.otherHosts(), "--timeout", "70s", "--script-timeout", b.taskLimit)
+		"--allow", b.site.otherHosts(), "--timeout", b.verbLimit, "--script-timeout", b.taskLimit)
 	if err != nil {
 		return result{}, err
 	}

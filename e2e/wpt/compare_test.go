@@ -84,7 +84,7 @@ func TestExpectationsAreReadAsWritten(t *testing.T) {
 
 func TestFlakySubtestsAreNotCompared(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "flaky.txt")
-	if err := os.WriteFile(path, []byte("# why\r\none.html \"b\"\r\nall.html\r\n"), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte("# why\r\none.html \"b\"\r\nal*\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	marks, err := readFlaky(path)

@@ -119,12 +119,25 @@ func readFlaky(path string) (flaky, error) {
 	return marks, err
 }
 
+func (marks flaky) of(test string) (marked []string) {
+	for pattern, names := range marks {
+		start, isPrefix := strings.CutSuffix(pattern, "*")
+		if pattern == test || isPrefix && strings.HasPrefix(test, start) {
+			marked = append(marked, names...)
+		}
+	}
+	return marked
+}
+
+func (marks flaky) coverAllOf(test string) bool { return slices.Contains(marks.of(test), "") }
+
 // without returns the part of a test's result that is steady.
 func (marks flaky) without(test string, r result) result {
-	if slices.Contains(marks[test], "") {
+	if marks.coverAllOf(test) {
 		return result{}
 	}
-	r.Subtests = slices.DeleteFunc(slices.Clone(r.Subtests), func(s subtest) bool { return slices.Contains(marks[test], s.Name) })
+	marked := marks.of(test)
+	r.Subtests = slices.DeleteFunc(slices.Clone(r.Subtests), func(s subtest) bool { return slices.Contains(marked, s.Name) })
 	return r
 }
 

@@ -19,7 +19,7 @@ var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html
 	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB"}
 
 func main() {
-	var r runner
+	r := runner{browser: browser{verbLimit: "70s"}}
 	flag.StringVar(&r.binary, "h5i", "h5i", "the binary to test")
 	flag.StringVar(&r.taskLimit, "script-timeout", "60s", "the time that one script task may take")
 	flag.StringVar(&r.expectedPath, "expected", "e2e/wpt/expected.txt", "the expected results, with flaky.txt beside them")
@@ -110,9 +110,12 @@ func (r *runner) runFolder(folder string) error {
 	return nil
 }
 
-// judge reports how a test has changed. A busy machine can fail a test, so one that has regressed is run again, alone.
-// It returns the result that stands.
+// judge reports how a test has changed. A busy machine can fail a test, so one that has regressed is run again, alone
+// and with more time. It returns the result that stands.
 func (r *runner) judge(test string, got result) result {
+	if r.flaky.coverAllOf(test) {
+		return got
+	}
 	want, isKnown := r.expected[test]
 	if !isKnown {
 		if !r.update {
@@ -121,8 +124,10 @@ func (r *runner) judge(test string, got result) result {
 		return got
 	}
 	found := compare(want, r.flaky.without(test, got), r.names)
+	patient := r.browser
+	patient.verbLimit = "5m"
 	for try := 0; try < r.retries && len(found.regressions) > 0; try++ {
-		again := r.runAll([]string{test}, 1)[0]
+		again := patient.runAll([]string{test}, 1)[0]
 		foundAgain := compare(want, r.flaky.without(test, again), r.names)
 		if len(foundAgain.regressions) == 0 {
 			fmt.Fprintf(os.Stderr, "RETRIED %s is as expected, but at first: %s\n", test, found.regressions[0])
