@@ -16,7 +16,7 @@ import (
 )
 
 var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html/dom", "html/semantics/forms",
-	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB"}
+	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB", "dom/ranges", "dom/traversal", "selection"}
 
 func main() {
 	r := runner{browser: browser{verbLimit: "70s"}}
