@@ -4,16 +4,20 @@ import (
 	"context"
 	"net"
 	"net/netip"
-	"os"
-	"slices"
-	"strings"
-	"time"
 
-	"h5i.dev/h5i/broker/internal/fetch"
-	"h5i.dev/h5i/broker/internal/policy"
-	"h5i.dev/h5i/broker/internal/store"
-	"h5i.dev/h5i/receipt"
+	"h5i.dev/h5i/broker/internal/boxed"
+	"h5i.dev/h5i/broker/internal/plan"
 )
+
+// Profile is the part of a profile that a broker can enforce by itself. It is a
+// ceiling, which flags can only narrow.
+type Profile plan.Profile
+
+// Connection is an attempt to leave a box, as its boundary recorded it.
+type Connection boxed.Connection
+
+// BoxSession is a session or read that ran in a box.
+type BoxSession boxed.BoxSession
 
 // Boxes is what a broker knows of boxes.
 type Boxes interface {
@@ -36,147 +40,35 @@ type Box struct {
 	Dial    func(ctx context.Context, host string, port uint16, session string) (net.Conn, error)
 }
 
-// Connection is an attempt to leave a box, as its boundary recorded it.
-type Connection struct {
-	Time     time.Time        `json:"time"`
-	Protocol string           `json:"protocol"`
-	Target   string           `json:"target"`
-	Decision receipt.Decision `json:"decision"`
-	Reason   string           `json:"reason,omitempty"`
-	Session  string           `json:"session,omitempty"` // empty for a command in the box
-}
-
-var argIn = Arg{Name: "in", Kind: Text, operator: true, Placeholder: "BOX", Help: "use this box's network, whose boundary decides and records each connection too"}
-
-const hostObserved = "host-observed"
-
-// StateDir returns the directory that holds all of h5i's state. It need not exist yet.
-func StateDir() (string, error) {
-	home, err := store.Locate()
-	return string(home), err
-}
-
-// BoxSession is a session or read that ran in a box.
-type BoxSession struct {
-	ID, Receipt string
-	Live        bool
-}
-
 // SessionsIn lists those of the box with that id, oldest first.
-func SessionsIn(boxID string) (found []BoxSession, err error) {
-	home, err := store.Locate()
-	if err != nil || boxID == "" {
-		return nil, err
-	}
-	var records []store.Record
-	for _, kind := range []store.Kind{store.Session, store.Read} {
-		dirs, err := home.All(kind)
-		if err != nil {
-			return nil, err
-		}
-		for _, dir := range dirs {
-			if record, err := dir.Load(); err == nil && record.BoxID == boxID {
-				records = append(records, record)
-			}
-		}
-	}
-	slices.SortFunc(records, func(a, b store.Record) int { return a.Started.Compare(b.Started) })
-	for _, record := range records {
-		found = append(found, BoxSession{record.Session, record.Receipt, record.State == store.Live})
-	}
-	return found, nil
+func SessionsIn(boxID string) ([]BoxSession, error) {
+	found, err := boxed.SessionsIn(boxID)
+	return each(found, func(s boxed.BoxSession) BoxSession { return BoxSession(s) }), err
 }
 
-func (b Browser) findBox(name string) (Box, error) {
-	if b.Boxes == nil {
-		return Box{}, Errorf(Unavailable, "this build of h5i has no boxes, so nothing was opened")
+// internalBoxes converts what a program's Boxes returns.
+type internalBoxes struct{ boxes Boxes }
+
+func (b internalBoxes) Find(name string) (boxed.Box, error) {
+	box, err := b.boxes.Find(name)
+	found := boxed.Box{
+		ID: box.ID, Name: box.Name, Digest: box.Digest, Confined: box.Confined, Observed: box.Observed, Profile: plan.Profile(box.Profile),
 	}
-	return b.Boxes.Find(name)
+	if box.Dial == nil {
+		return found, internalError(err)
+	}
+	found.Resolve = func(ctx context.Context, host, session string) ([]netip.Addr, error) {
+		addresses, err := box.Resolve(ctx, host, session)
+		return addresses, internalError(err)
+	}
+	found.Dial = func(ctx context.Context, host string, port uint16, session string) (net.Conn, error) {
+		conn, err := box.Dial(ctx, host, port, session)
+		return conn, internalError(err)
+	}
+	return found, internalError(err)
 }
 
-// applyBox holds a plan under its box's secrets and limits.
-func (c *invocation) applyBox(p *plan, options *policy.Options) error {
-	box, err := c.browser.findBox(p.Args.text(argIn))
-	switch {
-	case err != nil:
-		return asError(err, Config)
-	case p.Args.has(argProfile):
-		return c.verb.usage("--in and --profile do not go together, since a box has its profile from h5i box create")
-	}
-	if p.BoxID = box.ID; len(options.Allow) == 0 {
-		options.Allow = box.Profile.Egress
-	}
-	return p.holdUnderProfile(box.Profile)
-}
-
-// enterBox sends a session's connections through its box, if it has one.
-func (s *session) enterBox() error {
-	if !s.plan.Args.has(argIn) {
-		return nil
-	}
-	box, err := s.browser.findBox(s.plan.Args.text(argIn))
-	if err != nil {
-		return asError(err, Config)
-	} else if box.ID != s.plan.BoxID {
-		return Errorf(NoBox, "box %s was replaced while the session was starting", box.Name)
-	}
-	s.box, s.record.Box, s.record.BoxID = box, box.Name, box.ID
-	s.record.Lane = s.lane()
-	return nil
-}
-
-// lane says who decides what leaves.
-func (s *session) lane() string {
-	if s.box.Observed {
-		return hostObserved
-	}
-	return engineClaimed
-}
-
-// boxNote ties a session's receipt to its box.
-func (s *session) boxNote() receipt.Note {
-	return receipt.Note{Text: "in box " + s.box.Name + " (" + s.box.ID + "), whose policy is " + s.box.Digest}
-}
-
-// throughBox gives a client the box's network in place of the host's.
-func (s *session) throughBox(config fetch.Config) fetch.Config {
-	if s.box.Dial == nil {
-		return config
-	}
-	explain := func(err error) error {
-		failure := asError(err, Network)
-		switch {
-		case failure == nil:
-			return nil
-		case failure.Code == Refused:
-			return &fetch.Error{Kind: fetch.Refused, Message: failure.Message, Refusal: policy.Refusef("%s", failure.Message)}
-		case failure.Code == ReceiptUnwritable:
-			return &fetch.Error{Kind: fetch.ReceiptUnwritable, Message: failure.Message}
-		}
-		return &fetch.Error{Kind: fetch.Network, Message: failure.Message}
-	}
-	config.Resolve = func(ctx context.Context, host string) ([]netip.Addr, error) {
-		addresses, err := s.box.Resolve(ctx, host, s.dir.ID())
-		return addresses, explain(err)
-	}
-	config.Dial = func(ctx context.Context, address string) (net.Conn, error) {
-		to, err := netip.ParseAddrPort(address)
-		if err != nil {
-			return nil, err
-		}
-		// By name, so that the boundary's account has it. It gave out the name's addresses, and keeps to them.
-		host := to.Addr().String()
-		if name := fetch.NameBeingDialled(ctx); name != "" {
-			host = name
-		}
-		conn, err := s.box.Dial(ctx, host, to.Port(), s.dir.ID())
-		return conn, explain(err)
-	}
-	config.Getenv = func(name string) string { // the host's proxy is not on the box's network
-		if strings.HasSuffix(strings.ToUpper(name), "_PROXY") {
-			return ""
-		}
-		return os.Getenv(name)
-	}
-	return config
+func (b internalBoxes) Connections(id string) ([]boxed.Connection, error) {
+	connections, err := b.boxes.Connections(id)
+	return each(connections, func(c Connection) boxed.Connection { return boxed.Connection(c) }), internalError(err)
 }

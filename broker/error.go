@@ -2,7 +2,8 @@ package broker
 
 import (
 	"errors"
-	"fmt"
+
+	"h5i.dev/h5i/broker/internal/verb"
 )
 
 // Code is the kind of a failure. The codes and their exit statuses are stable.
@@ -10,66 +11,32 @@ type Code string
 
 // The codes.
 const (
-	NoMatch           Code = "no-match"
-	Ambiguous         Code = "ambiguous"
-	StaleRef          Code = "stale-ref"
-	NotActionable     Code = "not-actionable"
-	InvalidForm       Code = "invalid-form"
-	Timeout           Code = "timeout"
-	Limit             Code = "limit"
-	ScriptError       Code = "script-error"
-	Conflict          Code = "conflict"
-	CheckFailed       Code = "check-failed"
-	WorkflowFailed    Code = "workflow-failed"
-	Usage             Code = "usage"
-	ReceiptInvalid    Code = "receipt-invalid"
-	Network           Code = "network"
-	NoSession         Code = "no-session"
-	SessionDied       Code = "session-died"
-	NoBox             Code = "no-box"
-	Unavailable       Code = "unavailable"
-	Internal          Code = "internal"
-	ReceiptUnwritable Code = "receipt-unwritable"
-	HumanInControl    Code = "human-in-control"
-	AwaitingApproval  Code = "awaiting-approval"
-	Budget            Code = "budget"
-	Refused           Code = "refused"
-	Config            Code = "config"
+	NoMatch           = Code(verb.NoMatch)
+	Ambiguous         = Code(verb.Ambiguous)
+	StaleRef          = Code(verb.StaleRef)
+	NotActionable     = Code(verb.NotActionable)
+	InvalidForm       = Code(verb.InvalidForm)
+	Timeout           = Code(verb.Timeout)
+	Limit             = Code(verb.Limit)
+	ScriptError       = Code(verb.ScriptError)
+	Conflict          = Code(verb.Conflict)
+	CheckFailed       = Code(verb.CheckFailed)
+	WorkflowFailed    = Code(verb.WorkflowFailed)
+	Usage             = Code(verb.Usage)
+	ReceiptInvalid    = Code(verb.ReceiptInvalid)
+	Network           = Code(verb.Network)
+	NoSession         = Code(verb.NoSession)
+	SessionDied       = Code(verb.SessionDied)
+	NoBox             = Code(verb.NoBox)
+	Unavailable       = Code(verb.Unavailable)
+	Internal          = Code(verb.Internal)
+	ReceiptUnwritable = Code(verb.ReceiptUnwritable)
+	HumanInControl    = Code(verb.HumanInControl)
+	AwaitingApproval  = Code(verb.AwaitingApproval)
+	Budget            = Code(verb.Budget)
+	Refused           = Code(verb.Refused)
+	Config            = Code(verb.Config)
 )
-
-// Codes returns every code, in order of exit status.
-func Codes() []Code {
-	return []Code{
-		NoMatch, Ambiguous, StaleRef, NotActionable, InvalidForm, Timeout, Limit, ScriptError, Conflict, CheckFailed, WorkflowFailed, Usage, ReceiptInvalid, Network,
-		NoSession, SessionDied, NoBox, Unavailable, Internal, ReceiptUnwritable, HumanInControl, AwaitingApproval, Budget, Refused, Config,
-	}
-}
-
-// ExitStatus returns the status with which a command ends on this code.
-func (c Code) ExitStatus() int {
-	switch c {
-	case Usage:
-		return 64
-	case ReceiptInvalid:
-		return 65
-	case Network:
-		return 68
-	case NoSession, SessionDied, NoBox, Unavailable:
-		return 69
-	case Internal:
-		return 70
-	case ReceiptUnwritable:
-		return 74
-	case HumanInControl, AwaitingApproval, Budget:
-		return 75
-	case Refused:
-		return 77
-	case Config:
-		return 78
-	default:
-		return 1
-	}
-}
 
 // Error is the failure of a command.
 type Error struct {
@@ -82,41 +49,48 @@ type Error struct {
 	// Reported is true when the command's output already tells of the failure.
 	Reported bool `json:"-"`
 
-	scene scene
+	scene verb.Scene
 }
 
-// scene is where a session stood when a verb failed.
-type scene struct {
-	Session   string   `json:"session,omitempty"`
-	URL       string   `json:"url,omitempty"`
-	Notes     []string `json:"notes,omitempty"`
-	PageNotes []string `json:"page_notes,omitempty"`
-	Origin    string   `json:"origin,omitempty"`
-	FromPage  bool     `json:"from_page,omitempty"` // the renderer wrote the message
+// Codes returns every code, in order of exit status.
+func Codes() []Code { return each(verb.Codes(), func(c verb.Code) Code { return Code(c) }) }
+
+// ExitStatus returns the status with which a command ends on this code.
+func (c Code) ExitStatus() int { return verb.Code(c).ExitStatus() }
+
+// Errorf returns a failure with that code.
+func Errorf(code Code, format string, values ...any) *Error {
+	return fromInternal(verb.Errorf(verb.Code(code), format, values...))
 }
 
 func (e *Error) Error() string { return e.Message }
 
-// Errorf returns a failure with that code.
-func Errorf(code Code, format string, values ...any) *Error {
-	retryable := code == Timeout || code == Network || code == HumanInControl || code == AwaitingApproval
-	return &Error{Code: code, Message: fmt.Sprintf(format, values...), Retryable: retryable}
+// JSON returns the failure as the one line that --json prints.
+func (e *Error) JSON() []byte { return e.internal().JSON() }
+
+// Plain returns the failure as lines for a person or a model.
+func (e *Error) Plain() string { return e.internal().Plain() }
+
+func (e *Error) internal() *verb.Error {
+	return &verb.Error{Code: verb.Code(e.Code), Message: e.Message, Retryable: e.Retryable, Hint: e.Hint, Reported: e.Reported, Scene: e.scene}
 }
 
-// withHint ends the message with a command to run, after the words that lead up to it.
-func (e *Error) withHint(lead, command string) *Error {
-	e.Message += "\n" + lead + ": " + command
-	e.Hint = command
-	return e
+func fromInternal(e *verb.Error) *Error {
+	return &Error{Code: Code(e.Code), Message: e.Message, Retryable: e.Retryable, Hint: e.Hint, Reported: e.Reported, scene: e.Scene}
 }
 
-// asError gives an error the fallback code, unless it has one. It is nil for nil.
-func asError(err error, fallback Code) *Error {
-	if err == nil {
-		return nil
+// publicError converts an error on its way out of this package.
+func publicError(err error) error {
+	if failure, coded := errors.AsType[*verb.Error](err); coded {
+		return fromInternal(failure)
 	}
-	if coded, ok := errors.AsType[*Error](err); ok {
-		return coded
+	return err
+}
+
+// internalError converts one that a program's own function has returned.
+func internalError(err error) error {
+	if failure, coded := errors.AsType[*Error](err); coded {
+		return failure.internal()
 	}
-	return Errorf(fallback, "%v", err)
+	return err
 }

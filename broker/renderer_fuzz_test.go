@@ -11,8 +11,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
@@ -73,7 +74,7 @@ func FuzzRenderer(f *testing.F) {
 		var sawCookie atomic.Bool
 		output := driveSession(t, site.URL, func(r io.Reader, w io.Writer) error {
 			return replay(wire.RendererEnd(r, w), messages, func(down *wire.Down) {
-				if bytes.Contains(encodeJSON(down), []byte(hiddenCookie)) {
+				if bytes.Contains(phrase.JSON(down), []byte(hiddenCookie)) {
 					sawCookie.Store(true)
 				}
 			})
@@ -173,50 +174,34 @@ func replay(conn *rendererEnd, messages []*wire.Up, see func(*wire.Down)) error 
 
 // driveSession takes a session through each kind of verb, and returns all that they printed, and its receipt.
 func driveSession(t *testing.T, address string, renderer func(io.Reader, io.Writer) error) string {
-	t.Setenv("H5I_BROWSER_NO_SPLIT", "1")
 	t.Setenv("H5I_SECRET_PASS", fuzzSecret)
-	open := Command{Verb: "open", Args: Args{"url": {address}, "eval": {"true"}, "secret": {"PASS"}}}
-	c := &invocation{Command: open, browser: Browser{Renderer: renderer}, home: store.Home(t.TempDir())}
-	c.verb, _ = findVerb(open.Verb)
-	opened, _ := policy.ParseInput(address)
-	p, err := c.plan([]*policy.URL{opened})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var running *os.File
-	if p.Dir, running, err = c.home.Create(store.Session); err != nil {
-		t.Fatal(err)
-	}
-	defer running.Close()
-	s, err := c.browser.begin(p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	output, failure := s.perform(s.page, open)
+	open := verb.Command{Verb: "open", Args: verb.Args{"url": {address}, "eval": {"true"}, "secret": {"PASS"}}}
+	s := beginUnsplit(t, renderer, open)
+	output, failure := s.Perform(t.Context(), open)
 	if failure != nil {
 		t.Fatal(failure)
 	}
-	for _, command := range []Command{
-		{Verb: "snapshot", Args: Args{"urls": {"true"}, "boxes": {"true"}}},
-		{Verb: "click", Args: Args{"target": {"@e1"}}},
-		{Verb: "type", Args: Args{"target": {"@e1"}, "text": {"$H5I_SECRET_PASS"}}},
-		{Verb: "snapshot", Args: Args{"delta": {"true"}}, JSON: true},
-		{Verb: "find", Args: Args{"text": {"a"}}},
+	for _, command := range []verb.Command{
+		{Verb: "snapshot", Args: verb.Args{"urls": {"true"}, "boxes": {"true"}}},
+		{Verb: "click", Args: verb.Args{"target": {"@e1"}}},
+		{Verb: "type", Args: verb.Args{"target": {"@e1"}, "text": {"$H5I_SECRET_PASS"}}},
+		{Verb: "snapshot", Args: verb.Args{"delta": {"true"}}, JSON: true},
+		{Verb: "find", Args: verb.Args{"text": {"a"}}},
 		{Verb: "markdown"},
-		{Verb: "eval", Args: Args{"script": {"a"}}, JSON: true},
+		{Verb: "eval", Args: verb.Args{"script": {"a"}}, JSON: true},
 		{Verb: "console"},
 		{Verb: "screenshot"},
 		{Verb: "back"},
 	} {
-		answer, failure := s.perform(s.page, command)
+		answer, failure := s.Perform(t.Context(), command)
 		if output = append(output, answer...); failure != nil {
 			output = append(output, failure.Plain()...)
 		}
 	}
-	if err := s.end(store.Closed, "the test is done"); err != nil {
+	if err := s.End(store.Closed, "the test is done"); err != nil {
 		t.Fatal(err)
 	}
-	log, _ := os.ReadFile(p.Dir.Receipt())
+	log, _ := os.ReadFile(s.Plan().Dir.Receipt())
 	if _, err := receipt.Read(bytes.NewReader(log), receipt.Expect{}, func(receipt.Record) {}); err != nil {
 		t.Errorf("the receipt does not open: %v", err)
 	}

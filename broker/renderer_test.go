@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"h5i.dev/h5i/broker/internal/phrase"
+	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -87,9 +89,9 @@ func TestRendererGetsNoHttpOnlyCookieAndNoUnlistedHost(t *testing.T) {
 	output, code := readWith(t, Args{"script": {"true"}}, func(conn *rendererEnd, call *wire.Call) *wire.Reply {
 		if load := call.Load; load != nil {
 			fetch := func(id uint64, url string) *wire.Down {
-				return exchangeWith(conn, &wire.Up{Request: &wire.Request{ID: id, Method: "GET", URL: url, Origin: originOf(load.URL)}})
+				return exchangeWith(conn, &wire.Up{Request: &wire.Request{ID: id, Method: "GET", URL: url, Origin: policy.OriginOf(load.URL)}})
 			}
-			learnt = encodeJSON([]any{
+			learnt = phrase.JSON([]any{
 				load, fetch(1, load.URL), fetch(2, other.URL), exchangeWith(conn, &wire.Up{Question: &wire.Question{CookiesFor: load.URL}}),
 			})
 		}

@@ -1,13 +1,7 @@
 package broker
 
 import (
-	"context"
-	"io"
-	"slices"
-	"strings"
-	"sync"
-
-	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/verb"
 )
 
 // Effect is what a verb may do to a page and the sites behind it.
@@ -31,169 +25,82 @@ type Verb struct {
 	Effect     Effect
 	Fetches    bool // it reads, but from an address that the page has not loaded
 
-	// inSession runs in the session's broker, behind the gate.
-	inSession func(*turn) error
-	// inCommand runs in the command's own process. Without it, the command goes
-	// straight to the session's broker.
-	inCommand func(*invocation) error
-	// needs lists the flags of open without which the gate refuses the verb.
-	needs []Arg
-	// steers is true for a verb about the session and not its page, which
-	// therefore passes the control lock.
-	steers bool
-	// interrupts is true for a verb that does not wait for the one in progress.
-	interrupts bool
-	// operator is true for a verb that no other role may use.
-	operator bool
-	// relays is true for a verb that only runs others, each of which is judged by itself.
-	relays bool
-	// isCommand is true for the flags of a command beside h5i browser.
-	isCommand bool
+	withheld, hiddenFromObservers bool
 }
 
-// Command is one use of a verb.
-type Command struct {
-	Verb string `json:"verb"`
-	Args Args   `json:"args"`
-	JSON bool   `json:"json"` // answer in JSON, and not in plain text
-	// Caller is the operator at the command line, unless it says otherwise.
-	Caller Caller `json:"caller,omitzero"`
+// Kind is the type of an argument's values.
+type Kind string
 
-	Stdin    io.Reader `json:"-"` // the page of `read -`
-	Progress io.Writer `json:"-"` // a terminal on which a long command may keep a line up to date
-	// Picture is given each screenshot that is taken for a role other than the operator, if the answer is plain.
-	Picture func(png []byte) `json:"-"`
-}
+// The kinds.
+const (
+	Text     Kind = "text"
+	Switch   Kind = "switch"   // true or false
+	Count    Kind = "count"    // a whole number, 0 or more
+	Size     Kind = "size"     // bytes, or with K, M or G
+	Duration Kind = "duration" // seconds, or with ms, s, m, h or d
+	JSON     Kind = "json"     // a JSON value, or - for standard input
+	Path     Kind = "path"     // a file on the host
+)
 
-// Browser runs commands.
-type Browser struct {
-	Version string
-	// Renderer is a renderer's loop. The broker must not link to the engine
-	// itself, so the program hands it in.
-	Renderer func(io.Reader, io.Writer) error
-	// LoadProfile finds the profile of that name for a working directory.
-	// Without it, --profile is refused.
-	LoadProfile func(dir, name string) (Profile, error)
-	// Boxes finds boxes. Without it, --in is refused.
-	Boxes Boxes
-	// Viewer is the live view. Without it, view is refused.
-	Viewer Viewer
+// Arg describes one argument of a verb.
+type Arg struct {
+	Name        string
+	Kind        Kind
+	Help        string
+	Placeholder string // stands for the value in a synopsis
+	Default     string
+	Choices     []string // if any, the only values
+	Positional  bool
+	Required    bool
+	Repeated    bool
+	IsArray     bool // of Kind JSON: an array of objects, and not one object
 
-	gateway *Gateway // if the commands come through one
-}
-
-// invocation is a command in the process that gave it.
-type invocation struct {
-	Command
-	browser Browser
-	verb    *Verb
-	ctx     context.Context
-	out     io.Writer
-	home    store.Home
-}
-
-var table func() []Verb
-
-// The table's handlers look verbs up, so a plain initialiser would be a cycle.
-func init() {
-	table = sync.OnceValue(func() []Verb {
-		return slices.Concat(navigationVerbs(), readingVerbs(), pictureVerbs(), actionVerbs(), scriptVerbs(), webAgentsVerbs(), batchVerbs(), verifyVerbs(), recordVerbs(), personVerbs(), approvalVerbs(), sessionVerbs())
-	})
+	withheld bool
 }
 
 // Verbs returns the verb table, in the order of the manual.
-func Verbs() []Verb { return slices.Clone(table()) }
-
-func findVerb(name string) (*Verb, error) {
-	verbs := table()
-	if i := slices.IndexFunc(verbs, func(v Verb) bool { return v.Name == name }); i >= 0 {
-		return &verbs[i], nil
-	}
-	return nil, Errorf(Usage, "there is no verb %q", name).withHint("See", "h5i browser --help")
-}
-
-// inGroup gives verbs their heading, and the arguments that they all take.
-func inGroup(group string, common []Arg, verbs ...Verb) []Verb {
-	for i := range verbs {
-		verbs[i].Group = group
-		verbs[i].Args = slices.Concat(verbs[i].Args, common)
-	}
-	return verbs
-}
+func Verbs() []Verb { return each(verb.Table(), publicVerb) }
 
 // Synopsis returns the verb with its positional arguments, such as "select TARGET OPTION...".
 func (v *Verb) Synopsis() string {
-	words := []string{v.Name}
-	for _, arg := range v.Args {
-		if !arg.Positional {
-			continue
-		}
-		word := arg.Placeholder
-		if arg.Repeated {
-			word += "..."
-		}
-		if !arg.Required {
-			word = "[" + word + "]"
-		}
-		words = append(words, word)
-	}
-	return strings.Join(words, " ")
+	row := verb.Verb{Name: v.Name, Args: each(v.Args, func(a Arg) verb.Arg {
+		return verb.Arg{Placeholder: a.Placeholder, Positional: a.Positional, Required: a.Required, Repeated: a.Repeated}
+	})}
+	return row.Synopsis()
 }
 
-func (v *Verb) arg(name string) (Arg, bool) {
-	if i := slices.IndexFunc(v.Args, func(a Arg) bool { return a.Name == name }); i >= 0 {
-		return v.Args[i], true
+// Offered reports whether a role other than the operator can use the verb.
+func (v *Verb) Offered() bool { return !v.withheld }
+
+// Observable reports whether an observer can use the verb.
+func (v *Verb) Observable() bool { return !v.hiddenFromObservers }
+
+// Offered reports whether a role other than the operator can give the argument.
+func (a Arg) Offered() bool { return a.Kind != Path && !a.withheld }
+
+func publicVerb(v verb.Verb) Verb {
+	return Verb{
+		Name: v.Name, Group: v.Group, Summary: v.Summary, Help: v.Help, Examples: v.Examples, SuggestFor: v.SuggestFor,
+		Args: each(v.Args, publicArg), Effect: Effect(v.Effect), Fetches: v.Fetches,
+		withheld: !v.Offered(), hiddenFromObservers: !v.Observable(),
 	}
-	return Arg{}, false
 }
 
-func (v *Verb) usage(format string, values ...any) *Error {
-	if v.isCommand {
-		return Errorf(Usage, format, values...).withHint("See", "h5i "+v.Name+" --help")
+func publicArg(a verb.Arg) Arg {
+	return Arg{
+		Name: a.Name, Kind: Kind(a.Kind), Help: a.Help, Placeholder: a.Placeholder, Default: a.Default, Choices: a.Choices,
+		Positional: a.Positional, Required: a.Required, Repeated: a.Repeated, IsArray: a.IsArray, withheld: !a.Offered(),
 	}
-	return Errorf(Usage, format, values...).withHint("See", "h5i browser "+v.Name+" --help")
 }
 
-// Run carries out a command and writes its answer to out. A failure is always
-// an *Error, and has written nothing unless it is Reported.
-func (b Browser) Run(ctx context.Context, command Command, out io.Writer) error {
-	if failure := asError(b.run(ctx, command, out), Internal); failure != nil {
-		return failure
+// each converts the items of a slice, which stays nil if it is.
+func each[From, To any](items []From, convert func(From) To) []To {
+	if items == nil {
+		return nil
 	}
-	return nil
-}
-
-func (b Browser) run(ctx context.Context, command Command, out io.Writer) error {
-	verb, err := findVerb(command.Verb)
-	if err != nil {
-		return err
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
 	}
-	if command.Args, err = verb.check(command.Args); err != nil {
-		return err
-	}
-	call := &invocation{Command: command, browser: b, verb: verb, ctx: ctx, out: out}
-	if call.home, err = store.Locate(); err != nil {
-		return asError(err, Config)
-	}
-	if err := call.takeStdin(); err != nil {
-		return err
-	}
-	if b.gateway != nil {
-		return b.gateway.run(call)
-	}
-	if err := command.Caller.Role.permits(verb, command.Args); err != nil {
-		return err
-	}
-	return call.dispatch()
-}
-
-func (c *invocation) dispatch() error {
-	if c.verb.inCommand != nil {
-		return c.verb.inCommand(c)
-	}
-	dir, err := c.session()
-	if err != nil {
-		return err
-	}
-	return c.forward(dir)
+	return converted
 }

@@ -74,7 +74,7 @@ func TestAPauseOfTheMachineEndsNoSession(t *testing.T) {
 	u.must("open", site.URL, "--eval", "--script-timeout", "1s")
 	status := u.must("status")
 	var output strings.Builder
-	eval := u.command("browser", "eval", "--json", "--timeout", "2s", "signal(); for (;;);")
+	eval := u.command("browser", "eval", "--json", "--timeout", "2s", "fetch('/running'); for (;;);")
 	eval.Stdout = &output
 	if err := eval.Start(); err != nil {
 		t.Fatal(err)

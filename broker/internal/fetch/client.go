@@ -80,6 +80,15 @@ type Attempt struct {
 	Preflight   bool
 	Retry       bool // of one that was admitted, and of which a server saw nothing that changes things
 	Cached      bool // nothing will be sent
+	Waiter      Waiter
+}
+
+// Waiter is whoever waits for a request, and so must hear from Config.Confirm if that is held.
+type Waiter interface {
+	// Held says that the request with an ID waits for a person. why is the failure of a verb that needs it.
+	Held(id uint64, why error)
+	// Released says that a person is about to answer.
+	Released(id uint64)
 }
 
 // Client makes a session's requests. It is safe for concurrent use.

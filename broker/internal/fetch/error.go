@@ -27,9 +27,6 @@ const (
 	ReceiptUnwritable Kind = "receipt-unwritable"
 )
 
-// Abandoned ends the message of a request that was no longer wanted.
-const Abandoned = " was abandoned"
-
 // Error is every error of this package, those of a Response's Body included.
 type Error struct {
 	Kind    Kind
@@ -37,7 +34,8 @@ type Error struct {
 	URL     *policy.URL     // of the hop that failed, if that could be parsed
 	Refusal *policy.Refusal // for Refused
 
-	cause error
+	cause     error
+	abandoned bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -80,7 +78,7 @@ func explain(ctx context.Context, u *policy.URL, err error) *Error {
 	case ctx.Err() != nil && errors.Is(err, context.DeadlineExceeded):
 		e.Kind, e.Message = Timeout, host+" did not finish answering in time; --timeout allows longer"
 	case ctx.Err() != nil:
-		e.Message = "the request to " + host + Abandoned
+		e.Message, e.abandoned = "the request to "+host+" was abandoned", true
 	case isOperation && operation.Op == "proxyconnect":
 		e.Message = fmt.Sprintf("cannot reach the proxy for %s: %v; check HTTPS_PROXY, HTTP_PROXY and NO_PROXY", host, operation.Err)
 	case isDNS && dns.IsNotFound:

@@ -133,7 +133,7 @@ func giveBack(conn *http.ClientConn, place *pool.Place) {
 func (h *hop) attempt(cached bool) Attempt {
 	return Attempt{
 		ID: h.ID, Method: h.method, URL: h.url, Destination: h.Destination, ContentType: h.header.Get("Content-Type"), Body: h.body,
-		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries > 0, Cached: cached,
+		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries > 0, Cached: cached, Waiter: h.Waiter,
 	}
 }
 

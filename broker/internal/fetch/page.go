@@ -26,6 +26,8 @@ type Hooks struct {
 	// Download, if set, sees each response for a frame. If it is a download, it
 	// saves Body and returns true, and the frame keeps its document.
 	Download func(*Response) (saved bool, err error)
+	// Waiter hears of each request that is held for a person.
+	Waiter Waiter
 }
 
 // Page answers the requests of one committed top-level document and its
@@ -68,7 +70,7 @@ func (p *Page) Delivered(origin string) bool {
 // Start takes a request from the renderer, caused by the verb with that seq,
 // and answers it in the background.
 func (p *Page) Start(request *wire.Request, cause uint64) {
-	h := p.client.newHop(&Request{Request: *request, Cause: cause, Top: p.top})
+	h := p.client.newHop(&Request{Request: *request, Cause: cause, Top: p.top, Waiter: p.hooks.Waiter})
 	ctx, cancel := context.WithCancel(p.ctx)
 	j := &job{cancel: cancel}
 	if h.Destination == wire.ForWebSocket {

@@ -37,12 +37,13 @@ type Decision struct {
 
 // Outcome is how an allowed hop ended.
 type Outcome struct {
-	Request  uint64 // the seq of its Decision
-	Status   int    // 0 if there was no response
-	Type     string // the media type
-	Size     int64  // of the body, as far as it was read, after decoding
-	Duration time.Duration
-	Error    string
+	Request   uint64 // the seq of its Decision
+	Status    int    // 0 if there was no response
+	Type      string // the media type
+	Size      int64  // of the body, as far as it was read, after decoding
+	Duration  time.Duration
+	Error     string
+	Abandoned bool // it was no longer wanted
 }
 
 // Message is one WebSocket message.
@@ -104,6 +105,7 @@ func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
 	outcome.Type = fmt.Sprintf("%.100s", c.config.Secrets.Scrub(outcome.Type))
 	if failure != nil {
 		outcome.Error = c.config.Secrets.ScrubRecord(failure.Message)
+		outcome.Abandoned = failure.abandoned
 	}
 	c.config.Log.Ended(outcome)
 }

@@ -22,6 +22,7 @@ type Request struct {
 	Typed     bool        // the URL is the user's own, as with open and navigate, and no page asks
 	Activated bool        // a click or key press led straight to it
 	Own       bool        // h5i makes it for a verb, so it needs no script
+	Waiter    Waiter      // hears if it is held for a person
 	MaxBody   int64       // if set, a lower limit than the session's
 }
 

@@ -15,6 +15,13 @@ func (v *Vault) SetPrivate(private bool) {
 	v.private = private
 }
 
+// IsPrivate reports whether a person is logging in.
+func (v *Vault) IsPrivate() bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return v.private
+}
+
 // Conceal has Scrub mask a password that a person typed. A short one turns up
 // inside other words, where a mask would give it away, so it is only kept out of records.
 func (v *Vault) Conceal(password string) {

@@ -79,6 +79,12 @@ const (
 	Expired State = "expired"
 )
 
+// Who has control of a session.
+const (
+	ByAgent = "agent"
+	ByHuman = "human"
+)
+
 // Record is what is known of a session without asking its broker.
 type Record struct {
 	Session      string      `json:"session"`

@@ -1,0 +1,94 @@
+package answer
+
+import (
+	"encoding/json"
+	"time"
+
+	"h5i.dev/h5i/broker/internal/feed"
+	"h5i.dev/h5i/broker/internal/fields"
+	"h5i.dev/h5i/broker/internal/ledger"
+	"h5i.dev/h5i/broker/internal/present"
+	"h5i.dev/h5i/broker/internal/verb"
+)
+
+// Result is a page verb's answer in JSON.
+type Result struct {
+	verb.Success
+	Session string   `json:"session"`
+	URL     string   `json:"url"`
+	Title   string   `json:"title"`
+	Status  int      `json:"status"`
+	Notes   []string `json:"notes"`
+	Receipt string   `json:"receipt,omitempty"`
+	Control string   `json:"control,omitempty"`
+
+	Lock      *ledger.Lock  `json:"lock,omitempty"`
+	Approvals []HeldRequest `json:"approvals,omitzero"`
+	Answered  *HeldRequest  `json:"answered,omitempty"`
+
+	Requests  []Request    `json:"requests,omitzero"`
+	Download  *feed.Saved  `json:"download,omitempty"`
+	Downloads []feed.Saved `json:"downloads,omitempty"` // if there were several
+
+	Nodes    []present.Node      `json:"nodes,omitzero"`
+	Target   *present.Node       `json:"target,omitempty"` // of an action, as it is afterwards
+	Markdown *string             `json:"markdown,omitempty"`
+	Text     *string             `json:"text,omitempty"`
+	HTML     *string             `json:"html,omitempty"`
+	Data     json.RawMessage     `json:"data,omitempty"`
+	Value    json.RawMessage     `json:"value,omitempty"`
+	Console  []feed.ConsoleEntry `json:"console,omitzero"`
+
+	Actions  json.RawMessage `json:"actions,omitempty"`
+	Manifest json.RawMessage `json:"manifest,omitempty"`
+	Workflow *Workflow       `json:"workflow,omitempty"`
+
+	Screenshot *Picture `json:"screenshot,omitempty"`
+
+	Truncated  bool `json:"truncated,omitempty"`
+	NextOffset int  `json:"next_offset,omitempty"`
+}
+
+// Request is a request as a verb's answer shows it.
+type Request struct {
+	Seq      uint64 `json:"seq"`
+	Method   string `json:"method"`
+	URL      string `json:"url"`
+	Decision string `json:"decision"`
+	Reason   string `json:"reason,omitempty"`
+	Status   int    `json:"status,omitempty"`
+	Cached   bool   `json:"cached"`
+	Error    string `json:"error,omitempty"`
+	Cause    uint64 `json:"cause"`
+	Lane     string `json:"lane"`
+}
+
+// Picture is a screenshot in a verb's answer.
+type Picture struct {
+	Path   string `json:"path"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	Size   int    `json:"size"`
+	SHA256 string `json:"sha256"`
+	PNG    []byte `json:"png,omitempty"` // for a caller that cannot read the file
+}
+
+// Workflow is a site's answer to a batch.
+type Workflow struct {
+	Protocol    string          `json:"protocol"`
+	Endpoint    string          `json:"endpoint"`
+	Status      int             `json:"status"`
+	PageUpdated bool            `json:"page_updated"`
+	Result      json.RawMessage `json:"result"`
+}
+
+// HeldRequest is one that waits for a person. Its Method, URL and Fields come from the page.
+type HeldRequest struct {
+	ID      uint64         `json:"id"` // its seq in the receipt
+	Method  string         `json:"method"`
+	URL     string         `json:"url"`
+	Socket  bool           `json:"socket,omitempty"` // a WebSocket, whose messages are then not held
+	Size    int            `json:"size"`             // of the body
+	Fields  []fields.Field `json:"fields"`           // the body, without secrets or what looks like a credential
+	Expires time.Time      `json:"expires"`
+}

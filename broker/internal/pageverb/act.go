@@ -1,0 +1,92 @@
+package pageverb
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"h5i.dev/h5i/broker/internal/present"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/renderer/wire"
+)
+
+// act performs an action and any navigation that it leads to.
+func (t *Turn) act(action *wire.Action) error {
+	reply, err := t.Page.Call(&wire.Call{Action: action})
+	if err != nil {
+		return err
+	}
+	if action.Kind == wire.Type && slices.ContainsFunc(reply.Nodes, isMasked) && action.SecretOrigin == "" {
+		t.Clean.Vault.KeepOutOfRecords(action.Text)
+	}
+	if err := t.Page.Follow(reply, nil); err != nil {
+		return err
+	}
+	if !t.Page.Loaded() && len(reply.Nodes) > 0 {
+		t.Answer.ShowTarget(present.Nodes(reply.Nodes[:1], t.Clean.Vault.Scrub)[0], t.origin())
+	}
+	return nil
+}
+
+func isMasked(node wire.Node) bool { return node.Value != "" && strings.Trim(node.Value, "•*") == "" }
+
+func typeText(t *Turn) error {
+	here, err := t.Page.Require()
+	if err != nil {
+		return err
+	}
+	action := &wire.Action{Kind: wire.Type, Target: t.Args.Text(verb.ArgTarget)}
+	origin := here.Origin()
+	text, usedSecret, err := t.Clean.Vault.Substitute(t.Args.Text(verb.ArgTyped), origin, t.Plan.Script())
+	if err != nil {
+		return verb.AsError(err, verb.Refused)
+	}
+	action.Text = text
+	if usedSecret {
+		action.SecretOrigin = origin
+	}
+	return t.act(action)
+}
+
+func scroll(t *Turn) error {
+	const toTheEnd = 1e9
+	action := &wire.Action{Kind: wire.Scroll, Target: t.Args.Text(verb.ArgScroller)}
+	across, down := 0.9*float64(t.Plan.Width), 0.9*float64(t.Plan.Height)
+	if t.Args.Has(verb.ArgPixels) {
+		across, _ = strconv.ParseFloat(t.Args.Text(verb.ArgPixels), 64)
+		down = across
+	}
+	switch where := t.Args.Text(verb.ArgWhere); strings.ToLower(where) {
+	case "down":
+		action.Y = down
+	case "up":
+		action.Y = -down
+	case "right":
+		action.X = across
+	case "left":
+		action.X = -across
+	case "bottom":
+		action.Y = toTheEnd
+	case "top":
+		action.Y = -toTheEnd
+	default:
+		if t.Args.Has(verb.ArgPixels) || t.Args.Has(verb.ArgScroller) {
+			return t.Verb.Usage("PIXELS and --target go with a direction: down, up, left or right")
+		}
+		action.Target = where
+	}
+	return t.act(action)
+}
+
+// onTarget does the action that the verb is named after.
+func onTarget(t *Turn) error {
+	return t.act(&wire.Action{Kind: wire.ActionKind(t.Verb.Name), Target: t.Args.Text(verb.ArgTarget)})
+}
+
+func press(t *Turn) error {
+	return t.act(&wire.Action{Kind: wire.Press, Target: t.Args.Text(verb.ArgKeyTarget), Text: t.Args.Text(verb.ArgKey)})
+}
+
+func choose(t *Turn) error {
+	return t.act(&wire.Action{Kind: wire.Select, Target: t.Args.Text(verb.ArgTarget), Options: t.Args.List(verb.ArgOptions)})
+}

@@ -1,0 +1,41 @@
+package plan
+
+import (
+	"h5i.dev/h5i/engine/note"
+)
+
+// Advice returns the way on from what a page has told, as the end of a sentence, or "".
+func (p *Plan) Advice(kind note.Kind) string {
+	switch kind {
+	case note.ScriptOff:
+		if !p.Lasts() {
+			return "; read it with --script"
+		}
+		return "; open it with --new --script"
+	case note.ScriptTooLong:
+		return "; --script-timeout and --timeout allow longer"
+	case note.UncaughtErrors:
+		return "; `console` lists them"
+	case note.BusyWithRequest, note.BusyWithScript:
+		return "; `wait` gives it more time"
+	case note.Refresh:
+		return "; `navigate` or `wait --url` goes there"
+	case note.NewWindow:
+		return ", and `back` returns"
+	case note.TypingUnread:
+		return "; `find` or `text` shows what it holds"
+	case note.TypingChanged:
+		return "; a snapshot shows what the field holds"
+	case note.FileChooser:
+		return "; give it a file with `upload`, on the same target or on body"
+	case note.Picker:
+		return "; give the field its value with `type`"
+	case note.DialogUnanswered:
+		return "; to accept it, run `dialog accept` and repeat the action"
+	case note.OutOfTime:
+		return "; --timeout allows longer"
+	case note.EmptyScope:
+		return "; leave out --selector to see the whole page"
+	}
+	return ""
+}

@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"h5i.dev/h5i/broker/internal/phrase"
+	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/sandbox/host/safetext"
+)
+
+// shellHints are for a user at a shell, who can start another session with other flags.
+type shellHints struct{ *Plan }
+
+func (h shellHints) session() []string {
+	if h.Name == store.DefaultName {
+		return nil
+	}
+	return []string{"--session", h.Name}
+}
+
+func (h shellHints) Lacks(what string, flag verb.Arg, address string) *verb.Error {
+	return verb.Hint(lacking(what, flag), "To start one", h.again(address, []string{flag.Label()}))
+}
+
+func (h shellHints) Admit(failure *verb.Error, refusal *policy.Refusal, address string, _ bool) *verb.Error {
+	lead := "To admit it with " + refusal.Flag
+	if h.Lasts() {
+		lead += ", start a new session"
+	}
+	return verb.Hint(failure, safetext.Line(lead), safetext.Line(h.again(address, nil, refusal)))
+}
+
+func (h shellHints) AdmitAll(refusals []*policy.Refusal, address string) string {
+	return ". If it does not work without them: " + h.again(address, nil, refusals...)
+}
+
+func (h shellHints) Changed(args verb.Values, changed []verb.Arg) error {
+	opened, err := policy.ParseInput(args.Text(verb.ArgURL))
+	if err != nil {
+		return verb.AsError(err, verb.Usage)
+	}
+	words := append([]string{"open", opened.Public(), "--new"}, args.Words(openFlags())...)
+	if h.KeepsIdentity() && !args.Has(verb.ArgRestore) {
+		words = append(words, "--restore", h.Dir.ID())
+	}
+	failure := verb.Errorf(verb.Refused, "session %s is live and its policy never changes, but %s would change it",
+		h.Dir.ID(), phrase.Shell(args.Words(changed)...))
+	return verb.Hint(failure, "To replace it with a new session", h.Command(words...))
+}
+
+// again returns the command that does what this session was started for on a URL,
+// with its cookies, and with more flags or more hosts.
+func (h shellHints) again(url string, more []string, refusals ...*policy.Refusal) string {
+	open, _ := policy.Parse(url)
+	var command string
+	rules := h.Policy
+	switch h.Purpose {
+	case Verifying:
+		return h.verifyAgain(more, refusals)
+	case Reading:
+		command = phrase.Shell("h5i", "browser", "read", url)
+		kept := []verb.Arg{verb.ArgReadFormat, verb.ArgMain, verb.ArgSelector, verb.ArgMaxBytes, verb.ArgRestore}
+		more = append(h.Given.Words(kept), more...)
+		if open != nil && len(h.Given.List(verb.ArgURLs)) > 1 {
+			rules = rules.OpenedOnly(open) // or each URL's hint would name the hosts of all
+		}
+	default:
+		command = h.Command("open", url, "--new")
+		if h.KeepsIdentity() {
+			command += " --restore " + h.Dir.ID()
+		}
+	}
+	flags := h.flagWords(slices.Concat(verb.PageFlags(), verb.SessionFlags()))
+	parts := []string{command, strings.TrimSpace(rules.Flags(open, refusals...)), phrase.Shell(flags...), phrase.Shell(more...)}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+func (h shellHints) verifyAgain(more []string, refusals []*policy.Refusal) string {
+	words := []string{"h5i", "verify", cmp.Or(h.Given.Text(verb.ArgSpecFile), "SPEC")}
+	words = slices.Concat(words, h.Given.Words(append(verb.VerifyFlags(), verb.ArgSpecURL, verb.ArgFolder)), more)
+	command := phrase.Shell(words...)
+	for _, refusal := range refusals {
+		command += " " + refusal.Flag
+	}
+	return command
+}

@@ -1,0 +1,126 @@
+// Package plan is all that is settled before a session starts, and the hints that
+// follow from it: what to run, or whom to ask, to get a session that can do more.
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"h5i.dev/h5i/broker/internal/fetch"
+	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/secret"
+	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/verb"
+)
+
+// Purpose is the command that a session was started for.
+type Purpose string
+
+// The purposes. Only a session to browse in has a process of its own, and outlives its command.
+const (
+	Browsing  Purpose = "open"
+	Reading   Purpose = "read"
+	Verifying Purpose = "verify"
+)
+
+// Plan never changes. The command works it out, so that a mistake is refused before anything exists.
+type Plan struct {
+	Purpose Purpose
+	Caller  verb.Caller
+	Given   verb.Values // the arguments of the command that asked for the session
+	Args    verb.Values // its flags, as the profile or the server leaves them
+	Name    string
+	Dir     store.Dir
+	Home    store.Home
+	WorkDir string
+	BoxID   string    // with --in
+	Server  store.Dir // of the server that opened it, whose ledger it shares and with which it ends
+
+	Policy        *policy.Policy
+	Grants        []secret.Grant
+	Secrets       map[string][]byte // by environment variable
+	Restore       store.Dir
+	Width, Height int
+	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
+	Unsplit       bool          // the renderer runs inside the broker
+}
+
+// Lasts reports whether the session outlives its command. Others then read its state
+// from disk, and it is over once it has no page.
+func (p *Plan) Lasts() bool { return p.Purpose == Browsing }
+
+// KeepsIdentity reports whether cookies and storage are written to disk.
+func (p *Plan) KeepsIdentity() bool { return p.Lasts() && !p.Args.On(verb.ArgEphemeral) }
+
+// HearsConsole reports whether all that pages log goes to the feed.
+func (p *Plan) HearsConsole() bool { return p.Purpose == Verifying && p.Script() }
+
+// Script reports whether pages' script runs.
+func (p *Plan) Script() bool { return p.Args.On(verb.ArgScript) }
+
+// UserAgent returns the User-Agent header.
+func (p *Plan) UserAgent() string {
+	return cmp.Or(p.Args.Text(verb.ArgUserAgent), fetch.DefaultUserAgent)
+}
+
+// WhyUnconfined returns why the renderer is not to be confined, or "".
+func (p *Plan) WhyUnconfined() string {
+	switch {
+	case p.Unsplit:
+		return "H5I_BROWSER_NO_SPLIT=1 runs it inside the broker, with no limit on its memory"
+	case p.Args.On(verb.ArgNoSandbox):
+		return "--no-sandbox was given"
+	}
+	return ""
+}
+
+// CheckPageFlags judges the flags that shape a page, and sets the viewport from them.
+func (p *Plan) CheckPageFlags() error {
+	const largest = 16384
+	width, height, _ := strings.Cut(strings.ToLower(p.Args.Text(verb.ArgViewport)), "x")
+	p.Width, _ = strconv.Atoi(width)
+	p.Height, _ = strconv.Atoi(height)
+	if min(p.Width, p.Height) < 1 || max(p.Width, p.Height) > largest {
+		return fmt.Errorf("--viewport takes a width and height from 1 to %d, such as 1280x720, not %q",
+			largest, p.Args.Text(verb.ArgViewport))
+	}
+	for _, arg := range []verb.Arg{verb.ArgUserAgent, verb.ArgLanguage} {
+		if !httpguts.ValidHeaderFieldValue(p.Args.Text(arg)) {
+			return fmt.Errorf("%s has a character that a header cannot hold", arg.Label())
+		}
+	}
+	if p.Args.Size(verb.ArgMaxMemory) < 128<<20 {
+		return errors.New("--max-memory must be at least 128M, or the renderer cannot start")
+	}
+	if p.Args.Size(verb.ArgMaxResponse) > 500<<20 {
+		return errors.New("--max-response can be at most 500M")
+	}
+	return nil
+}
+
+// GivenFlags returns the flags that the session was opened with.
+func (p *Plan) GivenFlags() []string {
+	return p.flagWords(slices.Concat(verb.NetworkFlags(), verb.PageFlags(), verb.SessionFlags()))
+}
+
+// flagWords writes those of the flags that the session has, and its secrets, as on a command line.
+func (p *Plan) flagWords(flags []verb.Arg) []string {
+	words := p.Args.Words(flags)
+	for _, grant := range p.Grants {
+		words = append(words, verb.ArgSecret.Label(), grant.String())
+	}
+	return words
+}
+
+// Unwritable is the failure to keep a receipt under a home.
+func Unwritable(home store.Home, err error) *verb.Error {
+	return verb.Errorf(verb.ReceiptUnwritable,
+		"no receipt can be kept, so nothing was sent: %v\nMake room in %s, or set H5I_HOME to a directory that can be written.", err, home)
+}

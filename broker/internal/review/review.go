@@ -1,0 +1,168 @@
+// Package review carries out the verbs that read a receipt, and so need no live session.
+package review
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"strings"
+
+	"h5i.dev/h5i/broker/internal/client"
+	"h5i.dev/h5i/broker/internal/phrase"
+	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/story"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/receipt"
+	"h5i.dev/h5i/sandbox/host/safetext"
+)
+
+// Command returns the handler of one of this package's verbs, or nil.
+func Command(name string) client.Handler {
+	return map[string]client.Handler{"requests": requestsCommand, "audit": auditCommand, "key": keyCommand}[name]
+}
+
+// load reads a session's receipt. Its record says how the receipt must end,
+// which the chain alone cannot show.
+func load(c *client.Call) (store.Record, *story.Story, error) {
+	record := store.Record{Receipt: c.Args.Text(verb.ArgReceiptFile)}
+	key, err := wantedKey(c)
+	hash := strings.ToLower(c.Args.Text(verb.ArgFinalHash))
+	switch {
+	case err != nil:
+	case hash != "" && (len(hash) != 64 || strings.Trim(hash, "0123456789abcdef") != ""):
+		err = c.Row.Usage("--hash takes the 64 hex digits that close printed")
+	case record.Receipt == "":
+		_, record, err = c.Record()
+	case c.Args.Has(verb.ArgSession):
+		err = c.Row.Usage("audit takes a FILE or --session, not both")
+	default:
+		if info, statErr := os.Stat(record.Receipt); statErr != nil || info.IsDir() {
+			err = c.Row.Usage("%s is not a file; for a session, use --session", record.Receipt)
+		}
+	}
+	if err != nil {
+		return record, nil, err
+	}
+	expect := receipt.Expect{Sealed: record.FinalHash != "", Head: cmp.Or(hash, record.FinalHash), Key: key}
+	told, err := story.Load(record.Receipt, expect)
+	if err != nil {
+		return record, nil, verb.AsError(err, verb.Config)
+	}
+	if record.Session == "" && len(told.Events) > 0 {
+		record.Session = told.Events[0].Start.Session
+	}
+	if seal := told.Summary.Seal; key != "" {
+		told.Signer = "the key that was given"
+	} else if seal != nil && c.Verb == "audit" && c.Home.HasKey(seal.Key) {
+		told.Signer = ownKey(c)
+	}
+	return record, told, nil
+}
+
+// recordAnswer starts the JSON of an answer that comes from a receipt.
+type recordAnswer struct {
+	verb.Success
+	Session string      `json:"session"`
+	State   store.State `json:"state,omitempty"` // unknown for a FILE
+	Receipt string      `json:"receipt"`
+	Notes   []string    `json:"notes"`
+}
+
+func answerFrom(record store.Record, told *story.Story) recordAnswer {
+	answer := recordAnswer{verb.Success{OK: true, Untrusted: true}, record.Session, record.State, record.Receipt, []string{}}
+	if told.Invalid != nil || told.Summary.CutOff {
+		answer.Notes = append(answer.Notes, strings.ReplaceAll(strings.TrimSpace(told.Verdict()), "\n", " "))
+	}
+	if record.State == store.Died {
+		answer.Notes = append(answer.Notes, "the session died: "+record.Reason)
+	}
+	return answer
+}
+
+func requestsCommand(c *client.Call) error {
+	filter := story.Filter{Denied: c.Args.On(verb.ArgDenied), Since: uint64(c.Args.Count(verb.ArgSince))}
+	if c.Args.On(verb.ArgFollow) {
+		return followRequests(c, filter)
+	}
+	record, told, err := load(c)
+	if err != nil {
+		return err
+	}
+	rows, head := told.Requests(filter), answerFrom(record, told)
+	return c.Answer(struct {
+		recordAnswer
+		Requests []story.Request `json:"requests"`
+	}{head, rows}, safetext.Fence(policy.OriginOf(record.URL), story.RequestsText(rows))+phrase.Notes(head.Notes))
+}
+
+func auditCommand(c *client.Call) error {
+	record, told, err := load(c)
+	if err != nil {
+		return err
+	}
+	verify := c.Args.On(verb.ArgVerify) || c.Args.Has(verb.ArgFinalHash) || c.Args.Has(verb.ArgPublicKey)
+	if verify && told.Invalid != nil {
+		return verb.Errorf(verb.ReceiptInvalid, "%s is invalid at line %d: %s", record.Receipt, told.Invalid.Line, told.Invalid.Problem)
+	}
+	boundary := accountOfBoundary(c, record, told.Events)
+	if verify && boundary != nil && boundary.Problem != "" {
+		return verb.Errorf(verb.ReceiptInvalid, "%s", boundary.Problem)
+	}
+	if c.Args.Text(verb.ArgAuditFormat) != "text" {
+		return report(c, record, told, boundary)
+	}
+	plain := told.Verdict() + boundary.verdict()
+	if record.State == store.Died {
+		plain += "The session died: " + record.Reason + ".\n"
+	}
+	if !verify {
+		plain = safetext.Fence(policy.OriginOf(record.URL), boundary.beside(told.Text())) + plain
+	}
+	return c.Answer(struct {
+		recordAnswer
+		Valid    bool             `json:"valid"`
+		Sealed   bool             `json:"sealed"`
+		CutOff   bool             `json:"cut_off"`
+		SignedBy string           `json:"signed_by,omitempty"`
+		LastHash string           `json:"last_hash"`
+		Verdict  string           `json:"verdict"`
+		Events   []receipt.Record `json:"events"`
+		Boundary *boundaryAccount `json:"boundary,omitempty"`
+	}{
+		answerFrom(record, told), told.Invalid == nil, told.Summary.Seal != nil, told.Summary.CutOff,
+		cmp.Or(told.Summary.Seal, new(receipt.Seal)).Key, told.Summary.Head, strings.TrimSpace(told.Verdict()), told.Events, boundary,
+	}, plain)
+}
+
+// report prints a file for another program to open. Only a model needs it fenced.
+func report(c *client.Call, record store.Record, told *story.Story, boundary *boundaryAccount) error {
+	answer := struct {
+		recordAnswer
+		HTML string          `json:"html,omitempty"`
+		HAR  json.RawMessage `json:"har,omitempty"`
+	}{recordAnswer: answerFrom(record, told)}
+	if c.Args.Text(verb.ArgAuditFormat) == "har" {
+		answer.HAR = told.HAR(c.Program.Version)
+	} else {
+		death := story.Section{Title: "The session died"}
+		if record.State == store.Died {
+			death.Text = record.Reason
+		}
+		answer.HTML = string(told.HTML(death,
+			story.Section{Title: "What the box's boundary saw", Text: boundary.verdict() + boundary.lines()}))
+	}
+	plain := answer.HTML + string(answer.HAR)
+	if c.Caller.Role != verb.Operator {
+		plain = safetext.Fence(policy.OriginOf(record.URL), plain)
+	}
+	return c.Answer(answer, plain)
+}
+
+// ownKey names the user's key, for whoever is to read the answer.
+func ownKey(c *client.Call) string {
+	if c.Args.Text(verb.ArgAuditFormat) == "text" {
+		return "this user's key"
+	}
+	return "the key of the user who made this report"
+}

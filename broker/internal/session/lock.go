@@ -1,0 +1,80 @@
+package session
+
+import (
+	"strings"
+
+	"h5i.dev/h5i/broker/internal/ledger"
+	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/receipt"
+)
+
+const ledgerFile = "ledger.json"
+
+func checkLock(lock ledger.Lock, to *policy.URL) error {
+	origin := to.Origin()
+	if rest, isSocket := strings.CutPrefix(origin, "ws"); isSocket {
+		origin = "http" + rest
+	}
+	if lock == (ledger.Lock{}) || lock.Origin == origin {
+		return nil
+	}
+	return verb.Errorf(verb.Refused, "the session is locked to %s, for good, so %s is out of reach", lock, to.Authority())
+}
+
+func lock(t *turn) error {
+	s, wanted := t.session, ledger.Lock{Offline: true}
+	if !t.Args.On(verb.ArgOffline) {
+		here, err := t.Page.Require()
+		if err != nil {
+			return err
+		}
+		wanted = ledger.Lock{Origin: here.Origin()}
+	}
+	now, err := s.narrow(t.Seq, wanted)
+	if err != nil {
+		return err
+	}
+	t.Answer.Result.Lock = &now
+	t.Answer.Say("Locked to %s, for good.", now)
+	switch {
+	case s.plan.Server != "":
+		t.Answer.Note("the lock holds for every session of this server, and for each that it opens later")
+	case !s.box.Confined:
+		t.Answer.Note("this is advisory: an agent with a shell can open another session")
+	}
+	return nil
+}
+
+// narrow adds a lock to what the ledger has, and records the outcome if that is news to this session.
+func (s *Session) narrow(cause uint64, by ledger.Lock) (now ledger.Lock, err error) {
+	if err := s.spend(func(state *ledger.State) error {
+		state.Lock = state.Lock.Narrow(by)
+		now = state.Lock
+		return nil
+	}); err != nil || now == s.state().Lock {
+		return now, err
+	}
+	s.update(func(r *store.Record) { r.Lock = now })
+	if err := s.recordOnly(receipt.Lock{Cause: cause, Origin: now.Origin}); err != nil {
+		return now, err
+	}
+	return now, s.save()
+}
+
+// inheritLock gives a new session the lock of its server, and of the session that it was restored from.
+func (s *Session) inheritLock() error {
+	var inherited store.Record
+	var err error
+	if s.plan.Server != "" {
+		err = s.ledger.Share(s.plan.Server.Path(ledgerFile))
+	}
+	if err == nil && s.plan.Restore != "" {
+		inherited, err = s.plan.Restore.Load()
+	}
+	if err == nil {
+		_, err = s.narrow(0, inherited.Lock)
+	}
+	return err
+}

@@ -1,0 +1,78 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/host/safetext"
+)
+
+// maxChoices of a drop-down list are shown to a person.
+const maxChoices = 1000
+
+// Glimpse is what a person's look or input came to.
+type Glimpse struct {
+	PNG     []byte   // the viewport, if it was drawn
+	Choices []string // then, those of the drop-down list that has the focus
+	Notes   []string
+	Loaded  bool // a document was committed
+}
+
+// Look lets the page run for a person, and draws it if it may have changed. view is the seq of
+// the view verb that answers for it. While a verb has the page, it soon fails with a timeout.
+func (s *Session) Look(view uint64) (Glimpse, *verb.Error) {
+	const patience = 50 * time.Millisecond
+	return s.attend(view, patience, func(t *turn, glimpse *Glimpse) error {
+		reply, err := t.Page.Draw(func(hide []string) *wire.Call {
+			return &wire.Call{Watch: &wire.Watch{Hide: hide,
+				Again: hide != nil}}
+		})
+		if reply == nil {
+			return err
+		}
+		glimpse.PNG = reply.Picture.PNG
+		for _, choice := range reply.Choices[:min(len(reply.Choices), maxChoices)] {
+			glimpse.Choices = append(glimpse.Choices, safetext.Clip(s.clean.Line(choice), 200))
+		}
+		return nil
+	})
+}
+
+// Input passes on what a person did. mayDrive is asked while no verb can change who has control.
+func (s *Session) Input(view uint64, input wire.Input, mayDrive func() *verb.Error) (Glimpse, *verb.Error) {
+	return s.attend(view, s.plan.Args.Duration(verb.ArgVerbTimeout), func(t *turn, _ *Glimpse) error {
+		if failure := mayDrive(); failure != nil {
+			return failure
+		}
+		delta, traverses := map[string]int{"back": -1, "reload": 0, "forward": 1}[input.Kind]
+		switch {
+		case !traverses:
+			return t.Page.Input(input)
+		case t.Page.CanTraverse(delta):
+			return t.Page.Traverse(delta, false)
+		}
+		return nil
+	})
+}
+
+// attend runs a part of the view verb, if the page is free within some time.
+func (s *Session) attend(view uint64, patience time.Duration, work func(*turn, *Glimpse) error) (glimpse Glimpse, _ *verb.Error) {
+	row, _ := verb.Find("view")
+	t := s.newTurn(s.desk, row, nil, verb.Command{})
+	t.Seq = view
+	if err := s.desk.acquire(context.Background(), patience, row.Name); err != nil {
+		return glimpse, err
+	}
+	defer s.desk.release()
+	failure := t.inside(context.Background(), func() *verb.Error {
+		defer t.drive()()
+		return verb.AsError(work(t, &glimpse), verb.Internal)
+	})
+	glimpse.Notes, glimpse.Loaded = t.Answer.Notes(), t.Answer.Loaded()
+	if failure == nil || failure.Code == verb.AwaitingApproval { // which the person sees among the held requests
+		return glimpse, nil
+	}
+	return glimpse, verb.Errorf(failure.Code, "%s", s.clean.Line(failure.Message))
+}

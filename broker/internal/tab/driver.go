@@ -1,0 +1,142 @@
+package tab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"h5i.dev/h5i/broker/internal/child"
+	"h5i.dev/h5i/broker/internal/feed"
+	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/renderer/wire"
+)
+
+const (
+	// maxRef keeps a renderer from making ref numbers wrap around.
+	maxRef = 1 << 48
+	// maxTold notes are taken from one reply.
+	maxTold = 20
+)
+
+// Driver is one verb's use of a set of tabs. It belongs to one goroutine.
+type Driver struct {
+	set    *Set
+	ctx    context.Context // ends when the verb is out of time or cancelled
+	byUser bool            // the verb stands for a person's own action
+	loaded bool
+	hops   int // navigations that pages have asked for
+}
+
+// Drive starts a verb's use of the set. The caller sees to it that no other Driver is in use.
+func (s *Set) Drive(ctx context.Context, cause uint64, byUser bool) *Driver {
+	s.cause.Store(cause)
+	s.downloads.Store(0)
+	if _, shown := s.Current().shown(); shown != nil {
+		shown.forgetFailures()
+	}
+	return &Driver{set: s, ctx: ctx, byUser: byUser}
+}
+
+// Tab returns the current tab.
+func (d *Driver) Tab() *Tab { return d.set.Current() }
+
+// Loaded reports whether the verb has committed a document.
+func (d *Driver) Loaded() bool { return d.loaded }
+
+// Require returns the current tab's URL, or fails if it has no page.
+func (d *Driver) Require() (*policy.URL, error) {
+	if here := d.Tab().Location(); here != nil {
+		return here, nil
+	}
+	failure := verb.Errorf(verb.NotActionable, "no page is loaded, since the URL that was opened gave a download or no content")
+	return nil, verb.Hint(failure, "Go to one", d.set.Plan.Command("navigate", "URL"))
+}
+
+// Call runs one call in the current tab's renderer, and takes in what its reply says
+// of the page. The reply's failure and navigation are left to Follow.
+func (d *Driver) Call(call *wire.Call) (*wire.Reply, error) {
+	if _, err := d.Require(); err != nil {
+		return nil, err
+	}
+	t := d.Tab()
+	r, _ := t.shown()
+	reply, err := d.exchange(t, r, call)
+	if err != nil {
+		return nil, r.explainFailedCall(err)
+	}
+	return reply, d.drainConsole(call, reply)
+}
+
+func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, error) {
+	late, err := r.link.Finish(d.ctx)
+	if late != nil {
+		err = d.absorb(t, r, late)
+	}
+	if err != nil {
+		return nil, err
+	}
+	deadline, _ := d.ctx.Deadline()
+	call.Budget = max(time.Until(deadline), time.Millisecond)
+	reply, err := r.link.Call(d.ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	return reply, d.absorb(t, r, reply)
+}
+
+// explainFailedCall returns a verb's failure, and ends a renderer that is of no more use.
+func (r *renderer) explainFailedCall(err error) *verb.Error {
+	if failure, coded := errors.AsType[*verb.Error](err); coded {
+		return failure
+	}
+	switch {
+	case errors.Is(err, child.ErrBusy):
+		return verb.Errorf(verb.Timeout, "the page is still at work that cannot be interrupted, such as a large layout. "+
+			"It is kept, and the next verb waits for it; navigate leaves it at once")
+	case errors.Is(err, wire.ErrTooLarge):
+		return verb.Errorf(verb.Limit, "it is too large for the renderer: the %v", err)
+	case errors.Is(err, child.ErrHung):
+		return verb.Errorf(verb.Timeout, "%s", r.lose(err))
+	}
+	return verb.Errorf(verb.SessionDied, "%s", r.lose(err))
+}
+
+// Distrust ends the current tab's renderer for something that it sent.
+func (d *Driver) Distrust(sent string) error {
+	r, _ := d.Tab().shown()
+	return r.explainFailedCall(violation(sent))
+}
+
+// Ask runs a call that only reads. If the page leaves meanwhile, the answer is
+// about a page that has gone, so it asks again.
+func (d *Driver) Ask(call *wire.Call) (*wire.Reply, error) {
+	for {
+		reply, err := d.Call(call)
+		if err != nil {
+			return nil, err
+		}
+		if reply.Navigation == nil || d.hops > maxHops {
+			return reply, d.failureOf(reply)
+		}
+		reply.Failure, reply.Navigation.Automatic = nil, true
+		if err := d.Follow(reply, nil); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// drainConsole follows each call, since the console keeps only so much and goes with its document.
+func (d *Driver) drainConsole(after *wire.Call, reply *wire.Reply) error {
+	if !d.set.Plan.HearsConsole() || after.Console != nil {
+		return nil
+	}
+	logged, err := d.Call(&wire.Call{Console: &wire.Console{Clear: true}})
+	if err != nil {
+		return err
+	}
+	d.set.tell(feed.Logged{Entries: d.Console(logged)})
+	reply.Navigation = cmp.Or(reply.Navigation, logged.Navigation)
+	return nil
+}

@@ -1,0 +1,100 @@
+package tab
+
+import (
+	"context"
+	"errors"
+
+	"h5i.dev/h5i/broker/internal/fetch"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/renderer/wire"
+)
+
+// Flight is a request that the broker itself makes for a verb, such as a form's.
+// If it is held for approval the verb ends, and Resume carries on from there.
+type Flight struct {
+	request *wire.Request
+	visit   *visit // nil if it is no navigation
+	cancel  context.CancelCauseFunc
+	held    chan error    // one at a time, as each redirect may be held again
+	landed  chan struct{} // closed once the rest is set
+
+	response *Response
+	err      error
+}
+
+// Held ends the verb that waits for the flight.
+func (f *Flight) Held(_ uint64, why error) { f.held <- why }
+
+// Released does nothing, since whoever approves a flight resumes it.
+func (f *Flight) Released(uint64) {}
+
+// Send makes a request of h5i's own, which may have to wait for a person.
+func (d *Driver) Send(request *fetch.Request) (*Response, error) { return d.fly(request, nil) }
+
+// Get makes one that only reads, and so is never held. Several may run at once.
+func (d *Driver) Get(request *fetch.Request) (*Response, *verb.Error) {
+	request.Cause, request.Top = d.set.cause.Load(), d.Tab().Location()
+	response, err := d.set.fetchWhole(d.ctx, request)
+	if err != nil {
+		return nil, d.explain(&request.Request, err)
+	}
+	return response, nil
+}
+
+func (d *Driver) fly(request *fetch.Request, v *visit) (*Response, error) {
+	s := d.set
+	if errors.Is(d.ctx.Err(), context.Canceled) {
+		return nil, verb.Cancelled()
+	}
+	d.AbandonFlight()
+	ctx, cancel := context.WithCancelCause(s.Alive)
+	f := &Flight{request: &request.Request, visit: v, cancel: cancel, held: make(chan error, 1), landed: make(chan struct{})}
+	request.Cause, request.Top, request.Waiter = s.cause.Load(), d.Tab().Location(), f
+	s.Work.Go(func() {
+		defer close(f.landed)
+		defer cancel(nil)
+		f.response, f.err = s.fetchWhole(ctx, request)
+	})
+	return d.await(f)
+}
+
+func (d *Driver) await(f *Flight) (*Response, error) {
+	defer context.AfterFunc(d.ctx, func() { f.cancel(context.Cause(d.ctx)) })()
+	select {
+	case why := <-f.held:
+		d.set.flight = f
+		return nil, why
+	case <-f.landed:
+	}
+	d.set.flight = nil
+	if f.err != nil {
+		return nil, d.explain(f.request, f.err)
+	}
+	return f.response, nil
+}
+
+func (d *Driver) explain(request *wire.Request, err error) *verb.Error {
+	if failure, ok := errors.AsType[*fetch.Error](err); ok {
+		return d.Tab().explain(request, failure)
+	}
+	return verb.AsError(err, verb.Internal)
+}
+
+// Resume carries on with a flight that a person has approved. It follows a navigation
+// to its end, and returns the response to any other request.
+func (d *Driver) Resume(f *Flight) (*Response, error) {
+	response, err := d.await(f)
+	if err != nil || f.visit == nil {
+		return response, err
+	}
+	return nil, d.Follow(d.arrive(*f.visit, response))
+}
+
+// AbandonFlight withdraws a held form, as browsers drop a navigation for the next.
+func (d *Driver) AbandonFlight() {
+	if f := d.set.flight; f != nil {
+		f.cancel(nil)
+		<-f.landed
+		d.set.flight = nil
+	}
+}

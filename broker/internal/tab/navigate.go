@@ -1,0 +1,183 @@
+package tab
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"h5i.dev/h5i/broker/internal/feed"
+	"h5i.dev/h5i/broker/internal/fetch"
+	"h5i.dev/h5i/broker/internal/history"
+	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/renderer/wire"
+)
+
+const (
+	// maxHops bounds the navigations that a page can chain within one verb.
+	maxHops = 20
+	// maxKept is the size of the largest form, or answer to one, that a history entry keeps.
+	maxKept = 2 << 20
+)
+
+// visit is a top-level navigation that needs a document.
+type visit struct {
+	request   wire.Request // its Origin is empty if the user asked for it
+	activated bool         // an action led straight to it
+	replace   bool
+	traversal bool // to an entry that the history has, delta steps away
+	delta     int
+	download  bool
+	filename  string
+}
+
+// Follow takes a call's outcome, and carries out the navigations that it leads
+// to. A nil reply means that the page was kept.
+func (d *Driver) Follow(reply *wire.Reply, err error) error {
+	for direct := !d.loaded; err == nil && reply != nil; direct = false {
+		navigation := reply.Navigation
+		if err := d.failureOf(reply); err != nil || navigation == nil {
+			return err
+		}
+		d.hops++
+		if d.hops > maxHops {
+			d.set.note("the page navigated %d times in a row, and was stopped here", maxHops)
+			return nil
+		}
+		reply, err = d.obey(navigation)
+		wasAskedFor := direct && !navigation.Automatic
+		if err != nil && !wasAskedFor && !verb.IsFinal(err) && d.set.Loss() == "" {
+			d.set.note("the page tried to leave, and stayed: %v", err)
+			return nil
+		}
+	}
+	return err
+}
+
+// obey carries out a navigation that the page wants.
+func (d *Driver) obey(navigation *wire.Navigation) (*wire.Reply, error) {
+	t := d.Tab()
+	if navigation.Delta != 0 || navigation.Reload {
+		if !d.CanTraverse(navigation.Delta) {
+			return nil, nil // as history.go does in any browser
+		}
+		return d.traverse(navigation.Delta, false)
+	}
+	request := navigation.Request
+	// An empty origin would pass for the user's own request, which gets Strict cookies.
+	request.Origin = cmp.Or(request.Origin, t.Location().Origin())
+	if _, shown := t.shown(); !shown.requests.Delivered(request.Origin) {
+		return nil, d.Distrust("a navigation from an origin that it was never given")
+	}
+	request.Mode, request.Credentials, request.Redirect, request.Stream = "", "", "", false
+	request.Method = strings.ToUpper(request.Method)
+	return d.visit(visit{
+		request: request, activated: d.byUser && !navigation.Automatic,
+		replace: navigation.Replace, download: navigation.Download, filename: navigation.Filename,
+	})
+}
+
+// GoTo navigates as from the address bar.
+func (d *Driver) GoTo(to *policy.URL) error {
+	t := d.Tab()
+	here := t.Location()
+	d.set.mu.Lock()
+	t.wanted = to
+	d.set.mu.Unlock()
+	if here != nil && to.Fragment() != "" && to.Fragment() != here.Fragment() && to.WithoutFragment() == here.WithoutFragment() {
+		t.history.Add(history.Entry{URL: to.String(), Document: t.entry}, false)
+		return d.Follow(d.moveWithinDocument(to))
+	}
+	return d.Follow(d.visit(visit{
+		request: wire.Request{Method: http.MethodGet, URL: to.String()},
+		replace: here != nil && here.String() == to.String() && !t.entry.Posted,
+	}))
+}
+
+// ShowHTML loads a document that came from no server.
+func (d *Driver) ShowHTML(markup []byte) error {
+	blank, _ := policy.Parse("about:blank")
+	load := wire.Load{Status: http.StatusOK, Headers: []wire.Header{{Name: "content-type", Value: "text/html"}}, Body: markup}
+	return d.Follow(d.commit(visit{}, blank, &history.Document{URL: blank.String()}, load))
+}
+
+// visit fetches a document and commits it, or saves it, or keeps the page.
+func (d *Driver) visit(v visit) (*wire.Reply, error) {
+	v.request.Destination = wire.ForDocument
+	d.concealTyped()
+	if to, err := policy.Parse(v.request.URL); err == nil && to.HTTP() && !to.SameSite(d.Tab().Location()) {
+		// It starts while the request is on its way. A failure comes up again in commit.
+		_ = d.set.Warm()
+	}
+	response, err := d.fly(&fetch.Request{Request: v.request, Typed: v.request.Origin == "", Activated: v.activated}, &v)
+	if err != nil {
+		return nil, err
+	}
+	return d.arrive(v, response)
+}
+
+// arrive does with a navigation's response what its status and type call for.
+func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
+	s, t := d.set, d.Tab()
+	if response.Status == http.StatusNoContent || response.Status == http.StatusResetContent {
+		s.note("the server answered %d, with no content, so the page stays", response.Status)
+		return nil, nil
+	}
+	file, isDownload := response.asDownload()
+	// Another origin's file is not a page's to rename, so browsers ignore the attribute there.
+	if v.download && response.URL.Origin() == v.request.Origin && response.Status < http.StatusBadRequest {
+		file.name, isDownload = v.filename, true
+	}
+	if isDownload {
+		s.tell(feed.Diverted{URL: s.Clean.URL(response.URL), Status: response.Status})
+		return nil, s.saveDownload(file)
+	}
+	load := wire.Load{Status: response.Status, Headers: response.headers, Body: response.Body, Referrer: response.referrer}
+	entry := &history.Document{URL: response.URL.WithoutFragment(), Posted: response.method == http.MethodPost}
+	entry.Request = wire.Request{Origin: v.request.Origin, Referrer: v.request.Referrer, ReferrerPolicy: v.request.ReferrerPolicy}
+	if entry.Posted && len(v.request.Body) <= maxKept {
+		entry.Request = v.request
+	}
+	if entry.Posted && len(load.Body) <= maxKept {
+		entry.Kept = &load
+	}
+	if earlier, _ := t.history.Peek(v.delta); v.traversal && earlier.URL == response.URL.String() {
+		// The entries that the page made before stay its own.
+		*earlier.Document = *entry
+		entry = earlier.Document
+	}
+	return d.commit(v, response.URL, entry, load)
+}
+
+// commit makes a document the tab's, and has the renderer load it.
+func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load wire.Load) (*wire.Reply, error) {
+	s, t := d.set, d.Tab()
+	d.AbandonFlight()
+	if r, _ := t.shown(); r != nil && s.Plan.Script() && !r.link.IsBusy() {
+		if _, err := d.Call(&wire.Call{Unload: &wire.Unload{}}); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.adopt(url, load.Status); err != nil {
+		return nil, err
+	}
+	if v.traversal {
+		t.history.Move(v.delta)
+	}
+	if t.history.Current().Document != entry {
+		t.history.Add(history.Entry{URL: url.String(), Document: entry}, v.replace || v.traversal)
+	}
+	t.entry, d.loaded = entry, true
+	s.tell(feed.Loaded{})
+	s.Clean.Vault.ExpireStandIns()
+	load.URL, load.NextRef, load.History = url.String(), s.nextRef, t.history.Position()
+	switch {
+	case v.traversal && v.delta == 0:
+		load.Arrival = wire.ByReload
+	case v.traversal:
+		load.Arrival = wire.ByHistory
+	}
+	t.loading.Store(true)
+	defer t.loading.Store(false)
+	return d.Call(&wire.Call{Load: &load})
+}

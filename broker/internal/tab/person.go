@@ -1,0 +1,40 @@
+package tab
+
+import (
+	"h5i.dev/h5i/renderer/wire"
+)
+
+// maxTyped fields that a person has filled in are remembered.
+const maxTyped = 100
+
+// Input passes on one thing that a person did.
+func (d *Driver) Input(input wire.Input) error {
+	reply, err := d.Call(&wire.Call{Input: &input})
+	if err == nil {
+		// Only the last state of a field is kept: a mask for each of its beginnings would spell it out.
+		d.set.typed = reply.Typed[:min(len(reply.Typed), maxTyped)]
+	}
+	return d.Follow(reply, err)
+}
+
+// HandBack ends a person's turn, after which every ref is stale.
+func (d *Driver) HandBack(private bool) error {
+	d.concealTyped()
+	if d.Tab().Location() == nil {
+		return nil
+	}
+	return d.Follow(d.Call(&wire.Call{HandBack: &wire.HandBack{Private: private}}))
+}
+
+// concealTyped keeps what a person has typed from later output. It is called when the page is left or handed back.
+func (d *Driver) concealTyped() {
+	vault := d.set.Clean.Vault
+	for _, field := range d.set.typed {
+		if field.Masked {
+			vault.Conceal(field.Value)
+		} else if vault.IsPrivate() {
+			vault.KeepOutOfRecords(field.Value)
+		}
+	}
+	d.set.typed = nil
+}

@@ -1,0 +1,159 @@
+package tab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"h5i.dev/h5i/broker/internal/child"
+	"h5i.dev/h5i/broker/internal/feed"
+	"h5i.dev/h5i/broker/internal/plan"
+	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/receipt"
+	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox"
+	"h5i.dev/h5i/sandbox/host/safetext"
+)
+
+var errRetired = errors.New("the renderer is no longer needed")
+
+func violation(what string) error { return fmt.Errorf("%w: it sent %s", child.ErrProtocol, what) }
+
+// renderer is one renderer, which only ever gets documents of one site.
+type renderer struct {
+	set     *Set
+	process *child.Process
+	link    *child.Link
+	checked bool // its confinement is on record
+
+	alive  context.Context // ends with it, and so do its documents' requests
+	end    context.CancelFunc
+	losing sync.Once
+	reason string
+}
+
+// Warm makes sure that a fresh renderer is at hand.
+func (s *Set) Warm() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.warm()
+}
+
+func (s *Set) takeSpare() (*renderer, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := s.warm()
+	r := s.spare
+	s.spare = nil
+	return r, err
+}
+
+func (s *Set) warm() error {
+	if s.closed {
+		return verb.Errorf(verb.NoSession, "the session has ended")
+	}
+	if s.spare != nil && s.spare.link.Err() == nil {
+		return nil
+	}
+	process, err := s.startProcess()
+	if err != nil {
+		return verb.Errorf(verb.Unavailable, "a renderer could not be started: %v", err)
+	}
+	r := &renderer{set: s, process: process}
+	r.alive, r.end = context.WithCancel(s.Alive)
+	r.link = child.Connect(process.From, process.To, startMessage(s.Plan), r)
+	s.spare = r
+	go r.watch()
+	return nil
+}
+
+func (s *Set) startProcess() (*child.Process, error) {
+	if s.Plan.Unsplit {
+		return child.RunInside(s.Serve)
+	}
+	return child.Spawn()
+}
+
+func startMessage(p *plan.Plan) *wire.Start {
+	start := &wire.Start{
+		Confine: p.WhyUnconfined() == "",
+		Script:  p.Script(), ScriptTimeout: p.Args.Duration(verb.ArgScriptTimeout),
+		Width: p.Width, Height: p.Height, UserAgent: p.UserAgent(), Language: p.Args.Text(verb.ArgLanguage),
+	}
+	if !p.Unsplit {
+		start.MemoryLimit = p.Args.Size(verb.ArgMaxMemory)
+	}
+	if start.Script {
+		start.TimeZone, start.TimeZoneData = child.LocalTimeZone()
+	}
+	return start
+}
+
+// watch notices a renderer that goes between verbs.
+func (r *renderer) watch() {
+	select {
+	case <-r.link.Done():
+	case <-r.process.Exited:
+		r.link.End(os.ErrProcessDone)
+	}
+	r.lose(r.link.Err())
+	if reason := r.set.Loss(); reason != "" {
+		r.set.tell(feed.Lost{Reason: reason})
+	}
+}
+
+// stop ends a renderer that is no longer needed.
+func (r *renderer) stop() { r.lose(errRetired) }
+
+// lose ends the renderer, and returns why it has gone.
+func (r *renderer) lose(cause error) string {
+	r.losing.Do(func() {
+		r.link.End(cause)
+		r.end()
+		switch s := r.set; {
+		case errors.Is(cause, errRetired), errors.Is(cause, context.Canceled):
+			r.process.Kill()
+			if s.Plan.Lasts() { // a command that is about to exit need not wait
+				<-r.process.Exited
+			}
+			r.reason = errRetired.Error()
+		case errors.Is(cause, child.ErrHung), errors.Is(cause, child.ErrProtocol):
+			r.process.Kill()
+			r.reason = cause.Error()
+			s.forget(r)
+		default:
+			r.reason = r.process.ExplainExit(s.Plan.Args.Text(verb.ArgMaxMemory))
+			s.forget(r)
+		}
+	})
+	return r.reason
+}
+
+// forget takes in the loss of a renderer.
+func (s *Set) forget(r *renderer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current.renderer == r {
+		s.lost = r.reason
+	}
+}
+
+// checkConfinement records what confinement the renderer got. It says so before
+// it has seen any page, so this is one thing that it can be believed about.
+func (r *renderer) checkConfinement() error {
+	s, ready := r.set, r.link.Ready()
+	if r.checked || s.Plan.WhyUnconfined() != "" {
+		return nil
+	}
+	r.checked = true
+	if ready.Confined {
+		return s.Record(receipt.Sandbox{Confined: true, Detail: sandbox.RendererConfinement})
+	}
+	detail := safetext.Clip(s.Clean.Line(ready.Reason), 300)
+	caveat := "the renderer is not confined: " + detail
+	s.tell(feed.Unconfined{Note: caveat})
+	s.note("%s", caveat)
+	return s.Record(receipt.Sandbox{Detail: detail})
+}

@@ -1,0 +1,61 @@
+package verb
+
+// The arguments of actions.
+var (
+	ArgTyped = Arg{Name: "text", Kind: Text, Placeholder: "TEXT", Positional: true, Required: true, mayBeEmpty: true, Private: true,
+		Help: "the field's new value; '$H5I_SECRET_NAME', in single quotes, stands for a granted secret"}
+	ArgKey = Arg{Name: "key", Kind: Text, Placeholder: "KEY", Positional: true, Required: true,
+		Help: "such as Enter, Escape, ArrowDown, Shift+Tab or Control+a"}
+	ArgKeyTarget = Arg{Name: "target", Kind: Text, Placeholder: "TARGET", Help: "focus this element first"}
+	ArgOptions   = Arg{Name: "option", Kind: Text, Placeholder: "OPTION",
+		Positional: true, Required: true, Repeated: true, mayBeEmpty: true,
+		Help: "an option's label or value"}
+	ArgFiles = Arg{Name: "file", Kind: Path, Placeholder: "FILE", Positional: true, Required: true, Repeated: true,
+		Help: "a file under the directory in which the session was opened"}
+	ArgWhere = Arg{Name: "where", Kind: Text, Placeholder: "WHERE", Positional: true, Default: "down",
+		Help: "down (the default), up, left, right, top or bottom; or a TARGET to bring into view"}
+	ArgPixels = Arg{Name: "pixels", Kind: Count, Placeholder: "PIXELS", Positional: true,
+		Help: "how far, if not most of a screen"}
+	ArgScroller = Arg{Name: "target", Kind: Text, Placeholder: "TARGET", Help: "scroll inside this element, and not the page"}
+)
+
+func actionVerbs() []Verb {
+	onTarget := func(name, summary, example string) Verb {
+		return Verb{
+			Name: name, Effect: Acts, Summary: summary, Args: []Arg{ArgTarget},
+			Examples: []string{"h5i browser " + name + " " + example},
+		}
+	}
+	return inGroup("Act on the page", []Arg{ArgSession, ArgTimeout},
+		onTarget("click", "Click an element", "@e1"),
+		Verb{
+			Name: "type", Effect: Acts, Summary: "Replace the value of a field",
+			Help:       "What is typed is never written to the receipt. Put -- before text that starts with a dash.",
+			Examples:   []string{"h5i browser type @e2 'serde json'", "h5i browser type '#password' '$H5I_SECRET_PASS'"},
+			SuggestFor: []string{"fill", "input"}, Args: []Arg{ArgTarget, ArgTyped},
+		},
+		Verb{
+			Name: "press", Effect: Acts, Summary: "Press a key in the focused element",
+			Examples: []string{"h5i browser press Enter"}, SuggestFor: []string{"key"}, Args: []Arg{ArgKey, ArgKeyTarget},
+		},
+		Verb{
+			Name: "select", Effect: Acts, Summary: "Choose options in a list",
+			Examples: []string{"h5i browser select @e4 Green"}, Args: []Arg{ArgTarget, ArgOptions},
+		},
+		onTarget("check", "Tick a checkbox or choose a radio button", "@e5"),
+		onTarget("uncheck", "Clear a checkbox", "@e5"),
+		onTarget("submit", "Submit a form, or the form of a field", "form"),
+		onTarget("hover", "Move the pointer over an element", "@e1"),
+		Verb{
+			Name: "scroll", Effect: Acts, Summary: "Scroll the page, or bring an element into view",
+			Help:     "A snapshot always holds the whole page. Scroll to make a page's script load more.",
+			Examples: []string{"h5i browser scroll bottom", "h5i browser scroll down 300", "h5i browser scroll @e1"},
+			Args:     []Arg{ArgWhere, ArgPixels, ArgScroller},
+		},
+		Verb{
+			Name: "upload", Effect: Acts, Summary: "Attach files to a file field",
+			Help:     "No file is taken from h5i's state, from a dot-directory or dot-file, or through a link that leads out.",
+			Examples: []string{"h5i browser upload @e6 report.pdf"}, Args: []Arg{ArgTarget, ArgFiles},
+		},
+	)
+}
