@@ -192,7 +192,8 @@ func (m *lineMaker) reorder() {
 
 func textFragment(s *cssvalue.Style, x, width, baseline float64) Fragment {
 	metrics := s.Font.Metrics()
-	return Fragment{Rect: Rect{X: x, Y: baseline - metrics.Ascent, Width: width, Height: metrics.Ascent + metrics.Descent}, Baseline: baseline}
+	cell := Rect{X: x, Y: baseline - metrics.Ascent, Width: width, Height: metrics.Ascent + metrics.Descent}
+	return Fragment{Rect: cell, Baseline: baseline}
 }
 
 // setLine gives a place to each item of the line, in the coordinates of the block.

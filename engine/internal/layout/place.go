@@ -95,7 +95,8 @@ func (b *Box) placeIn(container Matrix, p *placement) {
 			return otherwise
 		}
 		x, y := at(left, 0), at(top, 0)
-		p.clip = &Clip{Box: b, Rect: Rect{X: x, Y: y, Width: max(0, at(right, b.Width)-x), Height: max(0, at(bottom, b.Height)-y)}, Outer: p.clip}
+		kept := Rect{X: x, Y: y, Width: max(0, at(right, b.Width)-x), Height: max(0, at(bottom, b.Height)-y)}
+		p.clip = &Clip{Box: b, Rect: kept, Outer: p.clip}
 	}
 }
 

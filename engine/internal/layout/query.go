@@ -81,7 +81,8 @@ func (v *View) Metrics(element *dom.Node) (m Metrics) {
 		return m
 	}
 	content := b.ContentRect()
-	m.ClientLeft, m.ClientTop, m.Content = b.Border[left], b.Border[top], Rect{X: b.Padding[left], Y: b.Padding[top], Width: content.Width, Height: content.Height}
+	m.ClientLeft, m.ClientTop = b.Border[left], b.Border[top]
+	m.Content = Rect{X: b.Padding[left], Y: b.Padding[top], Width: content.Width, Height: content.Height}
 	if element == v.ScrollingElement() {
 		b = v.root
 	}

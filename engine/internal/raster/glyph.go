@@ -70,7 +70,8 @@ func (c *Glyphs) Draw(s Surface, f *font.Font, glyphs []font.Glyph, m geom.Matri
 	isUpright := m.B == 0 && m.C == 0 && m.A == m.D && size > 0 && size <= maxCachedSize
 	for _, g := range glyphs {
 		placed := m.Times(geom.Translate(g.X, g.Y))
-		if !geom.Enclosing(placed.Bounds(geom.Rect{X: -f.Size, Y: -2 * f.Size, Width: 5 * f.Size, Height: 3 * f.Size})).Overlaps(s.Area) || drawBitmap(s, f, g, placed) {
+		reach := geom.Rect{X: -f.Size, Y: -2 * f.Size, Width: 5 * f.Size, Height: 3 * f.Size}
+		if !geom.Enclosing(placed.Bounds(reach)).Overlaps(s.Area) || drawBitmap(s, f, g, placed) {
 			continue
 		}
 		if !isUpright {
@@ -123,7 +124,8 @@ func drawBitmap(s Surface, f *font.Font, g font.Glyph, m geom.Matrix) bool {
 // DrawPicture stretches pixels over a rectangle.
 func (s Surface) DrawPicture(pixels *image.RGBA, r geom.Rect, m geom.Matrix, smooth bool) {
 	if shape := geom.Rectangle(r).Shape(m, false); shape.Bounds().Overlaps(s.Area) {
-		s.Fill(shape, Picture(pixels, geom.Point{X: r.Width, Y: r.Height}, geom.Magnification(m), smooth).Under(m.Times(geom.Translate(r.X, r.Y))))
+		picture := Picture(pixels, geom.Point{X: r.Width, Y: r.Height}, geom.Magnification(m), smooth)
+		s.Fill(shape, picture.Under(m.Times(geom.Translate(r.X, r.Y))))
 	}
 }
 

@@ -28,7 +28,10 @@ func (r *realm) defineRect(c class[*geom.Rect]) {
 	})
 	c.static("fromRect", 0, func(a args) Value {
 		from := a.options(0)
-		return r.wrap(c.definition.name, &geom.Rect{X: from.floatOr("x", 0), Y: from.floatOr("y", 0), Width: from.floatOr("width", 0), Height: from.floatOr("height", 0)})
+		return r.wrap(c.definition.name, &geom.Rect{
+			X: from.floatOr("x", 0), Y: from.floatOr("y", 0),
+			Width: from.floatOr("width", 0), Height: from.floatOr("height", 0),
+		})
 	})
 	for i, name := range [...]string{"x", "y", "width", "height"} {
 		part := func(rect *geom.Rect) *float64 { return [...]*float64{&rect.X, &rect.Y, &rect.Width, &rect.Height}[i] }
@@ -155,8 +158,7 @@ func (r *realm) defineRangeGeometry(c class[*liveRange]) {
 		var union geom.Rect
 		for i, rect := range rects(g) {
 			if i > 0 {
-				x, y := min(rect.X, union.X), min(rect.Y, union.Y)
-				rect = geom.Rect{X: x, Y: y, Width: max(rect.Right(), union.Right()) - x, Height: max(rect.Bottom(), union.Bottom()) - y}
+				rect = rect.Union(union)
 			}
 			union = rect
 		}
