@@ -14,7 +14,7 @@ func (e *Engine) Eval(source string) (result string, err error) {
 	r, settled := e.realmOf(e.page.Top), false
 	fail := func(thrown Value) { settled, err = true, page.Fail(page.ScriptError, "%s", r.inspect(thrown, 0)) }
 	r.run(func() {
-		r.then(r.promised(func() Value { return r.evaluate("eval", allowingAwait(source)) }), func(value Value) {
+		r.then(r.promised(func() Value { return r.execute(lower.Console("eval", source)) }), func(value Value) {
 			if thrown := r.vm.Try(func() { result, settled = r.toJSON(value), true }); thrown != nil {
 				fail(thrown.Value())
 			}
@@ -31,21 +31,6 @@ func (e *Engine) Eval(source string) (result string, err error) {
 		e.page.Note(note.Note{Kind: note.ValueLost})
 	}
 	return either(settled, result, "null"), err
-}
-
-// allowingAwait wraps source that is valid only inside an async function.
-func allowingAwait(source string) string {
-	forms := []string{source, "(async()=>(" + source + "\n))()", lower.AsyncCall(source)}
-	// As a script, await (x) is valid too: it calls a function of that name.
-	if lower.AwaitsAtTop(source) {
-		forms = forms[1:]
-	}
-	for _, form := range forms {
-		if _, err := lower.Script("eval", form); err == nil {
-			return form
-		}
-	}
-	return source
 }
 
 func (r *realm) toJSON(value Value) string {

@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/script/lower"
 )
 
 // The events that have on… attributes. Touch events are left out, since pages take them as the sign of a phone.
@@ -114,9 +115,9 @@ func (r *realm) compiledHandler(t *eventTarget, l *listener) Value {
 	} else if l.kind == "error" {
 		parameters = "event, source, lineno, colno, error"
 	}
-	source := "(function(){with(this[0])with(this[1])with(this[2])return function on" + l.kind + "(" + parameters + ") {\n" + *l.source + "\n}})"
+	program, err := lower.Handler(r.doc.URL, lower.FunctionParts{Keyword: "function", Name: "on" + l.kind, Parameters: parameters, Body: *l.source})
 	l.source = nil
-	r.run(func() { l.callback = r.call(r.evaluate(r.doc.URL, source), r.array(scopes...)) })
+	r.run(func() { l.callback = r.call(r.execute(program, err), nil, scopes...) })
 	return l.callback
 }
 

@@ -19,7 +19,9 @@ func (r *realm) languageSupport() Value {
 	return r.record(
 		field{"handleKey", handleKey},
 		field{"checkDepth", r.function("", 0, func(_ Value, a args) Value { r.checkJSONDepth(a.str(0)); return nil })},
-		field{"evaluate", r.function("", 0, func(_ Value, a args) Value { return r.evaluate(r.doc.URL, a.str(0)) })},
+		field{"eval", r.globalEval()},
+		field{"makeFunction", r.function("", 0, r.makeFunction)},
+		field{"regExpSupport", r.function("", 0, func(Value, args) Value { return r.regExpSupport() })},
 		field{"intl", r.function("", 0, func(Value, args) Value { return r.intl() })},
 	)
 }
@@ -58,14 +60,15 @@ var regExpSource string
 
 // regExpSupport has the features that slow every match down, and so are added only for scripts that use them.
 func (r *realm) regExpSupport() *goja.Object {
-	return r.library("regexp", regExpSource, r.function("", 0, func(_ Value, a args) Value { return r.matchIndices(a) }))
+	findIndices := r.function("", 0, func(_ Value, a args) Value { return r.matchIndices(a) })
+	return r.library("regexp", regExpSource, r.original.Get("OriginalRegExp"), r.original.Get("RegExp"), findIndices)
 }
 
 //go:embed js/weak.js
 var weakCollectionsSource string
 
-//go:embed js/async_generator.js
-var asyncGeneratorSource string
+//go:embed js/disposable.js
+var disposableSource string
 
 type weakRef struct{ target weak.Pointer[goja.Object] }
 
@@ -140,9 +143,8 @@ func (r *realm) defineLanguageGlobals() {
 	for _, name := range [...]string{"WeakMap", "WeakSet"} {
 		r.lazyGlobal(name, func() Value { return r.library("weak", weakCollectionsSource).Get(name) })
 	}
-	r.lazyGlobal(lower.TemplateHook, func() Value { return r.original.Get("templateAt") })
-	r.lazyGlobal(lower.ChainHook, func() Value { return r.original.Get("invoke") })
-	r.lazyGlobal(lower.GeneratorHook, func() Value { return r.library("generator", asyncGeneratorSource) })
-	r.lazyGlobal(lower.ImportHook, func() Value { return r.function("import", 1, r.importDynamically) })
-	r.lazyGlobal(lower.RegExpHook, func() Value { return r.regExpSupport().Get("literal") })
+	for _, name := range [...]string{"SuppressedError", "DisposableStack", "AsyncDisposableStack"} {
+		r.lazyGlobal(name, func() Value { return r.library("disposable", disposableSource).Get(name) })
+	}
+	r.lazyGlobal(lower.Hooks, r.newHooks)
 }

@@ -1,7 +1,7 @@
 package script
 
 import (
-	"slices"
+	"strconv"
 
 	"github.com/dop251/goja"
 
@@ -16,163 +16,170 @@ type module struct {
 	problem string // why it could not be loaded
 	waiters []func()
 
-	source       string
 	requests     []string
 	dependencies map[string]*module
 	code         func() (*lower.Module, error)
 
 	*lower.Module
-	imports, namespace *goja.Object
-	getters            map[string]Value
-	gate               promise // resolving it runs the body
-	outcome            Value   // the body's promise
+	importGetters, imports *goja.Object // by index, and by name
+	exports                map[string]Value
+	namespace              *goja.Object
+	namespaceGetter        Value
+	body                   Value // a generator
+	linked                 bool
 
 	started, finished bool
-	failure           Value
-	followers         []func(failure Value)
+	visiting          bool // its dependencies are being started, so one that imports it closes a cycle
+	failure           *moduleFailure
+	followers         []func(*moduleFailure)
+}
+
+// moduleFailure is what a module threw, and where.
+type moduleFailure struct {
+	thrown Value
+	at     place
+}
+
+func failureOf(thrown *goja.Exception) *moduleFailure {
+	return &moduleFailure{thrown.Value(), placeOf(thrown.Stack())}
 }
 
 // run links and evaluates a loaded graph, and calls done with what it threw, or nil.
-func (m *module) run(done func(failure Value)) {
-	if thrown := m.r.vm.Try(func() {
-		for _, fresh := range m.instantiate(nil) {
-			fresh.link()
-		}
-	}); thrown != nil {
-		m.started = true
-		m.finish(thrown.Value())
+func (m *module) run(done func(*moduleFailure)) {
+	if failure := m.linkGraph(); failure != nil {
+		done(failure)
+		return
 	}
-	m.evaluate(nil, done)
+	m.evaluate(done)
 }
 
-// instantiate hoists the functions of each module that is new, and appends those modules.
-func (m *module) instantiate(fresh []*module) []*module {
+// linkGraph links every module that is new, or none, so that nothing runs with an import missing.
+func (m *module) linkGraph() *moduleFailure {
+	fresh := m.unlinked(nil, map[*module]bool{})
+	for _, each := range fresh {
+		if _, err := each.code(); err != nil {
+			return &moduleFailure{m.r.syntaxError(err), placeOfSyntaxError(err)}
+		}
+	}
+	thrown := m.r.vm.Try(func() {
+		for _, each := range fresh {
+			each.instantiate()
+		}
+		for _, each := range fresh {
+			each.link()
+		}
+	})
+	if thrown != nil {
+		return failureOf(thrown)
+	}
+	for _, each := range fresh {
+		each.linked = true
+	}
+	return nil
+}
+
+// unlinked appends the modules of a graph that are still to be linked.
+func (m *module) unlinked(found []*module, seen map[*module]bool) []*module {
+	if m.linked || seen[m] {
+		return found
+	}
+	seen[m] = true
+	found = append(found, m)
+	for _, specifier := range m.requests {
+		found = m.dependencies[specifier].unlinked(found, seen)
+	}
+	return found
+}
+
+// instantiate makes the module's functions, and the getters of its exports.
+func (m *module) instantiate() {
 	r := m.r
 	if m.Module != nil {
-		return fresh
+		return
 	}
-	code, err := m.code()
-	if err != nil {
-		panic(r.construct("SyntaxError", str(err.Error())))
+	m.Module = must(m.code())
+	m.importGetters, m.imports, m.exports = r.array(), r.vm.CreateObject(nil), map[string]Value{}
+	generator := r.call(r.execute(m.Program, nil), nil, m.importGetters, m.imports, m.newMeta())
+	m.body = r.call(generator, nil)
+	getters, _ := m.resume("next", undefined)
+	// A binding is told by its getter, so one that is exported twice gets only one.
+	byLocalName := map[string]Value{}
+	for i, export := range m.Exports {
+		if byLocalName[export.Source] == nil {
+			byLocalName[export.Source] = getters.ToObject(r.vm).Get(strconv.Itoa(i))
+		}
+		m.exports[export.Name] = byLocalName[export.Source]
 	}
-	r.supportSource(m.source)
-	m.Module, m.source, m.imports, m.getters, m.gate = code, "", r.vm.CreateObject(nil), map[string]Value{}, r.newPromise()
-	meta := r.record(field{"url", str(m.url)}, field{"resolve", r.function("resolve", 1, func(_ Value, a args) Value {
+}
+
+func (m *module) newMeta() Value {
+	r := m.r
+	resolve := r.function("resolve", 1, func(_ Value, a args) Value {
 		url, err := r.modules.resolve(a.str(0), m.url)
 		if err != nil {
 			r.throwType("%v", err)
 		}
 		return str(url)
-	})})
-	link := r.function("", 1, func(_ Value, a args) Value {
-		for i, getter := range sequence(r, a.at(0), itself) {
-			m.getters[m.Exports[i].Name] = getter
-		}
-		return m.gate.value()
 	})
-	m.outcome = r.call(r.call(must(r.vm.RunProgram(m.Program)), nil, m.imports, meta, link), nil)
-	fresh = append(fresh, m)
-	for _, specifier := range m.Requests {
-		fresh = m.dependency(specifier).instantiate(fresh)
-	}
-	return fresh
+	meta := r.record(field{"url", str(m.url)}, field{"resolve", resolve})
+	ignore(meta.SetPrototype(nil))
+	return meta
 }
 
-func (m *module) dependency(specifier string) *module {
-	if m.dependencies[specifier] == nil {
-		m.r.throwType("the import of '%s' in %s was not loaded", specifier, m.url)
-	}
-	return m.dependencies[specifier]
+// resume runs the body until it yields or ends. method is next or throw.
+func (m *module) resume(method string, value Value) (yielded Value, done bool) {
+	step := m.r.call(m.r.original.Get("resume").ToObject(m.r.vm).Get(method), m.body, value).ToObject(m.r.vm)
+	return step.Get("value"), step.Get("done").ToBoolean()
 }
 
-func (m *module) link() {
-	for _, wanted := range m.Imports {
-		getter := m.dependency(wanted.From).getter(wanted.Source, nil)
-		if getter == nil {
-			panic(m.r.construct("SyntaxError", str("The requested module '"+wanted.From+"' does not provide an export named '"+wanted.Source+"'")))
-		}
-		ignore(m.imports.DefineAccessorProperty(wanted.Name, getter, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
-	}
-}
-
-// getter is https://tc39.es/ecma262/#sec-resolveexport. It returns nil if there is no such export.
-func (m *module) getter(name string, asking []*module) Value {
-	if name == "*" {
-		return m.r.function("", 0, func(Value, args) Value { return m.namespaceObject() })
-	}
-	const longestChain = 100
-	if own := m.getters[name]; own != nil || len(asking) > longestChain {
-		return own
-	}
-	for _, other := range m.Reexports {
-		if other.Name == name {
-			return m.dependency(other.From).getter(other.Source, append(asking, m))
-		}
-	}
-	for _, specifier := range m.Stars {
-		if from := m.dependency(specifier); name != "default" && !slices.Contains(asking, from) {
-			if found := from.getter(name, append(asking, m)); found != nil {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
-func (m *module) exportedNames(seen map[*module]bool) (names []string) {
-	if seen[m] {
-		return nil
-	}
-	seen[m] = true
-	for _, export := range slices.Concat(m.Exports, m.Reexports) {
-		names = append(names, export.Name)
-	}
-	for _, specifier := range m.Stars {
-		names = append(names, m.dependency(specifier).exportedNames(seen)...)
-	}
-	return names
-}
-
-func (m *module) namespaceObject() *goja.Object {
-	if m.namespace == nil {
-		m.namespace = m.r.vm.CreateObject(nil)
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(m.exportedNames(map[*module]bool{})))) {
-			if getter := m.getter(name, nil); getter != nil {
-				ignore(m.namespace.DefineAccessorProperty(name, getter, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
-			}
-		}
-		ignore(m.namespace.DefineDataPropertySymbol(goja.SymToStringTag, str("Module"), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
-	}
-	return m.namespace
-}
-
-// evaluate runs the module after its dependencies, one at a time. importers
-// are those that wait for it, which it must not wait for in turn.
-func (m *module) evaluate(importers []*module, done func(failure Value)) {
-	if m.finished || slices.Contains(importers, m) {
+// evaluate starts the module's dependencies, and runs it once they have finished.
+func (m *module) evaluate(done func(*moduleFailure)) {
+	if m.finished || m.visiting {
 		done(m.failure)
 		return
 	}
-	if m.followers = append(m.followers, done); m.started {
+	m.followers = append(m.followers, done)
+	if m.started {
 		return
 	}
-	m.started, importers = true, append(slices.Clone(importers), m)
-	var next func(i int, failure Value)
-	next = func(i int, failure Value) {
+	m.started, m.visiting = true, true
+	pending := 1 // the loop below counts as one, so that the body cannot run in the middle of it
+	arrived := func(failure *moduleFailure) {
+		pending--
 		switch {
+		case m.finished:
 		case failure != nil:
 			m.finish(failure)
-		case i < len(m.Requests):
-			m.dependencies[m.Requests[i]].evaluate(importers, func(failure Value) { next(i+1, failure) })
-		default:
-			m.gate.resolve(undefined)
-			m.r.then(m.outcome, func(Value) { m.finish(nil) }, m.finish)
+		case pending == 0:
+			m.proceed("next", undefined)
 		}
 	}
-	next(0, nil)
+	for _, specifier := range m.requests {
+		if !m.finished {
+			pending++
+			m.dependencies[specifier].evaluate(arrived)
+		}
+	}
+	m.visiting = false
+	arrived(nil)
 }
 
-func (m *module) finish(failure Value) {
+// proceed runs the body up to its next await, and goes on when that has settled.
+func (m *module) proceed(method string, value Value) {
+	var awaited Value
+	var done bool
+	thrown := m.r.vm.Try(func() { awaited, done = m.resume(method, value) })
+	switch {
+	case thrown != nil:
+		m.finish(failureOf(thrown))
+	case done:
+		m.finish(nil)
+	default:
+		m.r.then(awaited, func(v Value) { m.proceed("next", v) }, func(v Value) { m.proceed("throw", v) })
+	}
+}
+
+func (m *module) finish(failure *moduleFailure) {
 	m.finished, m.failure = true, failure
 	for _, follower := range m.followers {
 		follower(failure)

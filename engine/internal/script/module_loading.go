@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dop251/goja"
+
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/mimetype"
 	"h5i.dev/h5i/engine/internal/page"
@@ -110,8 +112,8 @@ func (r *realm) fetchModule(url string, asker *dom.Node) *module {
 
 func (m *module) arrive(source string) {
 	if m.fetched = true; m.problem == "" {
-		m.source, m.requests = source, lower.Requests(source)
-		m.code = inBackground(func() (*lower.Module, error) { return lower.Compile(m.url, source) })
+		m.requests, m.code = lower.ReadModule(m.url, source)
+		m.code = inBackground(m.code)
 	}
 	for _, waiter := range m.waiters {
 		waiter()
@@ -186,7 +188,7 @@ func (r *realm) moduleJob(n *dom.Node, url, source string) *scriptJob {
 	r.loadGraph(m, func(problem string) { loaded, failed = true, problem != "" })
 	return &scriptJob{isReady: func() bool { return loaded }, run: func() {
 		if !failed {
-			r.run(m.runAndReport)
+			m.runAndReport()
 		}
 		if failed || url != "" {
 			r.page.Fire(n, page.Event{Type: either(failed, "error", "load")})
@@ -195,10 +197,12 @@ func (r *realm) moduleJob(n *dom.Node, url, source string) *scriptJob {
 }
 
 func (m *module) runAndReport() {
-	m.run(func(failure Value) {
-		if failure != nil {
-			m.r.reportError(failure, place{url: m.url})
-		}
+	m.r.run(func() {
+		m.run(func(failure *moduleFailure) {
+			if failure != nil {
+				m.r.reportError(failure.thrown, cmp.Or(failure.at, place{url: m.url}))
+			}
+		})
 	})
 }
 
@@ -209,7 +213,9 @@ func (r *realm) importDynamically(_ Value, a args) Value {
 		base = r.doc.BaseURL()
 	}
 	return r.promised(func() Value {
-		url, err := r.modules.resolve(a.str(0), base)
+		specifier := a.str(0)
+		r.checkImportOptions(a.at(1))
+		url, err := r.modules.resolve(specifier, base)
 		if err != nil {
 			r.throwType("%v", err)
 		}
@@ -220,9 +226,9 @@ func (r *realm) importDynamically(_ Value, a args) Value {
 					p.reject(r.exception("TypeError", "Failed to fetch dynamically imported module: "+url))
 					return
 				}
-				m.run(func(failure Value) {
+				m.run(func(failure *moduleFailure) {
 					if failure != nil {
-						p.reject(failure)
+						p.reject(failure.thrown)
 					} else {
 						p.resolve(m.namespaceObject())
 					}
@@ -231,4 +237,21 @@ func (r *realm) importDynamically(_ Value, a args) Value {
 		})
 		return p.value()
 	})
+}
+
+// checkImportOptions checks only their form, since the type of the response decides what a module is.
+func (r *realm) checkImportOptions(options Value) {
+	if options == undefined {
+		return
+	}
+	given := orUndefined(r.expectObject(options).Get("with"))
+	if given == undefined {
+		return
+	}
+	attributes := r.expectObject(given)
+	for _, key := range attributes.Keys() {
+		if !goja.IsString(attributes.Get(key)) {
+			r.throwType("the import attribute '%s' must be a string", key)
+		}
+	}
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/dop251/goja"
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/charset"
@@ -16,7 +14,6 @@ import (
 	"h5i.dev/h5i/engine/internal/mimetype"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/resource"
-	"h5i.dev/h5i/engine/internal/script/lower"
 	"h5i.dev/h5i/engine/internal/weburl"
 )
 
@@ -115,27 +112,10 @@ func (l *loader) prepare(n *dom.Node) *scriptJob {
 	return nil
 }
 
-// compiledScript is source that is being compiled, perhaps on another core.
-type compiledScript struct {
-	url, source string
-	program     func() (*goja.Program, error)
-}
-
-// inBackground starts work now, and returns a function that waits for its result.
-func inBackground[T any](work func() (T, error)) func() (T, error) {
-	once := sync.OnceValues(work)
-	go func() { _, _ = once() }()
-	return once
-}
-
-func compileClassic(url, source string) *compiledScript {
-	return &compiledScript{url, source, sync.OnceValues(func() (*goja.Program, error) { return lower.Script(url, source) })}
-}
-
 // classicScript is a script file, from when it is asked for.
 type classicScript struct {
 	response *resource.Response
-	*compiledScript
+	compiled compiledScript
 }
 
 func scriptRequest(n *dom.Node, url string) resource.Request {
@@ -150,8 +130,7 @@ func (l *loader) fetchClassic(n *dom.Node, url string) *classicScript {
 		if script.response = response; response.OK() {
 			kind, _ := mimetype.Parse(response.Headers.Get("content-type"))
 			source, _ := charset.Decode(response.Body, cmp.Or(kind.Parameter("charset"), n.Attr("charset")), l.frame.Doc.Encoding)
-			script.compiledScript = compileClassic(url, source)
-			script.program = inBackground(script.program)
+			script.compiled = inBackground(compileClassic(url, source))
 		}
 	}, nil)
 	return script
@@ -179,45 +158,20 @@ func (l *loader) classicJob(n *dom.Node, url string) *scriptJob {
 		if problem != "" {
 			l.engine.realmOf(l.frame).logFailure(url, problem)
 		} else {
-			l.runClassic(n, script.compiledScript)
+			l.runClassic(n, script.compiled)
 		}
 		l.frame.Page.Fire(n, page.Event{Type: either(problem == "", "load", "error")})
 	}}
 }
 
-func (l *loader) runClassic(n *dom.Node, script *compiledScript) {
+func (l *loader) runClassic(n *dom.Node, script compiledScript) {
 	outer := l.current
 	defer func() { l.current = outer }()
 	if l.current = n; n.Root().AsShadowRoot() != nil {
 		l.current = nil
 	}
-	r := l.engine.realmOf(l.frame)
-	_, _ = script.program() // waiting for it is not the script's own time
-	r.run(func() { r.execute(script) })
+	l.engine.realmOf(l.frame).runScript(script)
 }
-
-// execute runs a script from within script.
-func (r *realm) execute(script *compiledScript) Value {
-	program, err := script.program()
-	if err != nil {
-		panic(r.construct("SyntaxError", str(err.Error())))
-	}
-	r.supportSource(script.source)
-	return must(r.vm.RunProgram(program))
-}
-
-func (r *realm) supportSource(source string) {
-	for _, use := range [...]string{"RegExp.$", "RegExp.last", "RegExp.leftContext", "RegExp.rightContext", `RegExp["$`} {
-		if strings.Contains(source, use) {
-			r.call(r.regExpSupport().Get("keepLastMatch"), nil)
-			return
-		}
-	}
-}
-
-func (r *realm) evaluate(url, source string) Value { return r.execute(compileClassic(url, source)) }
-
-func (r *realm) runSource(url, source string) { r.run(func() { r.evaluate(url, source) }) }
 
 // preload starts to fetch a document's scripts before the parser reaches them.
 func (l *loader) preload(source string) {

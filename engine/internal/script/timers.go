@@ -51,7 +51,7 @@ func (r *realm) setTimer(a args, repeat bool) Value {
 	const freeNesting, leastNestedDelay = 5, 4 * time.Millisecond
 	handler, delay, arguments := a.at(0), time.Duration(max(a.int(1), 0))*time.Millisecond, a.from(2)
 	if !isFunction(handler) {
-		source := a.str(0)
+		source := sourceText(a.at(0).ToString())
 		handler = r.function("", 0, func(Value, args) Value { return r.evaluate(r.doc.URL, source) })
 	}
 	r.lastTimer++

@@ -59,9 +59,8 @@ func (r *realm) newWorker(a args) *worker {
 	}
 	request := resource.Request{URL: url, Destination: resource.ForScript, Mode: "same-origin", Credentials: "same-origin"}
 	r.frame.Fetch(request, func(response *resource.Response) {
-		script, problem := compileClassic(url, decodeUTF8(response.Body)), whyUnusable(response, "")
-		_, _ = script.program() // waiting for it is not the script's own time
-		w.start(inside, problem, func() { inside.execute(script) })
+		script := compileClassic(url, decodeUTF8(response.Body))
+		w.start(inside, whyUnusable(response, ""), func() { inside.runScript(script) })
 	}, nil)
 	return w
 }
@@ -74,7 +73,7 @@ func (w *worker) start(inside *realm, problem string, run func()) {
 		w.frame.EndWorker()
 		w.fire("error")
 	default:
-		inside.run(run)
+		run()
 		w.inside = inside
 		for _, message := range w.early {
 			w.send(message)

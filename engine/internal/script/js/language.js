@@ -1,14 +1,21 @@
 /**
  * Fills the gaps that goja leaves in the language, and returns the built-ins
  * that the bindings use, before a page can replace them.
- * @param {{handleKey: symbol, checkDepth: (json: string) => void, evaluate: (source: string) => unknown, intl: () => object}} native
+ * @param {object} native
+ * @param {symbol} native.handleKey
+ * @param {(json: string) => void} native.checkDepth
+ * @param {(source: unknown) => unknown} native.eval
+ * @param {(keyword: string, parameters: string, body: string) => Function} native.makeFunction
+ * @param {() => {extend: Function}} native.regExpSupport
+ * @param {() => object} native.intl
  */
 (function (native) {
-  const { apply, ownKeys } = Reflect;
-  const { defineProperty, getOwnPropertySymbols } = Object;
+  const { apply, construct, get, ownKeys } = Reflect;
+  const { defineProperty, defineProperties, getOwnPropertySymbols, getPrototypeOf, hasOwn, setPrototypeOf } = Object;
   const OriginalPromise = Promise, { then } = Promise.prototype, { withResolvers, resolve } = Promise;
   const { parse, stringify } = JSON, { flat, shift, unshift, splice } = Array.prototype, { isArray } = Array;
   const { toString: tagOf } = Object.prototype;
+  const { bind } = Function.prototype, { includes } = String.prototype;
   const settled = Promise.resolve();
 
   /** @param {object} home @param {object} methods */
@@ -19,11 +26,17 @@
   }
 
   /**
-   * It is bound so that it still reads as native code, which pages test for.
-   * @param {string} name @param {Function} replacement @param {PropertyDescriptorMap} [properties]
+   * Makes a function stand for a built-in constructor. It is bound so that it still reads as native code, which pages test for.
+   * @param {Function} replacement @param {string} name @param {number} length @param {object} [prototype]
    */
-  function replaceGlobal(name, replacement, properties) {
-    return globalThis[name] = Object.defineProperties(replacement.bind(), { name: { value: name }, ...properties });
+  function asBuiltIn(replacement, name, length, prototype) {
+    const bound = defineProperties(apply(bind, replacement, []), { length: { value: length }, name: { value: name } });
+    if (prototype) {
+      replacement.prototype = prototype;
+      defineProperty(bound, "prototype", { value: prototype });
+      defineProperty(prototype, "constructor", { value: bound, configurable: true });
+    }
+    return bound;
   }
 
   /** @param {unknown} key */
@@ -59,58 +72,129 @@
     },
   });
   install(Array, {
-    async fromAsync(items, map, receiver) {
-      const all = [];
-      const iterator = items[Symbol.asyncIterator]?.() ?? items[Symbol.iterator]?.() ?? Array.from(items).values();
-      for (let step; !(step = await iterator.next()).done;) {
-        const value = await step.value;
-        all.push(map ? await map.call(receiver, value, all.length) : value);
+    async fromAsync(items, map = undefined, receiver = undefined) {
+      if (map !== undefined && typeof map !== "function") throw new TypeError("The map function is not callable");
+      const isClass = isConstructor(this);
+      let all, length = 0;
+      const add = (value) => defineProperty(all, length++, { value, writable: true, enumerable: true, configurable: true });
+      const asyncMethod = items[Symbol.asyncIterator] ?? undefined, method = asyncMethod ?? items[Symbol.iterator] ?? undefined;
+      if (method === undefined) {
+        const count = Math.min(Math.max(Math.trunc(+items.length) || 0, 0), Number.MAX_SAFE_INTEGER);
+        all = isClass ? new this(count) : new Array(count);
+        while (length < count) {
+          const value = await items[length];
+          add(map ? await apply(map, receiver, [value, length]) : value);
+        }
+      } else {
+        all = isClass ? new this() : [];
+        // The method has been read once already, which a getter would notice.
+        for await (const value of { [asyncMethod ? Symbol.asyncIterator : Symbol.iterator]: () => apply(method, items, []) }) {
+          add(map ? await apply(map, receiver, [value, length]) : value);
+        }
       }
+      all.length = length;
       return all;
     },
   });
+  /** @param {unknown} value */
+  function isConstructor(value) {
+    try {
+      return Boolean(new (new OriginalProxy(value, { construct: () => ({}) }))());
+    } catch {
+      return false;
+    }
+  }
   for (const name of ["dispose", "asyncDispose"]) {
     if (!Symbol[name]) defineProperty(Symbol, name, { value: Symbol.for(`Symbol.${name}`) });
   }
 
-  // Bundles hide import() from their bundler in a Function, which goja alone cannot compile.
-  const OriginalFunction = Function, { construct } = Reflect;
-  /** @param {...unknown} parts the parameters, and then the body */
-  function LoweringFunction(...parts) {
-    try {
-      return construct(OriginalFunction, parts, new.target ?? LoweringFunction);
-    } catch (error) {
-      const body = `${parts.pop()}`;
-      if (!/\bimport\s*\(|\basync\s*(function\s*)?\*|\bfor\s+await\b/.test(body)) throw error;
-      return native.evaluate(`(function anonymous(${parts}\n) {\n${body}\n})`);
+  // goja's own eval and constructors of functions would compile source without package lower.
+  const originalEval = eval, generatorPrototype = getPrototypeOf(function* () {});
+  /** @param {string} keyword @param {string} name @param {object} prototype that of the functions that it makes */
+  function defineConstructor(keyword, name, prototype) {
+    const bound = asBuiltIn(function constructor(...parts) {
+      let parameters = "";
+      for (let i = 0; i < parts.length - 1; i++) parameters += `${i > 0 ? "," : ""}${parts[i]}`;
+      const made = native.makeFunction(keyword, parameters, parts.length > 0 ? `${parts[parts.length - 1]}` : "");
+      const wanted = new.target?.prototype;
+      return wanted !== prototype && Object(wanted) === wanted ? setPrototypeOf(made, wanted) : made;
+    }, name, 1, prototype);
+    return keyword === "function" ? bound : setPrototypeOf(bound, LoweringFunction);
+  }
+  const LoweringFunction = defineConstructor("function", "Function", Function.prototype);
+  defineConstructor("function*", "GeneratorFunction", generatorPrototype);
+  defineConstructor("async function", "AsyncFunction", getPrototypeOf(async function () {}));
+
+  // goja lacks the flags d and v.
+  const OriginalRegExp = RegExp, { match } = Symbol;
+  const ExtendedRegExp = asBuiltIn(function constructor(pattern, flags) {
+    if (typeof pattern === "object" && pattern !== null) {
+      if (!new.target && flags === undefined && pattern[match] && pattern.constructor === ExtendedRegExp) return pattern;
+      // One with those flags has a source and flags of its own, which goja would not look at.
+      if (hasOwn(pattern, "flags") && pattern[match]) {
+        const { source } = pattern;
+        if (flags === undefined) flags = pattern.flags;
+        pattern = source;
+      }
+    }
+    if (flags !== undefined) {
+      if (typeof flags !== "string") flags = `${flags}`;
+      if (apply(includes, flags, ["d"]) || apply(includes, flags, ["v"])) {
+        return native.regExpSupport().extend(pattern, flags, new.target ?? constructor);
+      }
+    }
+    return construct(OriginalRegExp, [pattern, flags], new.target ?? constructor);
+  }, "RegExp", 2, RegExp.prototype);
+  install(ExtendedRegExp, { escape: RegExp.escape });
+  /** @param {object} home @param {object} getters */
+  function installGetters(home, getters) {
+    for (const key of ownKeys(getters)) {
+      defineProperty(home, key, { get: Reflect.getOwnPropertyDescriptor(getters, key).get, configurable: true });
     }
   }
-  LoweringFunction.prototype = Function.prototype;
-  install(Function.prototype, {
-    constructor: replaceGlobal("Function", LoweringFunction, { length: { value: 1 }, prototype: { value: Function.prototype } }),
+  // With any other species than its own, goja compiles the pattern again for each split.
+  installGetters(ExtendedRegExp, { get [Symbol.species]() { return this === ExtendedRegExp ? OriginalRegExp : this; } });
+  // goja's getter checks the receiver, and gives undefined for the prototype.
+  const isSticky = Reflect.getOwnPropertyDescriptor(RegExp.prototype, "sticky").get;
+  installGetters(RegExp.prototype, {
+    get hasIndices() { return apply(isSticky, this, []) && false; },
+    get unicodeSets() { return apply(isSticky, this, []) && false; },
   });
 
-  // goja throws when the right side of instanceof is a proxy, unless its target has a test of its own.
+  // goja throws when the right side of instanceof is a proxy, so a proxy of a function offers another test.
   const OriginalProxy = Proxy, { revocable } = Proxy, { hasInstance } = Symbol;
-  const { [hasInstance]: ordinaryTest } = Function.prototype, { isPrototypeOf } = Object.prototype;
-  /** @param {object} target */
-  function testable(target) {
-    if (typeof target === "function" && target[hasInstance] === ordinaryTest) {
-      Reflect.defineProperty(target, hasInstance, {
-        configurable: true,
-        writable: true,
-        value(instance) {
-          const { prototype } = this;
-          return prototype ? apply(isPrototypeOf, prototype, [instance]) : apply(ordinaryTest, target, [instance]);
-        },
-      });
-    }
-    return target;
+  const functionPrototype = Function.prototype, { [hasInstance]: ordinaryTest } = functionPrototype;
+  const { isPrototypeOf } = Object.prototype;
+  /** @this {Function} @param {unknown} instance */
+  function testThroughProxy(instance) {
+    if (Object(instance) !== instance) return false;
+    const { prototype } = this;
+    if (Object(prototype) !== prototype) throw new TypeError("Function has non-object prototype in instanceof check");
+    return apply(isPrototypeOf, prototype, [instance]);
   }
-  install(replaceGlobal("Proxy", function (target, handler) {
+  /** @param {unknown} target @param {ProxyHandler<Function>} handler */
+  function withInstanceTest(target, handler) {
+    if (typeof target !== "function" || target === functionPrototype || Object(handler) !== handler) return handler;
+    /** @type {ProxyHandler<Function>["get"]} */
+    const getTrap = (target, key, receiver) => {
+      const trap = handler.get ?? undefined;
+      const value = trap === undefined ? get(target, key, receiver) : apply(trap, handler, [target, key, receiver]);
+      return key === hasInstance && (value ?? ordinaryTest) === ordinaryTest ? testThroughProxy : value;
+    };
+    // Traps are looked up at each use, since a page may change its handler.
+    return new OriginalProxy({}, { get: (_, name) => name === "get" ? getTrap : bindTo(handler[name], handler) });
+  }
+  /** @param {unknown} method @param {unknown} receiver */
+  function bindTo(method, receiver) {
+    return typeof method === "function" ? (...values) => apply(method, receiver, values) : method;
+  }
+  const TestableProxy = asBuiltIn(function (target, handler) {
     if (!new.target) throw new TypeError("Constructor Proxy requires 'new'");
-    return new OriginalProxy(testable(target), handler);
-  }), { revocable: (target, handler) => revocable(testable(target), handler) });
+    return new OriginalProxy(target, withInstanceTest(target, handler));
+  }, "Proxy", 2);
+  install(TestableProxy, { revocable: (target, handler) => revocable(target, withInstanceTest(target, handler)) });
+
+  install(globalThis, { eval: native.eval, Function: LoweringFunction, RegExp: ExtendedRegExp, Proxy: TestableProxy });
 
   const { intl } = native;
   /** @param {string} required @param {string} defaults */
@@ -127,16 +211,9 @@
   });
   install(String.prototype, { localeCompare(other, locales, options) { return intl().compare(`${this}`, `${other}`, locales, options); } });
 
-  /** @type {Map<number, TemplateStringsArray>} */
-  const templates = new Map();
-
   return {
-    // A tagged template passes the same array each time. goja makes a new one, and Lit would render all anew.
-    templateAt: (site) => (...parts) => {
-      if (!templates.has(site)) templates.set(site, parts[0]);
-      parts[0] = templates.get(site);
-      return parts;
-    },
+    eval: originalEval, RegExp: ExtendedRegExp, OriginalRegExp, generatorPrototype, defineConstructor, bind: bindTo,
+    resume: { next: generatorPrototype.prototype.next, throw: generatorPrototype.prototype.throw },
     Error, TypeError, RangeError, SyntaxError, Date, Uint8Array, Uint8ClampedArray, Map, Set, parse, stringify,
     arrayPrototype: { values: [].values, keys: [].keys, entries: [].entries, forEach: [].forEach },
     iteratorPrototype: Object.getPrototypeOf(Object.getPrototypeOf([].values())),
@@ -148,7 +225,6 @@
       for (const name in object) if (typeof object[name] !== "function" && !/^[A-Z]/.test(name)) attributes[name] = object[name];
       return attributes;
     },
-    invoke: (work) => work(),
     // Script on the stack keeps goja from running promise jobs before the Go code is done.
     trampoline: (work) => { work?.(); },
     enqueue: (work) => { apply(then, settled, [() => { work(); }]); },

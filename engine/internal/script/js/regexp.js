@@ -1,9 +1,11 @@
 /**
  * The parts of RegExp that goja lacks. Replacing exec takes every match off
  * goja's fast path, so they are added only for a script that uses them.
+ * @param {RegExpConstructor} OriginalRegExp goja's own
+ * @param {RegExpConstructor} RegExp the one that pages see
  * @param {(source: string, flags: string, input: string, at: number) => ([number, number] | undefined)[]} findIndices
  */
-(function (findIndices) {
+(function (OriginalRegExp, RegExp, findIndices) {
   const { exec } = RegExp.prototype;
   let last;
 
@@ -37,25 +39,56 @@
     return converted;
   }
 
-  /** @this {RegExp} @param {string} input */
-  function execWithIndices(input) {
-    const match = RegExp.prototype.exec.call(this, input);
-    if (!match) return match;
-    match.indices = findIndices(this.source, this.flags, match.input, match.index);
-    match.indices.groups = match.groups && Object.fromEntries(Object.keys(match.groups).map((name) => [name, match.indices[name]]));
-    return match;
+  /** @param {RegExpExecArray} match @param {RegExp} plain the expression that goja has */
+  function addIndices(match, plain) {
+    const found = findIndices(plain.source, plain.flags, match.input, match.index);
+    const groups = match.groups && Object.create(null);
+    for (const name in match.groups) groups[name] = found[name];
+    const property = { writable: true, enumerable: true, configurable: true };
+    const indices = Object.defineProperty(Array.from(found), "groups", { value: groups, ...property });
+    return Object.defineProperty(match, "indices", { value: indices, ...property });
+  }
+
+  /**
+   * Makes an expression with the flag d or v: one of goja's without, whose own properties make up the difference.
+   * @param {unknown} pattern @param {string} flags @param {Function} newTarget
+   */
+  function extend(pattern, flags, newTarget) {
+    // goja finds the other repeats, and so u with v.
+    if (flags.split("d").length > 2 || flags.split("v").length > 2) {
+      throw new SyntaxError(`Invalid flags supplied to RegExp constructor '${flags}'`);
+    }
+    const source = pattern?.[Symbol.match] ? pattern.source : `${pattern === undefined ? "" : pattern}`;
+    const hasIndices = flags.includes("d"), unicodeSets = flags.includes("v");
+    const plain = new OriginalRegExp(unicodeSets ? withoutSets(source) : source, flags.replace("d", "").replace("v", "u"));
+    const members = {
+      source: unicodeSets ? source || "(?:)" : plain.source,
+      flags: [...flags].sort().join(""),
+      hasIndices,
+      unicodeSets,
+      [Symbol.split]: (input, limit) => plain[Symbol.split](input, limit),
+      [Symbol.matchAll](input) {
+        // goja would make the copy with its own constructor, which refuses the flags.
+        const copy = extend(source, flags, newTarget);
+        const constructor = { [Symbol.species]: function () { return copy; } };
+        return plain[Symbol.matchAll].call({ flags: plain.flags, lastIndex: this.lastIndex, constructor }, input);
+      },
+    };
+    if (hasIndices) {
+      members.exec = function (input) {
+        const match = RegExp.prototype.exec.call(this, input);
+        return match && addIndices(match, plain);
+      };
+    }
+    const made = Object.setPrototypeOf(new OriginalRegExp(plain), newTarget.prototype);
+    for (const key of Reflect.ownKeys(members)) {
+      Object.defineProperty(made, key, { value: members[key], writable: typeof members[key] === "function", configurable: true });
+    }
+    return made;
   }
 
   return {
-    /** Stands for a literal or the constructor, with the d or v flag. @param {string | RegExp} pattern @param {string} flags */
-    literal: function (pattern, flags) {
-      const source = pattern instanceof RegExp ? pattern.source : `${pattern}`;
-      const sets = flags.includes("v");
-      const made = new RegExp(sets ? withoutSets(source) : source, flags.replace("d", "").replace("v", "u"));
-      if (sets) Object.defineProperty(made, "unicodeSets", { value: true });
-      if (flags.includes("d")) Object.defineProperties(made, { hasIndices: { value: true }, exec: { value: execWithIndices } });
-      return made;
-    },
+    extend,
 
     /** Adds RegExp.$1 and its kin. */
     keepLastMatch() {

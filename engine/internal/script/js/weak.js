@@ -59,11 +59,27 @@
       return value === absent ? undefined : value;
     }
     set(key, value) {
-      (this.#store === empty ? this.#store = newStore() : this.#store).write(key, value);
+      this.#write(key, value);
       return this;
     }
     has(key) { return this.#store.read(key) !== absent; }
     delete(key) { return this.#store.remove(key); }
+    getOrInsert(key, value) {
+      const present = this.#store.read(key);
+      if (present !== absent) return present;
+      this.#write(key, value);
+      return value;
+    }
+    getOrInsertComputed(key, compute) {
+      const present = this.#store.read(key);
+      if (typeof compute !== "function") throw new TypeError("The callback is not a function");
+      if (present !== absent) return present;
+      this.#write(key, absent); // a key that cannot be held is refused before the call
+      const value = compute(key);
+      this.#write(key, value);
+      return value;
+    }
+    #write(key, value) { (this.#store === empty ? this.#store = newStore() : this.#store).write(key, value); }
   }
 
   class WeakSet {

@@ -1,203 +1,84 @@
-// Package lower compiles scripts and modules for goja, which has no modules
-// and lacks some syntax.
+// Package lower is the one way from a page's source to a program that goja can run.
 //
-// Imports and exports are rewritten from the tokens alone. esbuild runs only on
-// source that goja cannot parse or would get wrong, since it nearly doubles
-// the time that compiling takes. Everything here is safe on any goroutine.
+// goja parses the source (parse.go). One walk of its tree (visit_*.go) keeps track of
+// scopes, and replaces what goja lacks or gets wrong; each such rewrite has a file. goja
+// then compiles the tree, so positions and the text of functions stay the page's.
+//
+// Text changes in three cases only. The keywords of modules, which goja does not know, are
+// masked with text of the same length. Source that goja still cannot parse goes through
+// esbuild first. And since eval takes only text, a tree that changed is printed for it.
+//
+// Everything here is safe on any goroutine.
 package lower
 
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"sync/atomic"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
-	"github.com/evanw/esbuild/pkg/api"
-	"github.com/tdewolff/parse/v2/js"
+	"github.com/dop251/goja/file"
 )
 
-// The globals that rewritten source calls.
-const (
-	ImportHook    = "h5i$import"    // for import()
-	RegExpHook    = "h5i$regexp"    // for a pattern with the d or v flag
-	ChainHook     = "h5i$chain"     // for an optional chain that spreads arguments
-	TemplateHook  = "h5i$template"  // for the arguments of a tagged template
-	GeneratorHook = "h5i$generator" // for an empty async generator
-)
+// Hooks names the global whose members rewritten code uses. Vue's templates, which
+// run in a with statement, claim every name that does not start with an underscore.
+const Hooks = "__h5i"
+
+// Program is compiled source.
+type Program struct {
+	*goja.Program
+	ReadsLastMatch bool // it uses RegExp.$1 or its kin
+}
+
+// SyntaxError is why source was refused, with its place in the page's text if that is known.
+type SyntaxError struct {
+	Message string
+	file.Position
+}
+
+func (e *SyntaxError) Error() string {
+	if e.Line == 0 {
+		return e.Message
+	}
+	return fmt.Sprintf("%s (%s)", e.Message, e.Position)
+}
 
 // Script compiles a classic script.
-func Script(url, source string) (*goja.Program, error) {
-	return withFallback(url, source, api.FormatDefault, func(s *scanned, lowered bool) (*goja.Program, error) {
-		if s.sloppyHoists && !lowered {
-			return nil, errors.ErrUnsupported
-		}
-		w := rewriter{scanned: s}
-		for i := range s.tokens {
-			w.rewriteExpression(i)
-		}
-		tree, err := parseSource(url, w.finish(""))
-		if err != nil {
-			return nil, err
-		}
-		return goja.CompileAST(tree, false)
-	})
+func Script(url, text string) (_ *Program, err error) {
+	defer catch(&err)
+	r := newRewriter(parse(source{url, text}, parseScript))
+	r.visitProgram()
+	return r.compile(), nil
 }
 
-// AsyncCall wraps statements in a call of an async function, which returns the last if that is an expression.
-func AsyncCall(statements string) string {
-	source := "async function body(){" + statements + "\n}"
-	if tree, err := parseSource("", source); err == nil {
-		if function, ok := tree.Body[0].(*ast.FunctionDeclaration); ok && len(function.Function.Body.List) > 0 {
-			if last, ok := function.Function.Body.List[len(function.Function.Body.List)-1].(*ast.ExpressionStatement); ok {
-				// The tree does not keep the parentheses that an expression starts with.
-				start := strings.TrimRight(source[:last.Idx0()-1], "( \t")
-				source = start + " return " + source[len(start):]
-			}
-		}
+func (r *rewriter) compile() *Program {
+	program, err := goja.CompileAST(r.tree, false)
+	if refusal, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
+		r.fail(file.Idx(refusal.Offset+1), "%s", refusal.Message)
+	} else if err != nil {
+		panic(err)
 	}
-	return "(" + source + ")()"
+	return &Program{Program: program, ReadsLastMatch: r.readsLastMatch}
 }
 
-// AwaitsAtTop reports whether source has an await that no async function can hold.
-func AwaitsAtTop(source string) bool {
-	s := scan(source)
-	for i := range s.tokens {
-		if s.isKeyword(i, js.AwaitToken) && s.kind(i+1) != js.ColonToken && !s.followsAsync(i) {
-			return true
-		}
-	}
-	return false
+// fail abandons the source, because of what is at a place in the page's text.
+func (p *parsed) fail(at file.Idx, format string, values ...any) {
+	panic(&SyntaxError{fmt.Sprintf(format, values...), p.tree.File.Position(int(at) - 1)})
 }
 
-// followsAsync reports whether an async comes before a token, in brackets that are still open there.
-func (s *scanned) followsAsync(i int) bool {
-	for i--; i >= 0 && !s.isKeyword(i, js.AsyncToken); i-- {
-		if opening := int(s.tokens[i].partner); 0 <= opening && opening < i {
-			i = opening
-		}
-	}
-	return i >= 0
-}
-
-func parseSource(url, source string) (*ast.Program, error) {
-	return parser.ParseFile(nil, url, source, 0, parser.WithDisableSourceMaps)
-}
-
-func withFallback[T any](url, source string, format api.Format, compile func(s *scanned, lowered bool) (T, error)) (result T, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("the script could not be compiled: %v", fault)
-		}
-	}()
-	if strings.HasPrefix(source, "#!") {
-		source = "//" + source
-	}
-	s := scan(source)
-	if len(s.emptyGenerators) > 0 {
-		w := rewriter{scanned: s}
-		for _, first := range s.emptyGenerators {
-			w.replace(first, first+len(emptyGenerator)-1, GeneratorHook+"()")
-		}
-		source = w.finish("")
-		s = scan(source)
-	}
-	if !s.brokenChains {
-		if result, err = compile(s, false); err == nil {
-			return result, nil
-		}
-	}
-	// goja refuses super in a field's initializer, but not once that has moved into the constructor.
-	keepFields := err == nil || !strings.Contains(err.Error(), "'super'")
-	lowered := api.Transform(source, api.TransformOptions{Sourcefile: "script.js", Format: format, Charset: api.CharsetUTF8, Target: api.ESNext,
-		Supported: map[string]bool{"async-generator": false, "for-await": false, "using": false, "decorators": false,
-			"class-field": keepFields, "class-private-field": keepFields, "class-static-field": keepFields,
-			"optional-chain": !s.brokenChains && len(s.chainStarts) == 0}})
-	if len(lowered.Errors) > 0 {
-		first := lowered.Errors[0]
-		if first.Location == nil {
-			return result, errors.New(first.Text)
-		}
-		return result, fmt.Errorf("%s (%s:%d:%d)", first.Text, url, first.Location.Line, first.Location.Column+1)
-	}
-	return compile(scan(string(lowered.Code)), true)
-}
-
-// rewriter copies source, replacing some of its tokens.
-type rewriter struct {
-	*scanned
-	out    strings.Builder
-	copied int
-}
-
-// replace puts text in the place of the tokens from first to last, and keeps their line breaks.
-func (w *rewriter) replace(first, last int, text string) {
-	start, end := int(w.tokens[first].start), int(w.tokens[min(last, len(w.tokens)-1)].end)
-	w.out.WriteString(w.source[w.copied:start])
-	w.out.WriteString(strings.Repeat("\n", strings.Count(w.source[start:end], "\n")))
-	w.out.WriteString(text)
-	w.copied = end
-}
-
-func (w *rewriter) finish(suffix string) string {
-	if w.out.Len() == 0 {
-		return w.source[w.copied:] + suffix
-	}
-	return w.out.String() + w.source[w.copied:] + suffix
-}
-
-func (w *rewriter) rewriteExpression(i int) {
-	if w.chainStarts[i] {
-		w.insert(int(w.tokens[i].start), " "+ChainHook+"(()=>")
-	}
-	if w.chainEnds[i] {
-		w.insert(int(w.tokens[i].end), ")")
-	}
-	switch w.kind(i) {
-	case js.RegExpToken:
-		text := w.text(i)
-		if end := strings.LastIndexByte(text, '/'); strings.ContainsAny(text[end:], "dv") {
-			w.replace(i, i, " "+RegExpHook+`("`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text[1:end])+`","`+text[end+1:]+`")`)
-		}
-	case js.TemplateToken, js.TemplateStartToken, js.TemplateEndToken:
-		w.rewriteTaggedTemplate(i)
-	case js.IdentifierToken:
-		if w.text(i) == "RegExp" && w.kind(i+1) == js.OpenParenToken && w.kind(i-1) != js.DotToken && w.kind(i-1) != js.FunctionToken {
-			if last := int(w.tokens[i+1].partner) - 1; w.kind(last) == js.StringToken && w.kind(last-1) == js.CommaToken && strings.ContainsAny(w.text(last), "dv") {
-				w.replace(i, i, RegExpHook)
-			}
-		}
-	case js.ImportToken:
-		// Parentheses that a brace follows are those of a method called import.
-		if w.isKeyword(i, js.ImportToken) && w.kind(i+1) == js.OpenParenToken && w.kind(int(w.tokens[i+1].partner)+1) != js.OpenBraceToken {
-			w.replace(i, i, ImportHook)
-		}
+// catch is deferred at each way into this package. Errors travel as panics within it, so
+// that the walk need not pass them up, and goja and esbuild panic on some odd source too.
+func catch(err *error) {
+	switch fault := recover().(type) {
+	case nil:
+	case *SyntaxError:
+		*err = fault
+	default:
+		*err = &SyntaxError{Message: "h5i cannot compile this script, which may be valid; please report it"}
 	}
 }
 
-// templateSites numbers the tagged templates of all scripts.
-var templateSites atomic.Int64
-
-// rewriteTaggedTemplate turns tag`a${b}` into tag(...hook(site)`a${b}`), one end at a time.
-func (w *rewriter) rewriteTaggedTemplate(i int) {
-	first, kind := i, w.kind(i)
-	if kind == js.TemplateEndToken {
-		first = int(w.tokens[i].partner)
-	}
-	if !w.endsTag(first - 1) {
-		return
-	}
-	if kind != js.TemplateEndToken {
-		w.insert(int(w.tokens[i].start), fmt.Sprintf("(...%s(%d)", TemplateHook, templateSites.Add(1)))
-	}
-	if kind != js.TemplateStartToken {
-		w.insert(int(w.tokens[i].end), ")")
-	}
-}
-
-func (w *rewriter) insert(offset int, text string) {
-	w.out.WriteString(w.source[w.copied:offset] + text)
-	w.copied = offset
+// replaceBody makes the program that of one expression, after the helpers that esbuild may have added.
+func (r *rewriter) replaceBody(helpers []ast.Statement, value ast.Expression) {
+	r.tree.Body = append(helpers, statement(value))
 }

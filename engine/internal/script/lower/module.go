@@ -1,25 +1,28 @@
 package lower
 
 import (
-	"cmp"
-	"errors"
 	"slices"
-	"strings"
 
-	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
-	"github.com/evanw/esbuild/pkg/api"
-	"github.com/tdewolff/parse/v2/js"
+	"github.com/dop251/goja/file"
+	"github.com/dop251/goja/unistring"
 )
 
 // Module is a compiled module.
 //
-// Its Program gives a function of (imports, meta, link), which returns the body
-// as an async function. The body first awaits link(getters), with a getter for
-// each of Exports, and runs when that resolves. Its free names are looked up
-// on imports, so bindings are live and cycles work.
+// Its program gives a function of (getters, imports, meta), which returns a generator function.
+// The generator first yields an array with a getter for each of Exports; by then the module's
+// functions exist, so cycles work. Resumed, it runs the body, and yields whatever that awaits.
+//
+// Before it is resumed, getters must have a getter for each of Imports, by index, and imports the same as
+// accessors, by name. Each use of an import calls its getter, so bindings are live.
 type Module struct {
-	Program   *goja.Program
+	*Program
+	Links
+}
+
+// Links is what a module takes from others, and gives to them.
+type Links struct {
 	Requests  []string  // the specifiers that it needs, in order
 	Imports   []Binding // Name is the local name
 	Exports   []Binding // Source is the local name, and From is empty
@@ -27,230 +30,208 @@ type Module struct {
 	Stars     []string // the specifiers of export * from
 }
 
-// Binding gives Name to the export Source of the module From. The Source "*" is its namespace.
-type Binding struct{ Name, From, Source string }
+// Binding gives Name to the export Source of the module From, or to its namespace.
+type Binding struct {
+	Name, From, Source string
+	IsNamespace        bool
+}
 
 const (
-	defaultName = "h5i$default"
-	metaName    = "h5i$meta"
+	gettersName = Hooks + "_getters"
+	importsName = Hooks + "_imports"
+	metaName    = Hooks + "_meta"
+
+	// No page can declare this name, and it is the one that an anonymous default export should have.
+	defaultName = "default"
 )
 
-// Requests returns a module's specifiers, much sooner than Compile does.
-func Requests(source string) []string { return rewriteModule(scan(source)).Requests }
+// ReadModule returns a module's specifiers at once, so that they can be fetched while compile does the rest.
+func ReadModule(url, text string) (requests []string, compile func() (*Module, error)) {
+	first, err := outlineOf(source{url, text})
+	if err != nil {
+		return nil, func() (*Module, error) { return nil, err }
+	}
+	return first.Requests, func() (*Module, error) { return compileModule(first) }
+}
 
-// Compile compiles a module.
-func Compile(url, source string) (*Module, error) {
-	return withFallback(url, source, api.FormatESModule, func(s *scanned, _ bool) (*Module, error) {
-		w := rewriteModule(s)
-		prefix := "(function(h5i$imports," + metaName + ",h5i$link){"
-		if len(w.Imports) > 0 {
-			prefix += "with(h5i$imports)"
+func outlineOf(s source) (_ *outline, err error) {
+	defer catch(&err)
+	return parse(s, readOutline), nil
+}
+
+// parsedModule is a module's tree, which is one async function.
+type parsedModule struct {
+	*parsed
+	*outline
+	body *ast.FunctionLiteral
+}
+
+func compileModule(first *outline) (_ *Module, err error) {
+	defer catch(&err)
+	m := parse(first.source, func(d draft) (m parsedModule, err error) {
+		m.outline = first
+		if d.origin != nil {
+			m.outline, err = readOutline(d)
 		}
-		prefix += `return async function(){"use strict";await h5i$link([]);`
-		tree, err := parseSource(url, prefix+w.finish("\n}})"))
 		if err == nil {
-			err = w.addGetters(tree, len(prefix))
+			m.parsed, m.body, err = parseAsyncBody(m.outline.draft, string(m.masked))
 		}
-		if err == nil {
-			w.Program, err = goja.CompileAST(tree, false)
-		}
-		return w.Module, err
+		return m, err
 	})
+	m.findExportedDeclarations()
+	m.checkNames()
+	m.passOnImports()
+	r := newRewriter(m.parsed)
+	r.rewriteModule(m)
+	return &Module{Program: r.compile(), Links: m.Links}, nil
 }
 
-type moduleRewriter struct {
-	rewriter
-	*Module
-	declarations []int // where the exported var, let and const statements start in the output
-}
-
-func rewriteModule(s *scanned) *moduleRewriter {
-	w := &moduleRewriter{rewriter: rewriter{scanned: s}, Module: new(Module)}
-	for i, nestedUntil := 0, -1; i < len(s.tokens); i++ {
-		switch isImport := s.isKeyword(i, js.ImportToken); {
-		case isImport && s.kind(i+1) == js.DotToken && s.text(i+2) == "meta":
-			w.replace(i, i+2, metaName)
-		case isImport && i > nestedUntil && s.kind(i+1) != js.OpenParenToken:
-			i = w.rewriteImport(i)
-		case s.isKeyword(i, js.ExportToken) && i > nestedUntil:
-			i = w.rewriteExport(i)
-		default:
-			nestedUntil = max(nestedUntil, int(s.tokens[i].partner))
-			w.rewriteExpression(i)
-		}
-	}
-	return w
-}
-
-// name reads an identifier, or a string that stands for one.
-func (w *moduleRewriter) name(i int) string {
-	text := w.text(i)
-	if w.kind(i) == js.StringToken {
-		return strings.ReplaceAll(text[1:len(text)-1], `\/`, "/")
-	}
-	return text
-}
-
-// list reads {a, b as c}, and returns the index after it.
-func (w *moduleRewriter) list(i int) (bindings []Binding, next int) {
-	for i++; w.kind(i) != js.CloseBraceToken && w.kind(i) != js.ErrorToken; i++ {
-		if w.kind(i) == js.CommaToken {
+// findExportedDeclarations adds what they declare to Exports.
+func (m parsedModule) findExportedDeclarations() {
+	found := 0
+	for _, s := range m.body.Body.List {
+		_, isVar := s.(*ast.VariableStatement)
+		if !isVar && !isDeclaration(s) {
 			continue
 		}
-		b := Binding{Name: w.name(i), Source: w.name(i)}
-		if w.text(i+1) == "as" {
-			i += 2
-			b.Name = w.name(i)
+		declaration, isExported := m.exported[m.inDraft(s.Idx0())]
+		if !isExported {
+			continue
 		}
-		bindings = append(bindings, b)
-	}
-	return bindings, i + 1
-}
-
-// removeThroughSpecifier drops a statement, and gives its bindings their module.
-func (w *moduleRewriter) removeThroughSpecifier(first, specifier int, bindings []Binding) (last int) {
-	for i := range bindings {
-		bindings[i].From = w.name(specifier)
-	}
-	if last = specifier; !slices.Contains(w.Requests, w.name(specifier)) {
-		w.Requests = append(w.Requests, w.name(specifier))
-	}
-	if attributes := w.text(last + 1); (attributes == "with" || attributes == "assert") && w.kind(last+2) == js.OpenBraceToken {
-		_, last = w.list(last + 2)
-		last--
-	}
-	w.replace(first, last, ";")
-	return last
-}
-
-func (w *moduleRewriter) rewriteImport(first int) (last int) {
-	var bindings []Binding
-	i := first + 1
-	for w.kind(i) != js.StringToken && w.kind(i) != js.ErrorToken {
-		switch {
-		case w.kind(i) == js.OpenBraceToken:
-			var listed []Binding
-			listed, i = w.list(i)
-			bindings = append(bindings, listed...)
-		case w.kind(i) == js.MulToken:
-			bindings, i = append(bindings, Binding{Name: w.name(i + 2), Source: "*"}), i+3
-		case i == first+1:
-			bindings, i = append(bindings, Binding{Name: w.name(i), Source: "default"}), i+1
-		default:
-			i++
+		found++
+		if declaration.isAnonymous {
+			m.nameDefault(s, declaration.start)
 		}
-	}
-	last = w.removeThroughSpecifier(first, i, bindings)
-	w.Imports = append(w.Imports, bindings...)
-	return last
-}
-
-func (w *moduleRewriter) rewriteExport(first int) (last int) {
-	var bindings []Binding
-	next := first + 1
-	switch w.kind(next) {
-	case js.MulToken:
-		if next++; w.text(next) == "as" {
-			bindings, next = []Binding{{Name: w.name(next + 1), Source: "*"}}, next+2
+		export := func(local name) {
+			m.Exports = append(m.Exports, Binding{Name: textIf(declaration.isDefault, "default", local.String()), Source: local.String()})
+		}
+		if isVar {
+			eachBindingName(s.(*ast.VariableStatement).List, export)
 		} else {
-			w.Stars = append(w.Stars, w.name(next+1))
+			eachDeclaredName(s, export)
 		}
-	case js.OpenBraceToken:
-		if bindings, next = w.list(next); w.text(next) != "from" || w.kind(next+1) != js.StringToken {
-			w.Exports = append(w.Exports, bindings...)
-			w.replace(first, next-1, ";")
-			return next - 1
-		}
-	default:
-		return w.rewriteExportedDeclaration(first)
 	}
-	last = w.removeThroughSpecifier(first, next+1, bindings)
-	w.Reexports = append(w.Reexports, bindings...)
-	return last
+	if found < len(m.exported) {
+		m.refuse("export must be followed by a declaration")
+	}
 }
 
-func (w *moduleRewriter) rewriteExportedDeclaration(first int) (last int) {
-	last, exported := first, ""
-	if w.kind(first+1) == js.DefaultToken {
-		last, exported = first+1, "default"
-	}
-	keyword := last + 1
-	if w.kind(keyword) == js.AsyncToken && w.kind(keyword+1) == js.FunctionToken {
-		keyword++
-	}
-	switch kind := w.kind(keyword); {
-	case kind == js.FunctionToken || kind == js.ClassToken:
-		if w.replace(first, last, ";"); w.kind(keyword+1) == js.MulToken {
-			keyword++
-		}
-		local := w.text(keyword + 1)
-		if local == "(" || local == "{" || local == "extends" {
-			local = defaultName
-			w.replace(keyword, keyword, w.text(keyword)+" "+local+" ")
-		}
-		w.Exports = append(w.Exports, Binding{Name: cmp.Or(exported, local), Source: local})
-		return keyword
-	case exported != "":
-		w.replace(first, last, ";var "+defaultName+"=")
-		w.Exports = append(w.Exports, Binding{Name: exported, Source: defaultName})
-	default:
-		w.replace(first, keyword, ";"+w.text(keyword))
-		w.declarations, last = append(w.declarations, w.out.Len()-len(w.text(keyword))), keyword
-	}
-	return last
-}
-
-// addGetters finds the names of the exported declarations, and fills in the argument of link.
-func (w *moduleRewriter) addGetters(tree *ast.Program, prefixLength int) error {
-	if len(tree.Body) != 1 {
-		return errors.New("the module's braces do not balance")
-	}
-	statement := tree.Body[0].(*ast.ExpressionStatement).Expression.(*ast.FunctionLiteral).Body.List[0]
-	if with, ok := statement.(*ast.WithStatement); ok {
-		statement = with.Body
-	}
-	body := statement.(*ast.ReturnStatement).Argument.(*ast.FunctionLiteral).Body.List
-	for _, statement := range body {
-		if _, exported := slices.BinarySearch(w.declarations, int(statement.Idx0())-1-prefixLength); exported {
-			w.exportNamesIn(statement)
-		}
-	}
-	var getters strings.Builder
-	for _, export := range w.Exports {
-		getters.WriteString("()=>" + export.Source + ",")
-	}
-	parsed, err := parseSource("", "["+getters.String()+"]")
-	if err == nil {
-		link := body[1].(*ast.ExpressionStatement).Expression.(*ast.AwaitExpression).Argument.(*ast.CallExpression)
-		link.ArgumentList[0] = parsed.Body[0].(*ast.ExpressionStatement).Expression
-	}
-	return err
-}
-
-func (w *moduleRewriter) exportNamesIn(node ast.Node) {
-	switch n := node.(type) {
-	case *ast.VariableStatement:
-		for _, binding := range n.List {
-			w.exportNamesIn(binding.Target)
-		}
+// nameDefault undoes what the mask did to an anonymous default export, whose keyword was at start.
+func (m parsedModule) nameDefault(s ast.Statement, start int) {
+	moved := start - m.inDraft(s.Idx0())
+	switch n := s.(type) {
 	case *ast.LexicalDeclaration:
-		w.exportNamesIn(&ast.VariableStatement{List: n.List})
-	case *ast.Identifier:
-		w.Exports = append(w.Exports, Binding{Name: n.Name.String(), Source: n.Name.String()})
-	case *ast.ArrayPattern:
-		for _, element := range append(slices.Clone(n.Elements), n.Rest) {
-			w.exportNamesIn(element)
+		if len(n.List) > 1 {
+			m.refuse("export default takes one expression")
 		}
-	case *ast.ObjectPattern:
-		for _, property := range n.Properties {
-			w.exportNamesIn(property)
-		}
-		w.exportNamesIn(n.Rest)
-	case *ast.PropertyShort:
-		w.exportNamesIn(&n.Name)
-	case *ast.PropertyKeyed:
-		w.exportNamesIn(n.Value)
-	case *ast.AssignExpression:
-		w.exportNamesIn(n.Left)
+		n.List[0].Target.(*ast.Identifier).Name = defaultName
+	case *ast.FunctionDeclaration:
+		n.Function.Name.Name = defaultName
+		n.Function.Source = m.parsed.text[start : start+len(n.Function.Source)-moved]
+		n.Function.Function += file.Idx(moved)
+	case *ast.ClassDeclaration:
+		n.Class.Name.Name = defaultName
+		n.Class.Source = n.Class.Source[moved:]
+		n.Class.Class += file.Idx(moved)
 	}
+}
+
+func (m parsedModule) refuse(message string) {
+	panic(&SyntaxError{Message: message + ", in " + m.parsed.source.url})
+}
+
+// checkNames raises the early errors that goja cannot, since it does not see imports and exports.
+func (m parsedModule) checkNames() {
+	top := scope{statements: m.body.Body.List, variables: m.body.DeclarationList}
+	imported, exported := map[string]bool{}, map[string]bool{}
+	for _, b := range m.Imports {
+		if b.Name == "eval" || b.Name == "arguments" {
+			m.refuse("An import cannot be called '" + b.Name + "'")
+		}
+		if imported[b.Name] || top.declares(unistring.NewFromString(b.Name)) {
+			m.refuse("Identifier '" + b.Name + "' has already been declared")
+		}
+		imported[b.Name] = true
+	}
+	for _, b := range m.Exports {
+		if !imported[b.Source] && !top.declares(unistring.NewFromString(b.Source)) {
+			m.refuse("Export '" + b.Source + "' is not defined")
+		}
+	}
+	for _, b := range slices.Concat(m.Exports, m.Reexports) {
+		if exported[b.Name] {
+			m.refuse("Duplicate export of '" + b.Name + "'")
+		}
+		exported[b.Name] = true
+	}
+}
+
+// passOnImports makes a re-export of each export of an import, so that it counts as the same binding.
+func (m parsedModule) passOnImports() {
+	imports := map[string]Binding{}
+	for _, b := range m.Imports {
+		imports[b.Name] = b
+	}
+	var own []Binding
+	for _, export := range m.Exports {
+		if passedOn, isImport := imports[export.Source]; isImport {
+			passedOn.Name = export.Name
+			m.Reexports = append(m.Reexports, passedOn)
+		} else {
+			own = append(own, export)
+		}
+	}
+	m.Exports = own
+}
+
+// rewriteModule makes the program that Module describes.
+func (r *rewriter) rewriteModule(m parsedModule) {
+	r.inModule, r.strict = true, true
+	r.imports = map[name]int{}
+	for i, b := range m.Imports {
+		r.imports[unistring.NewFromString(b.Name)] = i
+	}
+	getters := &ast.ArrayLiteral{LeftBracket: 1}
+	for _, b := range m.Exports {
+		getters.Value = append(getters.Value, arrow(identifier(1, unistring.NewFromString(b.Source))))
+	}
+	list := slices.Insert(m.body.Body.List, 0, statement(&ast.AwaitExpression{Await: 1, Argument: getters}))
+	r.visitBody(context{isFunctionBody: true, isModule: true}, &list, &m.body.DeclarationList)
+
+	// In a block of their own, functions clash with other declarations, as they must in a module.
+	generator := &ast.FunctionLiteral{
+		Function:        1,
+		Generator:       true,
+		ParameterList:   parameters(1),
+		Body:            block(statement(stringLiteral(1, "use strict")), block(list...)),
+		DeclarationList: m.body.DeclarationList,
+	}
+	var body ast.Statement = &ast.ReturnStatement{Argument: generator}
+	if r.callsEval {
+		// The text of an eval may name any import. This slows down every global, so it is done only here.
+		body = &ast.WithStatement{Object: identifier(1, importsName), Body: body}
+	}
+	links := parameters(1, gettersName, importsName, metaName)
+	r.replaceBody(nil, &ast.FunctionLiteral{Function: 1, ParameterList: links, Body: block(body)})
+}
+
+// importIndex reports whether a name means an import here, and which.
+func (r *rewriter) importIndex(n *ast.Identifier) (index int, isImport bool) {
+	index, isImport = r.imports[n.Name]
+	return index, isImport && !r.isDeclared(n.Name)
+}
+
+func (r *rewriter) readImport(n *ast.Identifier) ast.Expression {
+	if index, isImport := r.importIndex(n); isImport {
+		return call(element(identifier(n.Idx, gettersName), index))
+	}
+	return n
+}
+
+// writeImport assigns to an accessor that has no setter, which throws.
+func (r *rewriter) writeImport(n *ast.Identifier) ast.Expression {
+	if _, isImport := r.importIndex(n); isImport {
+		return member(identifier(n.Idx, importsName), n.Name)
+	}
+	return n
 }

@@ -1,83 +1,119 @@
 package lower
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+)
 
-// When an optional chain is cut short, goja unbalances its stack in two cases: if a call in
-// it spreads its arguments, as in a?.(...b), and if it is itself called, as in (a?.b)?.().
-// The first is common, and is mended by running the chain in a function, whose return
-// clears the stack. The rest is left to esbuild.
+// When an optional chain is cut short, goja unbalances its stack in two cases: if it skips a call
+// that spreads its arguments, as in a?.(...b), and if it is itself called, as in (a?.b)?.().
+// Such a chain is spelt out:
+//
+//	a?.b(...c)   becomes   (t = a) == null ? void 0 : t.b(...c)
 
-// markChains finds the chains to wrap, given the places of all "?." tokens.
-func (s *scanned) markChains(links []int) {
-	for _, link := range links {
-		last, spreads := s.chainEnd(link)
-		isCalled := s.kind(last+1) == js.CloseParenToken && s.expectsOperand(int(s.tokens[last+1].partner)-1) &&
-			(s.kind(last+2) == js.OpenParenToken || s.kind(last+2) == js.OptChainToken && s.kind(last+3) == js.OpenParenToken)
-		if !spreads && !isCalled || s.chainEnds[last] {
-			continue
-		}
-		first := s.chainStart(link)
-		if isCalled && first <= int(s.tokens[last+1].partner)+1 || spreads && (first < 0 || s.suspends(first, last)) {
-			s.brokenChains = true
-		} else if spreads {
-			s.chainStarts[first], s.chainEnds[last] = true, true
-		}
+func (r *rewriter) lowerChain(chain *ast.OptionalChain) ast.Expression {
+	if !skipsSpread(chain.Expression, false) {
+		return chain
 	}
+	return r.spellOut(chain, undefined(chain.Idx0()), func(rest ast.Expression) ast.Expression { return rest })
 }
 
-func (s *scanned) chainEnd(link int) (last int, spreads bool) {
-	for i := link; ; i++ {
-		switch kind := s.kind(i); {
-		case (kind == js.OpenParenToken || kind == js.OpenBracketToken) && s.tokens[i].partner > 0:
-			spreads = spreads || kind == js.OpenParenToken && s.spreadsIn(i)
-			i = int(s.tokens[i].partner)
-		case kind == js.OptChainToken && (s.kind(i+1) == js.OpenParenToken || s.kind(i+1) == js.OpenBracketToken):
-		case kind == js.DotToken || kind == js.OptChainToken:
-			i++
-		default:
-			return min(i, len(s.tokens)) - 1, spreads
-		}
-	}
+func (r *rewriter) lowerCalledChain(chain *ast.OptionalChain) ast.Expression {
+	return r.spellOut(chain, undefined(chain.Idx0()), r.keepReceiver)
 }
 
-func (s *scanned) spreadsIn(opening int) bool {
-	for i := opening + 1; i < int(s.tokens[opening].partner); i = max(i, int(s.tokens[i].partner)) + 1 {
-		if s.kind(i) == js.EllipsisToken {
-			return true
-		}
+func (r *rewriter) lowerDeletedChain(deletion *ast.UnaryExpression, chain *ast.OptionalChain) ast.Expression {
+	if !skipsSpread(chain.Expression, false) {
+		return deletion
 	}
-	return false
+	return r.spellOut(chain, boolean(deletion.Idx, true), func(rest ast.Expression) ast.Expression {
+		deletion.Operand = rest
+		return deletion
+	})
 }
 
-// chainStart returns -1 for a chain that does not plainly start with a name or a bracket.
-func (s *scanned) chainStart(link int) int {
-	i := link - 1
-	for i >= 0 {
-		isBracket := s.kind(i) == js.CloseParenToken || s.kind(i) == js.CloseBracketToken
-		if isBracket {
-			i = int(s.tokens[i].partner)
-		}
-		switch before := s.kind(i - 1); {
-		case before == js.DotToken || before == js.OptChainToken:
-			i -= 2
-		case isBracket && !s.expectsOperand(i-1) && before != js.OfToken:
-			i--
-		case before == js.NewToken || before == js.DeleteToken || before == js.ImportToken || isBracket && before == js.CloseBraceToken:
-			return -1
-		case isBracket || js.IsIdentifier(s.kind(i)) || s.kind(i) == js.ThisToken || s.kind(i) == js.SuperToken:
-			return i
-		default:
-			return -1
-		}
+// skipsSpread goes from a chain's last link to its first. spreads is whether a later link does.
+func skipsSpread(link ast.Expression, spreads bool) bool {
+	switch n := link.(type) {
+	case *ast.Optional:
+		return spreads || skipsSpread(n.Expression, false)
+	case *ast.CallExpression:
+		return skipsSpread(n.Callee, spreads || hasSpread(n.ArgumentList))
 	}
-	return -1
+	object := objectField(link)
+	return object != nil && skipsSpread(*object, spreads)
 }
 
-func (s *scanned) suspends(first, last int) bool {
-	for i := first; i <= last; i++ {
-		if s.isKeyword(i, js.AwaitToken) || s.isKeyword(i, js.YieldToken) {
-			return true
+// objectField returns where a.b, a[b] or a.#b keeps a, and nil for anything else.
+func objectField(e ast.Expression) *ast.Expression {
+	switch n := e.(type) {
+	case *ast.DotExpression:
+		return &n.Left
+	case *ast.BracketExpression:
+		return &n.Left
+	case *ast.PrivateDotExpression:
+		return &n.Left
+	}
+	return nil
+}
+
+// spellOut gives ifCutShort or, when every link is there, what finish makes of the plain expression.
+func (r *rewriter) spellOut(chain *ast.OptionalChain, ifCutShort ast.Expression, finish func(ast.Expression) ast.Expression) ast.Expression {
+	return r.withTemporaries(func() ast.Expression {
+		s := chainSpeller{r: r}
+		rest := s.plain(chain.Expression)
+		return &ast.ConditionalExpression{Test: s.isCutShort, Consequent: ifCutShort, Alternate: finish(rest)}
+	})
+}
+
+// chainSpeller gathers the tests of a chain's optional links.
+type chainSpeller struct {
+	r          *rewriter
+	isCutShort ast.Expression
+}
+
+// plain returns a link as it is once the tests so far have passed.
+func (s *chainSpeller) plain(link ast.Expression) ast.Expression {
+	switch n := link.(type) {
+	case *ast.Optional:
+		return s.tested(s.plain(n.Expression))
+	case *ast.CallExpression:
+		if optional, ok := n.Callee.(*ast.Optional); ok {
+			n.Callee = s.tested(s.r.keepReceiver(s.plain(optional.Expression)))
+		} else {
+			n.Callee = s.plain(n.Callee)
 		}
 	}
-	return false
+	if object := objectField(link); object != nil {
+		*object = s.plain(*object)
+	}
+	return link
+}
+
+// tested adds a test of a value, and returns the variable that holds it.
+func (s *chainSpeller) tested(value ast.Expression) ast.Expression {
+	at := value.Idx0()
+	held := s.r.newTemporary(at)
+	test := &ast.BinaryExpression{Operator: token.EQUAL, Left: assign(held, value), Right: &ast.NullLiteral{Idx: at}, Comparison: true}
+	if s.isCutShort == nil {
+		s.isCutShort = test
+	} else {
+		s.isCutShort = &ast.BinaryExpression{Operator: token.LOGICAL_OR, Left: s.isCutShort, Right: test}
+	}
+	return held
+}
+
+// keepReceiver turns a.b into __h5i.bind((t = a).b, t), so that it can be called apart from a.
+func (r *rewriter) keepReceiver(callee ast.Expression) ast.Expression {
+	object := objectField(callee)
+	if object == nil {
+		return callee
+	}
+	at := callee.Idx0()
+	if is[*ast.SuperExpression](*object) {
+		return call(r.hook(at, "bind"), callee, &ast.ThisExpression{Idx: at})
+	}
+	receiver := r.newTemporary(at)
+	*object = assign(receiver, *object)
+	return call(r.hook(at, "bind"), callee, receiver)
 }
