@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/style"
 )
 
 // The formats of whole paragraphs.
@@ -19,8 +20,14 @@ const (
 
 // keepingSelection makes a change that moves nodes and leaves the text as it was, and then selects the same text again.
 func (r *region) keepingSelection(change func()) {
+	if block := r.blockAround(r.at().Node); r.doc.Selection().IsCollapsed() && isEmpty(block) {
+		r.settleCaret()
+		r.holdLineOpen(r.at())
+	}
 	c := caretIn(r.host)
 	change()
+	r.dropLoosened()
+	r.doc.Selection().Clear() // or a block that it was left in would count as a line
 	f := flowOf(r.host)
 	f.choose(min(c.anchor, len(f.text)), min(c.focus, len(f.text)))
 }
@@ -64,29 +71,54 @@ func (r *region) paragraphAt(start dom.Point) *dom.Node {
 		block.Append(paragraph)
 		return paragraph
 	}
-	wrap(first, endOfLine(block, first), paragraph)
-	if last := paragraph.LastChild; last.Tag() == atom.Br && !isBlank(paragraph) {
-		last.Remove()
+	stop, ending := endOfLine(block, first)
+	if stop == first {
+		return block // the line is in a block that an inline element holds
+	}
+	wrap(first, stop, paragraph)
+	if !isBlank(paragraph) {
+		r.dropEnding(ending)
 	}
 	if isShared {
 		return paragraph
 	}
-	block = isolate(block, paragraph)
+	block = isolateBlock(block, paragraph)
 	unwrap(paragraph)
 	return block
 }
 
-// endOfLine returns the child of block that follows the line that starts with the child first, or nil.
-func endOfLine(block, first *dom.Node) *dom.Node {
-	for n := first; n != nil; n = n.Next(block) {
-		if n.Tag() == atom.Br {
-			return splitAt(block, n.After())
-		}
-		if isBlock(n) && n != first {
-			return splitAt(block, n.Before())
+// isolateBlock is isolate for a block, without the halves that get only the white space of the markup.
+func isolateBlock(block, n *dom.Node) *dom.Node {
+	previous, next := block.PrevSibling, block.NextSibling
+	part := isolate(block, n)
+	for _, half := range [...]*dom.Node{part.PrevSibling, part.NextSibling} {
+		if half != previous && half != next && isEmpty(half) {
+			half.Remove()
 		}
 	}
-	return nil
+	return part
+}
+
+// endOfLine cuts a block where the line that starts with its child first ends. It returns the child
+// that then follows the line, and the br or the text with a last newline that ends it. Either may be nil.
+func endOfLine(block, first *dom.Node) (stop, ending *dom.Node) {
+	for n := first; n != nil; {
+		switch {
+		case !isShown(n):
+		case n.Tag() == atom.Br:
+			return splitAt(block, n.After()), n
+		case isBlock(n):
+			return splitAt(block, n.Before()), nil
+		case n.IsText() && whiteSpaceOf(n) != style.Collapse && strings.Contains(n.Data(), "\n"):
+			line, _, _ := strings.Cut(n.Data(), "\n")
+			return splitAt(block, n.At(infra.Length16(line)+1)), n
+		case !isReplaced(n) && !isIsland(n):
+			n = n.Next(block)
+			continue
+		}
+		n = n.NextAfterSubtree(block)
+	}
+	return nil, nil
 }
 
 // blockName reads the value of formatBlock, such as "H1" or "<h1>". It is "" for an element that is not a block.
@@ -104,7 +136,7 @@ func (r *region) formatParagraphs(edit Edit) {
 	for _, paragraph := range paragraphs {
 		item := r.itemAround(paragraph)
 		switch kind := edit.Kind; {
-		case !r.host.Contains(paragraph):
+		case paragraph == r.host || isCell(paragraph) || !r.host.Contains(paragraph):
 		case kind == formatBlock:
 			r.setBlock(paragraph, blockName(edit.Text))
 		case kind == indent && item != nil:
@@ -160,7 +192,7 @@ func (r *region) enlist(paragraph *dom.Node, name string) {
 	item := r.itemAround(paragraph)
 	switch {
 	case item != nil:
-		mergeWithTwins(rename(isolate(item.Parent, item), name))
+		mergeWithTwins(rename(isolateBlock(item.Parent, item), name))
 		return
 	case paragraph.Tag() == atom.Div || paragraph.Tag() == atom.P:
 		item = rename(paragraph, "li")
@@ -175,17 +207,11 @@ func (r *region) liftItem(item *dom.Node) {
 	if item == nil || r.itemAround(item) != item {
 		return
 	}
-	list := isolate(item.Parent, item)
+	list := isolateBlock(item.Parent, item)
 	if outer := list.Parent; outer != r.host && r.itemAround(outer) == outer {
-		unwrap(isolate(outer, list))
+		unwrap(isolateBlock(outer, list))
 	}
-	previous, next := list.PrevSibling, list.NextSibling
 	unwrap(list)
-	for _, half := range [...]*dom.Node{previous, next} {
-		if isList(half) && isEmpty(half) {
-			half.Remove() // it has only the white space of the markup
-		}
-	}
 	switch {
 	case isList(item.Parent):
 	case isBlock(item.FirstChild) && item.FirstChild == item.LastChild:
@@ -202,6 +228,6 @@ func (r *region) liftQuote(paragraph *dom.Node) {
 		quote.RemoveAttr("style")
 		rename(quote, r.separator)
 	default:
-		unwrap(isolate(quote, paragraph))
+		unwrap(isolateBlock(quote, paragraph))
 	}
 }

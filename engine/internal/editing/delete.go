@@ -75,34 +75,44 @@ func (r *region) removeEmptied(block *dom.Node) {
 	}
 }
 
-// lineFrom returns the sibling at which the line that starts at n ends: a br, a block or nil.
-func lineFrom(n *dom.Node) (stop *dom.Node) {
-	for n != nil && n.Tag() != atom.Br && !isBlock(n) {
-		n = n.NextSibling
-	}
-	return n
-}
-
 // joinLines moves the line that starts at a point in the block last to the caret, in the block first.
 func (r *region) joinLines(first, last *dom.Node, start dom.Point) {
-	line := last.ChildToward(start.Node)
-	if start.Node == last {
-		line = last.ChildAt(start.Offset)
+	caret := dom.NewRange(r.at().Collapsed())
+	line := r.takeLineAt(last, start)
+	next := splitAt(first, caret.Start)
+	if next != nil && next.Contains(caret.Start.Node) {
+		caret.Set(next.Before().Collapsed())
 	}
-	caret := r.at()
-	next := first.ChildAt(caret.Offset)
-	if caret.Node != first {
-		next = first.ChildToward(caret.Node).NextSibling
-	}
-	stop := lineFrom(line)
-	if line != stop && !(line.NextSibling == stop && !line.IsText() && isBlank(line) && !isIsland(line)) {
-		moveSiblings(line, stop, first, next)
-	} else if line != stop {
-		line.Remove() // an empty line, with its formats
-	}
-	if stop.Tag() == atom.Br {
-		stop.Remove()
-	}
-	r.moveTo(caret)
+	end := r.element("br")
+	line.Append(end)
+	first.InsertBefore(line, next)
+	r.moveTo(caret.Start)
 	r.removeEmptied(last)
+	if r.endsBlock(end.After()) { // or else the br keeps off the text that followed the block
+		end.Remove()
+	}
+}
+
+// takeLineAt takes out of a block the line that starts at a point, and drops what ended it.
+func (r *region) takeLineAt(block *dom.Node, start dom.Point) (fragment *dom.Node) {
+	fragment = r.doc.NewFragment()
+	first := splitAt(block, start)
+	if first == nil || isBlock(first) {
+		return fragment
+	}
+	stop, ending := endOfLine(block, first)
+	moveSiblings(first, stop, fragment, nil)
+	r.dropEnding(ending)
+	return fragment
+}
+
+// dropEnding removes what endOfLine found at the end of a line.
+func (r *region) dropEnding(ending *dom.Node) {
+	if ending.IsText() {
+		ending.Splice(ending.Length()-1, ending.Length(), "")
+		r.loosened = append(r.loosened, ending)
+	} else if ending != nil {
+		r.loosened = append(r.loosened, ending.Parent)
+		ending.Remove()
+	}
 }

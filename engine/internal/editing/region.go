@@ -84,6 +84,16 @@ func (r *region) settleCaret() {
 // tidy ends an edit: what it emptied goes, and the caret's line stays open.
 func (r *region) tidy() {
 	r.holdLineOpen(r.at())
+	r.dropLoosened()
+	rebalance(r.at())
+	r.settleCaret()
+	if n := r.at().Node; n.IsText() && n.NextSibling.IsText() {
+		n.JoinNext()
+	}
+	rebalance(r.at())
+}
+
+func (r *region) dropLoosened() {
 	for _, n := range r.loosened {
 		for n != r.host && n.Parent != nil && !isBlock(n) && n.Length() == 0 && n.Tag() != atom.Br && !isReplaced(n) {
 			parent := n.Parent
@@ -92,12 +102,6 @@ func (r *region) tidy() {
 		}
 	}
 	r.loosened = nil
-	rebalance(r.at())
-	r.settleCaret()
-	if n := r.at().Node; n.IsText() && n.NextSibling.IsText() {
-		n.JoinNext()
-	}
-	rebalance(r.at())
 }
 
 func (r *region) startsLine(p dom.Point) bool {

@@ -84,10 +84,15 @@ func closest(root, n *dom.Node, matches func(*dom.Node) bool) *dom.Node {
 
 // blockAround returns the block that n is or is in, and at most root.
 func blockAround(root, n *dom.Node) *dom.Node {
-	if block := closest(root, n, isBlock); block != nil {
-		return block
+	block := root
+	for ; n != nil && n != root; n = n.Parent {
+		if isReplaced(n) || !isShown(n) {
+			block = root // the caret is never inside these
+		} else if block == root && isBlock(n) {
+			block = n
+		}
 	}
-	return root
+	return block
 }
 
 // neighbour returns the first thing that shows from a point on in a block: text, an object, a br or a block. It may be nil.

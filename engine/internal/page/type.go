@@ -161,6 +161,10 @@ func (p *Page) selectContents(field *dom.Node, byKeys bool) {
 		return plainly(before+after) == ""
 	}
 	// In a block editor, Control+A in a block that is empty or all selected goes on to select the other blocks.
+	if byKeys && !forms.IsTextField(field) && isAllSelected() {
+		editing.CollapseIn(field, dom.Forward)
+		p.pause()
+	}
 	if byKeys && (forms.IsTextField(field) || !isAllSelected()) {
 		p.stroke(Key{Name: "a", Code: "KeyA", KeyCode: 'A', Ctrl: true})
 		p.pause()
@@ -180,9 +184,11 @@ func (p *Page) entry(t *typing) Entry {
 		return t.Entry
 	case t.isSecret() && limit == 1:
 		return ByKeys // a row of boxes for a code
-	case strings.Contains(t.Text, "\n") && !forms.IsTextField(t.field):
-		return ByPaste // which is how editors expect to get paragraphs
-	case t.isSecret(), p.Script == nil, utf8.RuneCountInString(t.Text) > maxKeystrokes:
+	case t.isSecret(), p.Script == nil:
+		return atOnce
+	case strings.Contains(t.Text, "\n") && (!forms.IsTextField(t.field) || isStandIn(t.field)):
+		return ByPaste // which is how editors expect paragraphs, and take lines without indenting them
+	case utf8.RuneCountInString(t.Text) > maxKeystrokes:
 		return atOnce
 	case strings.ContainsAny(t.Text, "\n\t"):
 		return atOnce // as keys, these would send a message or leave the field
@@ -195,7 +201,7 @@ func (p *Page) enterText(t *typing) error {
 	defer func() { p.input.typing = nil }()
 	if t.Text == "" {
 		if !t.Insert {
-			p.stroke(Key{Name: "Delete", Code: "Delete", KeyCode: 46})
+			p.stroke(deleteKey())
 		}
 		return nil
 	}
@@ -247,13 +253,35 @@ func (p *Page) typeKeys(t *typing) error {
 		}
 		if t.Entry != ByKeys && at > 0 && len(t.receivers) == 1 && time.Now().After(hurry) {
 			p.edit(target, editing.Edit{Kind: editing.InsertText, Text: t.Text[at:]}, nil)
-			return nil
+			p.pause()
+			break
 		}
 		p.stroke(keyFor(r))
 		p.pause()
 	}
+	if t.Entry != ByKeys {
+		p.dropClosers(t)
+	}
 	return nil
 }
+
+// dropClosers deletes the closing brackets and quotes that a code editor has put after the caret of its own accord.
+func (p *Page) dropClosers(t *typing) {
+	if t.field.Tag() == atom.Input || t.field != p.Focused() {
+		return
+	}
+	_, selected, after := editing.Around(t.field)
+	added, isKept := strings.CutSuffix(after, t.after)
+	if !isKept || selected != "" || strings.Trim(added, ")]}'\"`") != "" {
+		return
+	}
+	for range added {
+		p.stroke(deleteKey())
+		p.pause()
+	}
+}
+
+func deleteKey() Key { return Key{Name: "Delete", Code: "Delete", KeyCode: 46} }
 
 // refuseOverflow fails for a text that maxlength has cut. A field that took all the keys gets its old text back.
 func (p *Page) refuseOverflow(t *typing) error {

@@ -141,6 +141,9 @@ func (r *realm) defineDocumentSelection(c nodes) {
 		return r.selectionObject()
 	})
 	c.method("caretPositionFromPoint", 2, func(n *dom.Node, a args) Value {
+		if !isNullish(a.at(2)) {
+			r.expectObject(a.at(2))
+		}
 		if p := r.caretAt(n.Doc, a); p.Node != nil {
 			return r.wrap("CaretPosition", &p)
 		}
