@@ -105,13 +105,17 @@ func (w *watching) remember(field *dom.Node) {
 	w.typed[i] = Typed{Value: forms.RawValue(field), Masked: w.typed[i].Masked || forms.Masked(field)}
 }
 
-// HandBack ends a person's turn: every ref goes stale and, if the turn was private, the fields that they typed in are masked.
+// HandBack ends a person's turn: every ref goes stale and, if the turn was private, the fields that they typed in are
+// masked, and what they deleted or copied cannot be brought back.
 func (p *Page) HandBack(private bool) {
 	for _, field := range p.watching.fields {
 		if private && forms.RawValue(field) != "" {
 			field.Control().Secret = true
 			field.Touch()
 		}
+	}
+	if private {
+		p.page.ForgetEdits()
 	}
 	p.watching = watching{}
 	p.page.ForgetRefs()

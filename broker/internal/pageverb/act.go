@@ -35,7 +35,15 @@ func typeText(t *Turn) error {
 	if err != nil {
 		return err
 	}
-	action := &wire.Action{Kind: wire.Type, Target: t.Args.Text(verb.ArgTarget)}
+	action := &wire.Action{Kind: wire.Type, Target: t.Args.Text(verb.ArgTarget), Insert: t.Args.On(verb.ArgInsert)}
+	switch byKeys, byPaste := t.Args.On(verb.ArgByKeys), t.Args.On(verb.ArgByPaste); {
+	case byKeys && byPaste:
+		return t.Verb.Usage("type takes --keys or --paste, not both")
+	case byKeys:
+		action.Entry = "keys"
+	case byPaste:
+		action.Entry = "paste"
+	}
 	origin := here.Origin()
 	text, usedSecret, err := t.Clean.Vault.Substitute(t.Args.Text(verb.ArgTyped), origin, t.Plan.Script())
 	if err != nil {

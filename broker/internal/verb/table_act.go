@@ -3,8 +3,11 @@ package verb
 // The arguments of actions.
 var (
 	ArgTyped = Arg{Name: "text", Kind: Text, Placeholder: "TEXT", Positional: true, Required: true, mayBeEmpty: true, Private: true,
-		Help: "the field's new value; '$H5I_SECRET_NAME', in single quotes, stands for a granted secret"}
-	ArgKey = Arg{Name: "key", Kind: Text, Placeholder: "KEY", Positional: true, Required: true,
+		Help: "what to type; '$H5I_SECRET_NAME', in single quotes, stands for a granted secret"}
+	ArgInsert  = Arg{Name: "insert", Kind: Switch, Help: "add the text at the caret, or at the end if the target has no focus"}
+	ArgByKeys  = Arg{Name: "keys", Kind: Switch, Help: "press a key for every character, Enter for a line break and Tab for a tab"}
+	ArgByPaste = Arg{Name: "paste", Kind: Switch, Help: "enter the text as one paste, which leaves the clipboard as it is"}
+	ArgKey     = Arg{Name: "key", Kind: Text, Placeholder: "KEY", Positional: true, Required: true,
 		Help: "such as Enter, Escape, ArrowDown, Shift+Tab or Control+a"}
 	ArgKeyTarget = Arg{Name: "target", Kind: Text, Placeholder: "TARGET", Help: "focus this element first"}
 	ArgOptions   = Arg{Name: "option", Kind: Text, Placeholder: "OPTION",
@@ -29,10 +32,11 @@ func actionVerbs() []Verb {
 	return inGroup("Act on the page", []Arg{ArgSession, ArgTimeout},
 		onTarget("click", "Click an element", "@e1"),
 		Verb{
-			Name: "type", Effect: Acts, Summary: "Replace the value of a field",
-			Help:       "What is typed is never written to the receipt. Put -- before text that starts with a dash.",
-			Examples:   []string{"h5i browser type @e2 'serde json'", "h5i browser type '#password' '$H5I_SECRET_PASS'"},
-			SuggestFor: []string{"fill", "input"}, Args: []Arg{ArgTarget, ArgTyped},
+			Name: "type", Effect: Acts, Summary: "Replace the text of a field or an editor, or add to it",
+			Help: "What is typed is never written to the receipt. Put -- before text that starts with a dash.",
+			Examples: []string{"h5i browser type @e2 'serde json'", "h5i browser type @e2 ' derive' --insert",
+				"h5i browser type '#password' '$H5I_SECRET_PASS'"},
+			SuggestFor: []string{"fill", "input"}, Args: []Arg{ArgTarget, ArgTyped, ArgInsert, ArgByKeys, ArgByPaste},
 		},
 		Verb{
 			Name: "press", Effect: Acts, Summary: "Press a key in the focused element",

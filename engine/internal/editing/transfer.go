@@ -18,9 +18,11 @@ import (
 // SelectedText returns what is selected in the focused field, or else in the document. A password or a secret is never part of it.
 func SelectedText(doc *dom.Document) string {
 	if field := doc.Focused; field != nil && forms.IsTextField(field) {
-		if _, selected, _ := Around(field); forms.Masked(field) && selected != "" {
+		_, selected, _ := Around(field)
+		if forms.Masked(field) {
 			return ""
-		} else if selected != "" {
+		}
+		if selected != "" {
 			return selected
 		}
 	}

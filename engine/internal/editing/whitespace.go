@@ -56,7 +56,7 @@ func rebalance(p dom.Point) {
 	}
 	n := p.Node
 	count := infra.Length16(n.Data()[start:end])
-	atStart, atEnd := start == 0, end == len(n.Data())
+	atStart, atEnd := start == 0 && !followsWord(n), end == len(n.Data())
 	var balanced strings.Builder
 	for i := range count {
 		if count == 1 && atStart || count > 1 && i%2 == 0 || i == count-1 && atEnd {
@@ -72,4 +72,11 @@ func rebalance(p dom.Point) {
 	anchor, focus := selection.Anchor(), selection.Focus()
 	n.ReplaceData(start, end, balanced.String())
 	selection.Set(anchor, focus) // the text is as long as it was
+}
+
+// followsWord reports whether a space at the start of a text node shows, because something other than a space is before it on its line.
+func followsWord(n *dom.Node) bool {
+	f := flowOf(blockAround(scopeOf(n), n))
+	at := f.place(n.At(0))
+	return at > 0 && !isCollapsible(f.text[at-1])
 }

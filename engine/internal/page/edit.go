@@ -23,6 +23,14 @@ func (p *Page) Editor(doc *dom.Document) *editing.Editor {
 	return f.editor
 }
 
+// ForgetEdits empties the clipboard and all that could be undone.
+func (p *Page) ForgetEdits() {
+	p.clipboard = clipboard{}
+	for _, f := range p.frames {
+		f.editor = nil
+	}
+}
+
 // editTarget returns the field or editing host that keys pressed in n edit, with the caret in it, or nil.
 func editTarget(n *dom.Node) *dom.Node {
 	if forms.IsTextField(n) {

@@ -51,6 +51,7 @@ type typing struct {
 	wasSecret     bool        // and so may not be typed back
 	before, after string      // what is to stay on either side
 	receivers     []*dom.Node // the fields that got keys: this one, and those to which the page moved the focus
+	entered       bool        // some text got past the listeners
 	full          *dom.Node   // a field whose maxlength kept something out
 }
 
@@ -73,7 +74,7 @@ func (t *typing) entering(target *dom.Node, edit editing.Edit) editing.Edit {
 	if t == nil || !edit.Kind.Inserts() {
 		return edit
 	}
-	edit.Secret = t.isSecret()
+	edit.Secret, t.entered = t.isSecret(), true
 	if forms.IsTextField(target) && !edit.Secret && editing.Fitting(target, edit.Text) != edit.Text {
 		t.full = target
 	}

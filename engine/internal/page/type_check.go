@@ -28,9 +28,8 @@ func (p *Page) readBack(t *typing) error {
 	case t.keptOldText(held):
 		return Fail(NotActionable, "%s kept its old text beside the new; take a snapshot to see what it holds", describe(t.field))
 	case t.wasRejected(held):
-		return Fail(NotActionable, "%s did not take the text; take a snapshot to see what it holds, or enter it by keys or as a paste",
-			describe(t.field))
-	case !t.isSecret():
+		return Fail(NotActionable, "%s did not take the text; take a snapshot to see what it holds", describe(t.field))
+	case !t.isSecret() || held == "":
 		p.Note(note.Note{Kind: note.TypingChanged})
 	}
 	return nil
@@ -69,7 +68,7 @@ func (t *typing) wasRejected(held string) bool {
 	case t.Text == "":
 		return t.field.Tag() != atom.Input
 	case t.isSecret():
-		return held != ""
+		return held != "" || !t.entered
 	case !t.Insert && typed != "" && strings.Contains(essence(held), typed):
 		return false // it held the same, in its own format
 	}
