@@ -86,7 +86,7 @@ func (s *site) log(entry string) {
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	entry := r.Method + " " + r.RequestURI
-	for _, name := range []string{"Cookie", "Origin", "Referer"} {
+	for _, name := range []string{"Cookie", "Origin", "Referer", "Authorization", "X-Key"} {
 		if value := r.Header.Get(name); value != "" {
 			entry += fmt.Sprintf(" %s=%s", strings.ToLower(name), value)
 		}
@@ -96,6 +96,14 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.log(entry + "\n")
 
+	if !s.admits(r) {
+		respond(w, []byte("401\nWWW-Authenticate: Basic realm=site\n\n<h1>Who is it?</h1>"))
+		return
+	}
+	if r.URL.Path == "/echo" {
+		_ = r.Header.Write(w)
+		return
+	}
 	if r.URL.Path == "/hang" {
 		<-r.Context().Done()
 		return
@@ -118,6 +126,13 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	respond(w, []byte("404\n\n<h1>Not found</h1>"))
+}
+
+// admits asks for the login in the file "basic", if the site has one.
+func (s *site) admits(r *http.Request) bool {
+	wanted, err := os.ReadFile(filepath.Join(s.dir, "basic"))
+	user, password, _ := r.BasicAuth()
+	return err != nil || user+":"+password == strings.TrimSpace(string(wanted))
 }
 
 var placeholder = regexp.MustCompile(`\$\{[\w.]+\}`)

@@ -81,6 +81,14 @@ func (r homeRegistry) open(c *Call, opened *policy.URL) error {
 		}
 		_ = turn.Close()
 	}
+	// The broker has neither this environment nor this directory, and must not repeat a password that was given as a name.
+	given, err := c.credentials(c.Args, []*policy.URL{opened})
+	if err != nil {
+		return err
+	}
+	for i, certificate := range given.Certificates {
+		c.Args.List(verb.ArgClientCert)[i] = certificate.String()
+	}
 	if err := c.forward(live); err != nil {
 		return err
 	}

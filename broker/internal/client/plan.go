@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"h5i.dev/h5i/broker/internal/boxed"
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/identity"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
@@ -42,15 +43,33 @@ func (c *Call) planFrom(args verb.Values, opened []*policy.URL) (*plan.Plan, err
 		}
 		p.Grants = append(p.Grants, grant)
 	}
+	var err error
+	if p.Credentials, err = c.credentials(args, opened); err != nil {
+		return nil, err
+	}
 	if err := c.planPolicy(p, opened); err != nil {
 		return nil, err
 	}
 	if err := takeSecrets(p); err != nil || !args.Has(verb.ArgRestore) {
 		return p, err
 	}
-	var err error
 	p.Restore, err = c.restorable(args.Text(verb.ArgRestore))
 	return p, err
+}
+
+// credentials reads and checks those that the flags name.
+func (c *Call) credentials(args verb.Values, opened []*policy.URL) (credential.List, error) {
+	if c.Caller.Role != verb.Operator {
+		opened = nil // the operator's credentials must not follow a caller's choice of URL
+	}
+	list, err := credential.Parse(args, opened)
+	if err != nil {
+		return list, c.Row.Usage("%v", err)
+	}
+	if err := list.Load(os.Getenv); err != nil {
+		return list, verb.AsError(err, verb.Config)
+	}
+	return list, nil
 }
 
 // planPolicy turns the flags into rules, under any box or profile.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -24,7 +25,7 @@ func (c *Client) consultCache(h *hop, x *exchange, header http.Header) (fresh bo
 		return false
 	}
 	// One site cannot learn from the cache what another loaded, nor a request
-	// without cookies get what one with them did.
+	// without cookies or credentials get what one with them did.
 	top := h.Top
 	if top == nil || h.Destination == wire.ForDocument {
 		top = h.url
@@ -33,7 +34,10 @@ func (c *Client) consultCache(h *hop, x *exchange, header http.Header) (fresh bo
 	if x.cookies {
 		x.slot.Partition += " cookies"
 	}
-	if h.Cache == "reload" {
+	if with := h.carried; !with.isEmpty() {
+		x.slot.Partition += fmt.Sprint(" credentials ", with.headers != nil, with.login != nil, with.certificate != nil)
+	}
+	if h.Cache == "reload" || h.challenged > 0 {
 		return false
 	}
 	if x.stored = c.cache.Find(x.slot); x.stored == nil {
@@ -49,7 +53,7 @@ func (c *Client) consultCache(h *hop, x *exchange, header http.Header) (fresh bo
 // fetchHop is "HTTP-network-or-cache fetch": one response, from wherever the
 // gate found it.
 func (c *Client) fetchHop(ctx context.Context, h *hop) (*Response, *Error) {
-	x, err := c.pass(ctx, h)
+	x, err := c.authenticate(ctx, h)
 	if err != nil {
 		return nil, err
 	}

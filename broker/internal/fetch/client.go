@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch/cache"
 	"h5i.dev/h5i/broker/internal/fetch/pool"
 	"h5i.dev/h5i/broker/internal/jar"
@@ -41,6 +42,10 @@ type Config struct {
 	Log     Log
 	Jar     *jar.Jar
 	Secrets *secret.Vault
+
+	Credentials *credential.Keyring
+	// Unauthorized, if set, hears of each 401 that a request ends in.
+	Unauthorized func(Unauthorized)
 
 	Script       bool // without it, requests that only script makes are refused
 	UserAgent    string
@@ -78,7 +83,7 @@ type Attempt struct {
 	Body        []byte // with stand-ins, not yet their secrets
 	Cause       uint64
 	Preflight   bool
-	Retry       bool // of one that was admitted, and of which a server saw nothing that changes things
+	Retry       bool // of one that was admitted, and which a server did not see, or answered with 401
 	Cached      bool // nothing will be sent
 	Waiter      Waiter
 }
@@ -107,6 +112,7 @@ type Client struct {
 func New(config Config) *Client {
 	config.Jar = cmp.Or(config.Jar, new(jar.Jar))
 	config.Secrets = cmp.Or(config.Secrets, new(secret.Vault))
+	config.Credentials = cmp.Or(config.Credentials, new(credential.Keyring))
 	config.UserAgent = cmp.Or(config.UserAgent, DefaultUserAgent)
 	config.Language = cmp.Or(config.Language, DefaultLanguage)
 	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
@@ -120,6 +126,9 @@ func New(config Config) *Client {
 	}
 	if config.Carry == nil {
 		config.Carry = func(*policy.URL, int) error { return nil }
+	}
+	if config.Unauthorized == nil {
+		config.Unauthorized = func(Unauthorized) {}
 	}
 	if config.Resolve == nil {
 		config.Resolve = systemResolve

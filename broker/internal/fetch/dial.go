@@ -91,6 +91,9 @@ func (c *Client) awaitPlace(ctx context.Context, h *hop) (*pool.Place, error) {
 		return nil, nil
 	}
 	want := pool.Want{Origin: h.url.Origin(), Multiplexed: h.url.TLS(), Urgent: h.Destination == wire.ForDocument, MaxIdle: time.Minute}
+	if h.carried.certificate != nil {
+		want.Origin += " with a certificate" // which speaks for every request on the connection
+	}
 	switch {
 	case h.retries > 0:
 		want.MaxIdle = 0
@@ -149,8 +152,27 @@ func (c *Client) dial(ctx context.Context, h *hop, to route) (*http.ClientConn, 
 			return nil, errorf(Network, h.url, "%v", err)
 		}
 		transport.TLSClientConfig = config.Clone()
+		if certificate := h.carried.certificate; certificate != nil {
+			certificate.Present(transport.TLSClientConfig)
+			if tlsProxy {
+				transport.DialTLSContext = c.proxyDialler(to.proxy, config)
+			}
+		}
 	}
 	return transport.NewClientConn(ctx, schemeOf(h.url), h.url.HostPort())
+}
+
+// proxyDialler speaks TLS to a proxy with a configuration of its own, or the proxy could ask for the server's certificate.
+func (c *Client) proxyDialler(proxy *url.URL, config *tls.Config) func(context.Context, string, string) (net.Conn, error) {
+	config = config.Clone()
+	config.ServerName = proxy.Hostname()
+	return func(ctx context.Context, _, address string) (net.Conn, error) {
+		conn, err := c.config.Dial(ctx, address)
+		if err != nil {
+			return nil, err
+		}
+		return tls.Client(conn, config), nil // the Transport makes the handshake
+	}
 }
 
 type dialledName struct{}

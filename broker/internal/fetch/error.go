@@ -81,6 +81,8 @@ func explain(ctx context.Context, u *policy.URL, err error) *Error {
 		e.Message, e.abandoned = "the request to "+host+" was abandoned", true
 	case isOperation && operation.Op == "proxyconnect":
 		e.Message = fmt.Sprintf("cannot reach the proxy for %s: %v; check HTTPS_PROXY, HTTP_PROXY and NO_PROXY", host, operation.Err)
+	case isOperation && operation.Op == "remote error" && clientCertificateRemedy(operation.Err) != "":
+		e.Message = fmt.Sprintf("%s ended the handshake with %q; %s", host, operation.Err, clientCertificateRemedy(operation.Err))
 	case isDNS && dns.IsNotFound:
 		e.Message = "there is no host named " + u.Host()
 	case isDNS:
@@ -108,4 +110,17 @@ func certificateRemedy(err error) string {
 		return "; use a name that the certificate is for"
 	}
 	return "; SSL_CERT_FILE can name a file of further authorities"
+}
+
+// clientCertificateRemedy reads a server's TLS alert, of which crypto/tls gives only the name.
+func clientCertificateRemedy(alert error) string {
+	switch name := alert.Error(); {
+	case strings.Contains(name, "certificate required"):
+		return "it wants a client certificate, which --client-cert FILE@HOST gives"
+	case strings.Contains(name, "certificate"):
+		return "it wants a client certificate that it trusts, which --client-cert FILE@HOST gives"
+	case strings.Contains(name, "handshake failure"): // all that TLS 1.2 says of one that is missing
+		return "if it wants a client certificate, --client-cert FILE@HOST gives one"
+	}
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch/cache"
 	"h5i.dev/h5i/broker/internal/fetch/pool"
 	"h5i.dev/h5i/broker/internal/policy"
@@ -25,6 +26,8 @@ type exchange struct {
 	fresh    bool           // stored is the answer, and nothing was sent
 	slot     cache.Slot     // where a response to it may be kept
 	cookies  bool           // its Set-Cookie lines count
+
+	answered *credential.Challenge // by its Authorization header
 }
 
 // gate is the one function that reaches the network. It decides, makes the
@@ -41,6 +44,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 		return nil, false, c.recordRefusal(h, 0, err)
 	}
 	x := &exchange{url: h.url, started: time.Now(), cookies: h.sendsCookies() && !grant.AssetOnly}
+	h.carried = c.credentialsFor(h)
 	header := c.headerFor(h, x.cookies)
 	x.fresh = c.consultCache(h, x, header)
 	attempt := h.attempt(x.fresh)
@@ -102,6 +106,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 		WroteHeaderField:     func(string, []string) { wrote.Store(true) },
 		GotFirstResponseByte: func() { answered.Store(true) },
 	})
+	x.answered = h.carried.sign(header, h, body)
 	request := newHTTPRequest(ctx, h, header, body, to)
 	stopped := c.guardUpload(request, h.url)
 	if x.response, err = conn.RoundTrip(request); err != nil {
@@ -133,7 +138,7 @@ func giveBack(conn *http.ClientConn, place *pool.Place) {
 func (h *hop) attempt(cached bool) Attempt {
 	return Attempt{
 		ID: h.ID, Method: h.method, URL: h.url, Destination: h.Destination, ContentType: h.header.Get("Content-Type"), Body: h.body,
-		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries > 0, Cached: cached, Waiter: h.Waiter,
+		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries+h.challenged > 0, Cached: cached, Waiter: h.Waiter,
 	}
 }
 

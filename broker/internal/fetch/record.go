@@ -73,9 +73,12 @@ func (c *Client) decisionFor(h *hop) Decision {
 func (c *Client) recordAllowed(h *hop, cached bool) (uint64, error) {
 	d := c.decisionFor(h)
 	d.Allowed, d.Cached = true, cached
-	if h.retries > 0 {
+	switch {
+	case h.retries > 0:
 		d.Reason = "retry, as the server had closed the connection"
-	} else if h.preflight {
+	case h.challenged > 0:
+		d.Reason = "retry with --http-auth, as the server had answered 401"
+	case h.preflight:
 		d.Reason = "CORS preflight"
 	}
 	return c.config.Log.Decided(d)

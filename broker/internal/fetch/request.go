@@ -65,6 +65,8 @@ type hop struct {
 	previous      uint64 // the seq of the hop that redirected to this one
 	redirects     int
 	retries       int
+	challenged    int     // the 401s that it has had
+	carried       carried // as the gate last chose
 	preflight     bool
 }
 

@@ -35,7 +35,7 @@ func (c *Client) handshake(ctx context.Context, h *hop) (*websocket.Conn, *excha
 	throughGate := roundTripper(func(request *http.Request) (*http.Response, error) {
 		maps.Copy(h.header, request.Header)
 		var failure *Error
-		if x, failure = c.pass(ctx, h); failure != nil {
+		if x, failure = c.authenticate(ctx, h); failure != nil {
 			return nil, failure
 		}
 		// Any other status ends here, so http.Client has no redirect to follow.

@@ -84,7 +84,7 @@ func (g Guard) resolve(path string) (root, below string, err error) {
 	for ancestor := real; ancestor != "/"; ancestor = filepath.Dir(ancestor) {
 		for _, state := range g.State {
 			if sameFile(ancestor, state) {
-				return refuse("it is part of h5i's state, which holds cookies and receipts")
+				return refuse("it is part of h5i's state, which holds cookies, keys and receipts")
 			}
 		}
 	}

@@ -14,7 +14,7 @@ func upload(t *Turn) error {
 	if _, err := t.Page.Require(); err != nil {
 		return err
 	}
-	guard, room := files.Guard{Dir: t.Plan.WorkDir, State: t.Plan.Home.Parts()}, t.Plan.Args.Size(verb.ArgMaxResponse)
+	guard, room := files.Guard{Dir: t.Plan.WorkDir, State: t.Plan.Guarded()}, t.Plan.Args.Size(verb.ArgMaxResponse)
 	action := &wire.Action{Kind: wire.Upload, Target: t.Args.Text(verb.ArgTarget)}
 	for _, path := range t.Args.List(verb.ArgFiles) {
 		file, err := guard.Read(path, room)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/broker/internal/verb"
@@ -18,10 +19,29 @@ func (p *Plan) Admits(args verb.Values) error {
 			changed = append(changed, arg)
 		}
 	}
+	given, err := credentialsIn(args)
+	if err != nil {
+		return verb.AsError(err, verb.Usage)
+	}
+	news := given.Without(p.Credentials).Words()
+	for _, arg := range verb.CredentialFlags() {
+		if slices.Contains(news, arg.Label()) {
+			changed = append(changed, arg)
+		}
+	}
 	if len(changed) == 0 {
 		return nil
 	}
 	return p.Hints().Changed(args, changed)
+}
+
+// credentialsIn returns those that the arguments of open name.
+func credentialsIn(args verb.Values) (credential.List, error) {
+	opened, err := policy.ParseInput(args.Text(verb.ArgURL))
+	if err != nil {
+		return credential.List{}, err
+	}
+	return credential.Parse(args, []*policy.URL{opened})
 }
 
 func openFlags() []verb.Arg {

@@ -18,6 +18,8 @@ type Hints interface {
 	Admit(failure *verb.Error, refusal *policy.Refusal, address string, leaving bool) *verb.Error
 	// AdmitAll ends a sentence about the hosts that the page at address was refused.
 	AdmitAll(refusals []*policy.Refusal, address string) string
+	// Supply ends a sentence about something that the page at address needs, which a flag with that value gives.
+	Supply(address, flag, value string) string
 	// Changed refuses an open in a live session, whose args differ from it in some flags.
 	Changed(args verb.Values, changed []verb.Arg) error
 	// session returns the words that pick this session.

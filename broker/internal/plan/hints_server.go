@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/sandbox/host/safetext"
@@ -28,6 +29,10 @@ func (h serverHints) Admit(failure *verb.Error, refusal *policy.Refusal, _ strin
 
 func (h serverHints) AdmitAll([]*policy.Refusal, string) string {
 	return ", which only the operator can give"
+}
+
+func (h serverHints) Supply(_, flag, value string) string {
+	return ". " + askOperator(phrase.Shell(flag, value))
 }
 
 func (h serverHints) Changed(_ verb.Values, changed []verb.Arg) error {

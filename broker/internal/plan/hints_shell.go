@@ -38,17 +38,23 @@ func (h shellHints) AdmitAll(refusals []*policy.Refusal, address string) string 
 	return ". If it does not work without them: " + h.again(address, nil, refusals...)
 }
 
+func (h shellHints) Supply(address, flag, value string) string {
+	return ": " + h.again(address, []string{flag, value})
+}
+
 func (h shellHints) Changed(args verb.Values, changed []verb.Arg) error {
 	opened, err := policy.ParseInput(args.Text(verb.ArgURL))
 	if err != nil {
 		return verb.AsError(err, verb.Usage)
 	}
-	words := append([]string{"open", opened.Public(), "--new"}, args.Words(openFlags())...)
+	credentials, _ := credentialsIn(args) // which Admits has read
+	words := slices.Concat([]string{"open", opened.Public(), "--new"}, args.Words(openFlags()), credentials.Words())
+	changes := append(args.Words(changed), credentials.Without(h.Credentials).Words()...)
 	if h.KeepsIdentity() && !args.Has(verb.ArgRestore) {
 		words = append(words, "--restore", h.Dir.ID())
 	}
 	failure := verb.Errorf(verb.Refused, "session %s is live and its policy never changes, but %s would change it",
-		h.Dir.ID(), phrase.Shell(args.Words(changed)...))
+		h.Dir.ID(), phrase.Shell(changes...))
 	return verb.Hint(failure, "To replace it with a new session", h.Command(words...))
 }
 
@@ -81,7 +87,8 @@ func (h shellHints) again(url string, more []string, refusals ...*policy.Refusal
 
 func (h shellHints) verifyAgain(more []string, refusals []*policy.Refusal) string {
 	words := []string{"h5i", "verify", cmp.Or(h.Given.Text(verb.ArgSpecFile), "SPEC")}
-	words = slices.Concat(words, h.Given.Words(append(verb.VerifyFlags(), verb.ArgSpecURL, verb.ArgFolder)), more)
+	words = slices.Concat(words, h.Given.Words(append(verb.VerifyFlags(), verb.ArgSpecURL, verb.ArgFolder)))
+	words = slices.Concat(words, h.Credentials.Words(), more)
 	command := phrase.Shell(words...)
 	for _, refusal := range refusals {
 		command += " " + refusal.Flag

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/secret"
@@ -46,6 +47,7 @@ type Plan struct {
 	Policy        *policy.Policy
 	Grants        []secret.Grant
 	Secrets       map[string][]byte // by environment variable
+	Credentials   credential.List
 	Restore       store.Dir
 	Width, Height int
 	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
@@ -110,14 +112,17 @@ func (p *Plan) GivenFlags() []string {
 	return p.flagWords(slices.Concat(verb.NetworkFlags(), verb.PageFlags(), verb.SessionFlags()))
 }
 
-// flagWords writes those of the flags that the session has, and its secrets, as on a command line.
+// flagWords writes those of the flags that the session has, and its secrets and credentials, as on a command line.
 func (p *Plan) flagWords(flags []verb.Arg) []string {
 	words := p.Args.Words(flags)
 	for _, grant := range p.Grants {
 		words = append(words, verb.ArgSecret.Label(), grant.String())
 	}
-	return words
+	return append(words, p.Credentials.Words()...)
 }
+
+// Guarded returns the paths that nothing may give to a page.
+func (p *Plan) Guarded() []string { return append(p.Home.Parts(), p.Credentials.Files()...) }
 
 // Unwritable is the failure to keep a receipt under a home.
 func Unwritable(home store.Home, err error) *verb.Error {

@@ -36,9 +36,13 @@ func (p *Plan) HoldUnder(profile Profile) error {
 	if p.WhyUnconfined() != "" {
 		return verb.Errorf(verb.Refused, "a session under %s must be confined, but %s", name, p.WhyUnconfined())
 	}
+	wanted := p.Credentials.SecretNames()
 	for _, grant := range p.Grants {
-		if !slices.Contains(profile.Secrets, grant.Name) {
-			return verb.Errorf(verb.Refused, "%s is not among the secrets of %s, and flags can only narrow a profile", grant.Name, name)
+		wanted = append(wanted, grant.Name)
+	}
+	for _, secret := range wanted {
+		if !slices.Contains(profile.Secrets, secret) {
+			return verb.Errorf(verb.Refused, "%s is not among the secrets of %s, and flags can only narrow a profile", secret, name)
 		}
 	}
 	for _, limit := range []struct {

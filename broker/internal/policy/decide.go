@@ -83,7 +83,7 @@ func (p *Policy) decideForm(method string, u *URL, destination wire.Destination)
 	case !u.HTTP() && (!socket || !u.Network()):
 		return Refusef("only http and https URLs can be fetched, and this one is %.40s:", u.Scheme())
 	case u.HasCredentials():
-		return Refusef("a URL may not hold a user name or password")
+		return Refusef("a URL may not hold a user name or password; --http-auth gives them")
 	case p.rules.ReadOnly && socket:
 		return Refusef("the session is --read-only, and a WebSocket counts as a write")
 	case p.rules.ReadOnly && method != "GET" && method != "HEAD":

@@ -24,22 +24,27 @@ type Outgoing struct {
 // Release returns the body to send, with each stand-in swapped for its value.
 // It refuses, with a *policy.Refusal, what would carry a secret anywhere else.
 func (v *Vault) Release(out Outgoing) ([]byte, error) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
 	if len(v.secrets) == 0 {
 		return out.Body, nil
 	}
-	v.mu.RLock()
-	defer v.mu.RUnlock()
 	origin := out.URL.Origin()
 	head := out.URL.WithoutFragment() + "\n" + strings.Join(out.Headers, "\n")
 	if strings.Contains(strings.ToLower(head), strings.ToLower(v.marker)) {
 		return nil, policy.Refusef("a secret would go in a URL or header, where servers log it; h5i sends one only in the body of a form with method=post")
 	}
 	for _, s := range v.secrets {
-		if s.typed && !slices.Contains(s.origins, origin) && (s.matcher.foundIn(head) || s.matcher.foundIn(string(out.Body))) {
+		if s.typed && !v.mayReach(s.value, origin) && (s.matcher.foundIn(head) || s.matcher.foundIn(string(out.Body))) {
 			return nil, s.refuse("this request would carry it to", origin)
 		}
 	}
 	return v.swap(out, origin)
+}
+
+// mayReach looks at all secrets, since one value may be typed on one origin and be the login of another.
+func (v *Vault) mayReach(value, origin string) bool {
+	return slices.ContainsFunc(v.secrets, func(s *secret) bool { return s.value == value && slices.Contains(s.origins, origin) })
 }
 
 func (v *Vault) swap(out Outgoing, origin string) ([]byte, error) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
+	"time"
 
 	"h5i.dev/h5i/broker/internal/policy"
 )
@@ -37,31 +37,54 @@ func (g Grant) String() string { return g.Name + "@" + g.Origin }
 func ParseGrant(flag string, opened *policy.URL) (Grant, error) {
 	name, host, hasHost := strings.Cut(strings.TrimSpace(flag), "@")
 	name = strings.TrimPrefix(name, EnvPrefix)
-	if name == "" || strings.Trim(name, nameCharacters) != "" {
+	if !ValidName(name) {
 		// The text is not repeated, as it may be the value itself.
 		return Grant{}, fmt.Errorf("--secret takes NAME or NAME@HOST, where NAME is letters, digits and _, and the value is in $%sNAME", EnvPrefix)
 	}
-	target := opened
-	if hasHost && (opened == nil || !strings.EqualFold(host, opened.Authority())) {
-		var err error
-		target, err = policy.ParseInput(host)
-		if err != nil || !target.HTTP() || target.String() != target.Origin()+"/" || strings.Contains(target.Host(), "*") {
+	if hasHost {
+		origin, ok := ParseOrigin(host, opened)
+		if !ok {
 			return Grant{}, fmt.Errorf("--secret %s@ must be followed by one host or origin, such as example.com or http://intranet:8080", name)
 		}
+		return Grant{Name: name, Origin: origin}, nil
 	}
-	if target == nil || !target.HTTP() {
+	if opened == nil || !opened.HTTP() {
 		return Grant{}, fmt.Errorf("--secret %s needs a host, as no http or https URL is opened: use %[1]s@HOST", name)
 	}
-	return Grant{Name: name, Origin: target.Origin()}, nil
+	return Grant{Name: name, Origin: opened.Origin()}, nil
 }
+
+// ParseOrigin reads the HOST after a flag's @. The host of a URL that is opened has that URL's scheme.
+func ParseOrigin(host string, opened ...*policy.URL) (origin string, ok bool) {
+	for _, u := range opened {
+		if u != nil && u.HTTP() && strings.EqualFold(host, u.Authority()) {
+			return u.Origin(), true
+		}
+	}
+	u, err := policy.ParseInput(host)
+	if err != nil || !u.HTTP() || u.String() != u.Origin()+"/" || strings.Contains(u.Host(), "*") {
+		return "", false
+	}
+	return u.Origin(), true
+}
+
+// Ungranted is the refusal to type a secret on an origin, which a grant would lift.
+type Ungranted struct {
+	Wanted  Grant
+	refusal error
+}
+
+func (u *Ungranted) Error() string { return u.refusal.Error() }
+
+// Unwrap gives the *policy.Refusal.
+func (u *Ungranted) Unwrap() error { return u.refusal }
 
 // Vault holds a session's secrets. It is safe for concurrent use, and the zero
 // Vault holds none.
 type Vault struct {
-	secrets []*secret
-	marker  string // starts every stand-in
-
 	mu        sync.RWMutex
+	secrets   []*secret
+	marker    string // starts every stand-in
 	standIns  map[string]*standIn
 	literals  []*matcher
 	concealed []*matcher // passwords that a person typed
@@ -72,7 +95,8 @@ type secret struct {
 	name, value string
 	origins     []string
 	matcher     *matcher
-	typed       bool // guarded by Vault.mu
+	typed       bool // it has gone to a page or a server, so it may come back
+	watchedOnly bool // type cannot name it
 }
 
 type standIn struct {
@@ -90,27 +114,51 @@ func NewVault(grants []Grant, getenv func(string) string) (*Vault, error) {
 	for _, grant := range grants {
 		s := v.named(grant.Name)
 		if s == nil {
-			// A value that came from a file may bring its BOM and line end, which no field would hold.
-			value := strings.TrimRight(strings.TrimPrefix(getenv(EnvPrefix+grant.Name), "\ufeff"), "\r\n")
-			if !utf8.ValidString(value) {
-				return nil, fmt.Errorf("--secret %s: the value of %s%[1]s is not UTF-8; convert it, and h5i will send it in each form's own charset", grant.Name, EnvPrefix)
-			}
-			if strings.TrimSpace(value) == "" {
-				return nil, fmt.Errorf("--secret %s: the environment variable %s%[1]s is not set, or is blank", grant.Name, EnvPrefix)
+			value, err := Value(grant.Name, getenv)
+			if err != nil {
+				return nil, fmt.Errorf("--secret %s: %w", grant.Name, err)
 			}
 			s = &secret{name: grant.Name, value: value, matcher: newMatcher(value)}
-			v.secrets = append(v.secrets, s)
+			v.add(s)
 		}
 		s.origins = append(s.origins, grant.Origin)
-	}
-	if len(v.secrets) > 0 {
-		v.marker, v.standIns = "h5i"+rand.Text()[:8], map[string]*standIn{}
 	}
 	return v, nil
 }
 
+func (v *Vault) add(s *secret) {
+	v.secrets = append(v.secrets, s)
+	if v.marker == "" {
+		v.marker, v.standIns = "h5i"+rand.Text()[:8], map[string]*standIn{}
+	}
+}
+
+// Watch has a value that h5i itself sends to an origin masked, and kept from other origins. It cannot be typed.
+func (v *Vault) Watch(name, value, origin string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.watch(name, value, origin)
+}
+
+func (v *Vault) watch(name, value, origin string) {
+	isKnown := func(s *secret) bool { return s.watchedOnly && s.value == value && s.origins[0] == origin }
+	if slices.ContainsFunc(v.secrets, isKnown) {
+		return
+	}
+	// A password that is a part of its site's name is in every Referer, and no request could go elsewhere.
+	isPublic := strings.Contains(origin, strings.ToLower(value))
+	v.add(&secret{name: name, value: value, origins: []string{origin}, matcher: newMatcher(value), typed: !isPublic, watchedOnly: true})
+}
+
+// IsEmpty reports whether the vault holds no secret.
+func (v *Vault) IsEmpty() bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return len(v.secrets) == 0
+}
+
 func (v *Vault) named(name string) *secret {
-	if i := slices.IndexFunc(v.secrets, func(s *secret) bool { return s.name == name }); i >= 0 {
+	if i := slices.IndexFunc(v.secrets, func(s *secret) bool { return s.name == name && !s.watchedOnly }); i >= 0 {
 		return v.secrets[i]
 	}
 	return nil
@@ -118,26 +166,39 @@ func (v *Vault) named(name string) *secret {
 
 // Substitute prepares the text of the type verb for a document of the given
 // origin. Each $H5I_SECRET_NAME or ${H5I_SECRET_NAME} becomes a fresh stand-in,
-// or with script the value. If it used a secret, wire.Action.SecretOrigin must
-// be set to origin. The error is a *policy.Refusal.
+// or with script the value, and each $H5I_TOTP_NAME the present code. If it used
+// a secret, wire.Action.SecretOrigin must be set to origin. The error is an
+// *Ungranted, or else tells of a secret that gives no code.
 func (v *Vault) Substitute(text, origin string, script bool) (typed string, used bool, err error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	var out strings.Builder
 	for {
-		before, name, after := cutReference(text)
+		before, found, after := cutReference(text)
 		out.WriteString(before)
+		name := found.name
 		if name == "" {
 			return out.String(), used, nil
 		}
 		s := v.named(name)
 		if s == nil {
-			return "", false, policy.Refusef("this session was not granted the secret %s; open one with --new --secret %[1]s", name)
+			refusal := policy.Refusef("this session was not granted the secret %s; open one with --new --secret %[1]s", name)
+			return "", false, &Ungranted{Grant{name, origin}, refusal}
 		}
 		if !slices.Contains(s.origins, origin) {
-			return "", false, s.refuse("the page is at", origin)
+			return "", false, &Ungranted{Grant{name, origin}, s.refuse("the page is at", origin)}
 		}
-		s.typed, used, text = true, true, after
+		used, text = true, after
+		if found.isCode {
+			// It has no stand-in, which a field for six digits would not take.
+			code, err := v.codeOf(s, origin)
+			if err != nil {
+				return "", false, err
+			}
+			out.WriteString(code)
+			continue
+		}
+		s.typed = true
 		if script {
 			out.WriteString(s.value)
 			continue
@@ -148,27 +209,15 @@ func (v *Vault) Substitute(text, origin string, script bool) (typed string, used
 	}
 }
 
-// cutReference splits text around its first reference to a secret.
-func cutReference(text string) (before, name, after string) {
-	for at := range len(text) {
-		if text[at] != '$' {
-			continue
-		}
-		rest, braced := strings.CutPrefix(text[at+1:], "{")
-		rest, found := strings.CutPrefix(rest, EnvPrefix)
-		if !found {
-			continue
-		}
-		after = strings.TrimLeft(rest, nameCharacters)
-		if name = rest[:len(rest)-len(after)]; name == "" {
-			continue
-		}
-		if braced {
-			after = strings.TrimPrefix(after, "}")
-		}
-		return text[:at], name, after
+func (v *Vault) codeOf(s *secret, origin string) (string, error) {
+	key, err := parseCodeKey(s.value)
+	if err != nil {
+		return "", fmt.Errorf("the secret %s gives no one-time code: %w", s.name, err)
 	}
-	return text, "", ""
+	code := key.code(time.Now())
+	v.watch(s.name, code, origin)
+	v.watch(s.name, key.written, origin) // as a page may show it, which is not as it was pasted
+	return code, nil
 }
 
 // ExpireStandIns ends the use of every stand-in. The session calls it when a

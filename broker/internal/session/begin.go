@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/broker/internal/boxed"
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/secret"
@@ -43,6 +44,9 @@ func Begin(host Host, p *plan.Plan) (_ *Session, err error) {
 		return nil, err
 	}
 	s.clean.Vault, err = secret.NewVault(p.Grants, func(variable string) string { return string(p.Secrets[variable]) })
+	if err == nil {
+		s.keyring, err = credential.Open(p.Credentials, s.clean.Vault)
+	}
 	if err != nil {
 		return nil, verb.AsError(err, verb.Config)
 	}
@@ -120,6 +124,7 @@ func (s *Session) connect() {
 		UserAgent: p.UserAgent(), Language: p.Args.Text(verb.ArgLanguage),
 		MaxBody: p.Args.Size(verb.ArgMaxResponse), MaxRedirects: cmp.Or(p.Args.Count(verb.ArgMaxRedirects), -1),
 		Timeout: timeout, Confirm: s.confirmRequest, Admit: s.admitRequest, Carry: s.carry,
+		Credentials: s.keyring, Unauthorized: s.unauthorized,
 	}))
 	if !s.network.Pinned() {
 		s.record.Notes = append(s.record.Notes, "requests go through a proxy, which resolves names itself, so addresses cannot be pinned")

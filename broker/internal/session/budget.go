@@ -44,7 +44,7 @@ func (s *Session) confirmRequest(ctx context.Context, attempt fetch.Attempt) err
 	if err := s.spend(func(state *ledger.State) error { return s.judge(state, attempt) }); err != nil {
 		return err
 	}
-	// A preflight carries no more than a GET, and a retry is of a request of which nothing was sent.
+	// A preflight carries no more than a GET, and a retry is of a request that was approved, and not carried out.
 	changesThings := attempt.Destination == wire.ForWebSocket || attempt.Method != http.MethodGet && attempt.Method != http.MethodHead
 	if s.plan.Args.On(verb.ArgConfirm) && changesThings && !attempt.Preflight && !attempt.Retry {
 		return s.hold(ctx, attempt)

@@ -13,6 +13,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/boxed"
 	"h5i.dev/h5i/broker/internal/clean"
+	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/identity"
@@ -37,6 +38,7 @@ type Session struct {
 	plan     *plan.Plan
 	clean    clean.Cleaner
 	identity identity.Identity
+	keyring  *credential.Keyring
 	log      *recorder
 	network  *fetch.Client
 	feed     feed.Feed

@@ -30,7 +30,7 @@ func (s *Set) saveDownload(file download) error {
 	if int64(len(file.body)) > s.Plan.Args.Size(verb.ArgMaxResponse) {
 		return verb.Errorf(verb.Limit, "the download is over %s; --max-response allows more", s.Plan.Args.Text(verb.ArgMaxResponse))
 	}
-	if len(s.Plan.Grants) > 0 {
+	if !s.Clean.Vault.IsEmpty() {
 		if scrubbed := s.Clean.Vault.Scrub(string(file.body)); scrubbed != string(file.body) {
 			file.body = []byte(scrubbed)
 			s.note("the download held a secret, which was replaced in the saved file")

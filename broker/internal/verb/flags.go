@@ -2,6 +2,7 @@ package verb
 
 import (
 	"slices"
+	"strings"
 )
 
 // Arguments that several verbs take.
@@ -89,5 +90,10 @@ func GatewayFlags() []Arg {
 	grant.Placeholder, grant.Help = "NAME@HOST", "let type send $H5I_SECRET_NAME to one origin"
 	allow := ArgAllow
 	allow.Help = "the only hosts, such as example.com, *.example.com or localhost:3000; without it, any public host that is opened"
-	return slices.Concat([]Arg{allow}, NetworkFlags()[1:], []Arg{grant, ArgRestore}, PageFlags(), SessionFlags(), []Arg{ArgMaxSessions})
+	credentials := CredentialFlags()
+	for i := range credentials { // whoever opens a session chooses the URL, so there is no default origin
+		credentials[i].Placeholder = strings.NewReplacer("[", "", "]", "").Replace(credentials[i].Placeholder)
+		credentials[i].Help = strings.Replace(credentials[i].Help, ", by default the one opened", "", 1)
+	}
+	return slices.Concat([]Arg{allow}, NetworkFlags()[1:], []Arg{grant, ArgRestore}, credentials, PageFlags(), SessionFlags(), []Arg{ArgMaxSessions})
 }

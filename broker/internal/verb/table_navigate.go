@@ -33,7 +33,7 @@ One that fails does not stop the rest, and the exit status is the first failure'
 			SuggestFor: []string{"fetch", "get"},
 			Args: slices.Concat(
 				[]Arg{ArgURLs, ArgReadFormat, ArgMain, ArgSelector, ArgShowURLs, ArgMaxBytes, ArgOffset, ArgParallel, ArgPerHost},
-				NetworkFlags(), []Arg{ArgRestore}, PageFlags()),
+				NetworkFlags(), []Arg{ArgRestore}, CredentialFlags(), PageFlags()),
 		},
 		Verb{
 			Name: "open", Effect: Acts, Summary: "Start a session on a page, and make it the default",
@@ -49,7 +49,7 @@ open navigates in it, and refuses flags that differ: pass --new to start another
 			Args: slices.Concat(
 				[]Arg{ArgURL, {Name: "session", Kind: Text, Placeholder: "NAME", Help: "a name, for running several sessions at once"},
 					ArgNew},
-				NetworkFlags(), []Arg{ArgSecret, ArgRestore}, PageFlags(), SessionFlags()),
+				NetworkFlags(), []Arg{ArgSecret, ArgRestore}, CredentialFlags(), PageFlags(), SessionFlags()),
 		},
 	)
 	return append(starting, inGroup("Navigate", []Arg{ArgSession, ArgTimeout},
