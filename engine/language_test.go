@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -104,6 +105,20 @@ func TestErrorsHaveThePagesPlace(t *testing.T) {
 		if logged := page.Console(false); len(logged) != 1 || logged[0].Source != "http://localhost/code.js"+c.want {
 			t.Errorf("%s: the console has %v, want one error at %s", c.name, logged, c.want)
 		}
+	}
+}
+
+// goja panics when a generator runs in another runtime than its own.
+func TestPanicInGojaIsToldPlainlyAndKeepsThePage(t *testing.T) {
+	page := open("<iframe></iframe>", true, nil)
+	_, err := page.Eval(`frames[0].eval("({inner: globalThis})").inner.eval("(function* () {})")()`)
+	told := fmt.Sprint(err, page.End().Notes)
+	if err == nil || !strings.Contains(err.Error(), "a fault in h5i") || strings.Contains(told, "runtime error") {
+		t.Error(told)
+	}
+	page.Begin(time.Minute)
+	if got, err := page.Eval("1 + 1"); got != "2" {
+		t.Error(got, err)
 	}
 }
 

@@ -6,8 +6,6 @@
 package script
 
 import (
-	"fmt"
-
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
 
@@ -28,6 +26,7 @@ type Engine struct {
 	running  []*realm // those that script has entered, innermost last
 	watchdog watchdog
 	stopped  bool // the task that last ended was cut off
+	faulted  bool // if so, it was by a panic
 
 	reactions         []*customElement // those with reactions to run
 	mutations         mutationState
@@ -128,7 +127,7 @@ func (r *realm) enter(run func() error) (thrown *goja.Exception) {
 }
 
 func (e *Engine) cutOff(fault any) {
-	e.stopped = true
+	e.stopped, e.faulted = true, false
 	switch fault.(type) {
 	case *goja.InterruptedError:
 		if e.page.OutOfTime() {
@@ -138,7 +137,9 @@ func (e *Engine) cutOff(fault any) {
 	case *goja.StackOverflowError:
 		e.page.Note(note.Note{Kind: note.ScriptTooDeep})
 	default:
-		e.page.Note(note.Note{Kind: note.ScriptFault, Detail: fmt.Sprint(fault)})
+		// The words of a Go panic would read as the page's own error, and say nothing that a user can act on.
+		e.faulted = true
+		e.page.Note(note.Note{Kind: note.ScriptFault, Detail: "its JavaScript engine failed, which is worth reporting"})
 	}
 }
 

@@ -21,7 +21,8 @@ func (e *Engine) Eval(source string) (result string, err error) {
 		}, fail)
 	})
 	if !settled && e.stopped {
-		return "", page.Fail(page.ScriptError, "the script was stopped, because it ran too long or recursed too deeply")
+		cause := either(e.faulted, "of a fault in h5i", "it ran too long or recursed too deeply")
+		return "", page.Fail(page.ScriptError, "the script was stopped, because %s", cause)
 	}
 	e.advanceLoaders()
 	if waitErr := e.page.RunUntil(func() bool { return settled }, "the script's promise"); waitErr != nil {

@@ -115,7 +115,8 @@ func (r *realm) compiledHandler(t *eventTarget, l *listener) Value {
 	} else if l.kind == "error" {
 		parameters = "event, source, lineno, colno, error"
 	}
-	program, err := lower.Handler(r.doc.URL, lower.FunctionParts{Keyword: "function", Name: "on" + l.kind, Parameters: parameters, Body: *l.source})
+	parts := lower.FunctionParts{Keyword: "function", Name: "on" + l.kind, Parameters: parameters, Body: *l.source}
+	program, err := lower.Handler(r.doc.URL, parts)
 	l.source = nil
 	r.run(func() { l.callback = r.call(r.execute(program, err), nil, scopes...) })
 	return l.callback

@@ -28,7 +28,8 @@ func (m *module) requiredGetter(wanted lower.Binding) Value {
 	getter := search.follow(m, wanted)
 	if getter == nil {
 		problem := either(search.isAmbiguous, "has conflicting star exports for", "does not provide an export named")
-		panic(m.r.syntaxError(fmt.Errorf("The requested module '%s' %s '%s'", wanted.From, problem, wanted.Source))) //nolint:staticcheck // as browsers word it
+		message := fmt.Sprintf("The requested module '%s' %s '%s'", wanted.From, problem, wanted.Source)
+		panic(m.r.construct("SyntaxError", str(message)))
 	}
 	return getter
 }

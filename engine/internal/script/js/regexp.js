@@ -54,8 +54,7 @@
    * @param {unknown} pattern @param {string} flags @param {Function} newTarget
    */
   function extend(pattern, flags, newTarget) {
-    // goja finds the other repeats, and so u with v.
-    if (flags.split("d").length > 2 || flags.split("v").length > 2) {
+    if (new Set(flags.replace("v", "u")).size < flags.length || flags.split("v").length > 2) {
       throw new SyntaxError(`Invalid flags supplied to RegExp constructor '${flags}'`);
     }
     const source = pattern?.[Symbol.match] ? pattern.source : `${pattern === undefined ? "" : pattern}`;

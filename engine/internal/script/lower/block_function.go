@@ -7,7 +7,8 @@ import (
 )
 
 // In sloppy code, a function that is declared in a block is also a var of the function around it, which
-// is set when the declaration is reached: https://tc39.es/ecma262/#sec-block-level-function-declarations-web-legacy-compatibility-semantics.
+// is set when the declaration is reached:
+// https://tc39.es/ecma262/#sec-block-level-function-declarations-web-legacy-compatibility-semantics.
 // goja has only the block's binding. That one hides the var, so a setter is made just outside the block:
 //
 //	{ function f() {} }   becomes   var f; { const set = v => f = v; { function f() {} set(f) } }

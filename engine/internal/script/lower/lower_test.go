@@ -41,7 +41,8 @@ func TestPrintedTreeMeansTheSame(t *testing.T) {
 		`var a = 2; (a + 1) * (a - -a) ** (1, 2) + 1..toFixed(1) + typeof a + (a++ + ++a) + (a ??= 5) + (a >>>= 1)`,
 		`var [a, , b = 2, ...c] = [1, , , 4, ,], {d, e: [f] = [6], ["g"]: g = 7, ...h} = {d: 5, i: 8}; JSON.stringify([a, b, c, d, f, g, h])`,
 		`var o = {1: 1, "a b": 2, get c() { return 3 }, set c(v) {}, *d() { yield; yield* [4] }, ...{e: 5}}; [...o.d(), o.c, o[1], o.e] + ""`,
-		`class A extends (0, Array) { static #a = 1; b; static { A.c = #a in A } static get d() { return A.#a } constructor(...r) { super(...r); this.b = new.target.name } }
+		`class A extends (0, Array) { static #a = 1; b; static { A.c = #a in A } static get d() { return A.#a }
+		 constructor(...r) { super(...r); this.b = new.target.name } }
 		 [A.c, A.d, new A(1, 2).b, new (function () { return A }())(3).length] + ""`,
 		`var r = ""; a: for (var i = ("x" in {}) ? 1 : 0; ; i++) { switch (i) { case 0: continue a; default: break a } }
 		 for (const k in {p: 1}) r += k; for (r of [r + 1]); do r += 2; while (0); with ({w: 3}) r += w

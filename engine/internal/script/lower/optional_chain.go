@@ -57,8 +57,10 @@ func objectField(e ast.Expression) *ast.Expression {
 	return nil
 }
 
+type finisher func(plain ast.Expression) ast.Expression
+
 // spellOut gives ifCutShort or, when every link is there, what finish makes of the plain expression.
-func (r *rewriter) spellOut(chain *ast.OptionalChain, ifCutShort ast.Expression, finish func(ast.Expression) ast.Expression) ast.Expression {
+func (r *rewriter) spellOut(chain *ast.OptionalChain, ifCutShort ast.Expression, finish finisher) ast.Expression {
 	return r.withTemporaries(func() ast.Expression {
 		s := chainSpeller{r: r}
 		rest := s.plain(chain.Expression)
