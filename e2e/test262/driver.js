@@ -34,7 +34,10 @@ function start(frame, test, prelude, mode) {
   }
 }
 
-/** Returns why a test failed, or "". The frame's attributes are those that host.js sets. @param {Element} frame @param {Test} test @param {boolean} isAsync */
+/**
+ * Returns why a test failed, or "". The frame's attributes are those that host.js sets.
+ * @param {Element} frame @param {Test} test @param {boolean} isAsync
+ */
 function judge(frame, test, isAsync) {
   const thrown = frame.getAttribute("thrown"), printed = frame.getAttribute("printed");
   if (!frame.hasAttribute("ran")) return "STOPPED: it ran too long, recursed too deeply or met a fault";

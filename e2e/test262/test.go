@@ -14,7 +14,7 @@ var absentFeatures = []string{
 	"tail-call-optimization", "source-phase-imports", "import-defer", "import-text", "import-bytes",
 }
 
-// slowFolder's 600 or so files each match every code point, which takes seconds. They are run only if it is named.
+// slowFolder's hundreds of files each match every code point, which takes seconds. They are run only if it is named.
 const slowFolder = "built-ins/RegExp/property-escapes/generated"
 
 // test is one file, as driver.js takes it. INTERPRETING.md in the checkout has the meaning of its metadata.
