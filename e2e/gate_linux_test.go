@@ -32,6 +32,7 @@ func walkArguments(site string) map[string]params {
 		"verify":   {"spec": params{"url": site, "viewports": []string{"400x100"}}},
 		"workflow": {"operations": []params{{"id": "q", "action": "find"}}},
 		"batch":    {"steps": []params{{"verb": "submit", "target": "form"}}}, "gc": {"dry-run": true},
+		"response": {"seq": 1},
 	}
 }
 
@@ -40,7 +41,7 @@ const (
 	sendingVerbs  = " click press submit batch workflow "
 	fetchingVerbs = " open navigate reload "
 	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward type select check uncheck hover scroll upload dialog eval "
-	readingVerbs  = " snapshot markdown text html find extract screenshot wait console "
+	readingVerbs  = " snapshot markdown text html find extract screenshot wait console response "
 	personsVerbs  = " upload key view take login release approve deny gc "
 )
 
@@ -212,7 +213,7 @@ func TestEveryFrontEndRefusesAlike(t *testing.T) {
 					ran := strings.Replace(verb.Name, "batch", "submit", 1)
 					before := u.recorded(ran, actor, wanted)
 					code, answer := caller(verb, samples[verb.Name])
-					hasNothingToDo := wanted == "" && among("back forward approve deny", verb) && code.ExitStatus() == 1
+					hasNothingToDo := wanted == "" && among("back forward approve deny response", verb) && code.ExitStatus() == 1
 					if code != wanted && !hasNothingToDo {
 						t.Errorf("%s: wanted %q, got %s", verb.Name, wanted, answer)
 					} else if wanted != "" && u.recorded(ran, actor, wanted) != before+1 {

@@ -76,6 +76,8 @@ type Page struct {
 
 	glyphs   raster.Glyphs
 	watching watching
+
+	comparison comparison
 }
 
 // Open returns a page that the first Settle loads.

@@ -13,6 +13,7 @@ import (
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/innertext"
+	"h5i.dev/h5i/engine/internal/locator"
 	"h5i.dev/h5i/engine/internal/markdown"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/serialize"
@@ -28,11 +29,7 @@ func (p *Page) roots(target string) (roots []*dom.Node, err error) {
 		return []*dom.Node{p.page.Top.Doc.Node}, nil
 	}
 	matches, err := p.page.Matches(target)
-	for _, match := range matches {
-		if len(roots) == 0 || !roots[len(roots)-1].Contains(match) {
-			roots = append(roots, match)
-		}
-	}
+	roots = locator.Outermost(matches)
 	if err == nil && len(roots) == 0 {
 		err = page.FailBecause(note.EmptyScope, page.NoMatch, "nothing matches %q", target)
 	}
@@ -40,15 +37,22 @@ func (p *Page) roots(target string) (roots []*dom.Node, err error) {
 }
 
 // Snapshot returns the outline of the page, or of what a ref or selector names.
-func (p *Page) Snapshot(target string) ([]Node, error) {
+func (p *Page) Snapshot(target string) ([]Node, error) { return p.snapshot(target, axtree.Snapshot) }
+
+// SnapshotWithAllText is Snapshot with the text that is visible and aria-hidden too.
+func (p *Page) SnapshotWithAllText(target string) ([]Node, error) {
+	return p.snapshot(target, axtree.SnapshotWithAllText)
+}
+
+func (p *Page) snapshot(target string, outline func(*dom.Node, func(*dom.Node) int) []Node) ([]Node, error) {
 	roots, err := p.roots(target)
 	p.page.ForgetRemoved()
 	if len(roots) == 1 {
-		return axtree.Snapshot(roots[0], p.page.Ref), nil
+		return outline(roots[0], p.page.Ref), nil
 	}
 	var nodes []Node
 	for _, root := range roots {
-		nodes = append(nodes, axtree.Snapshot(root, p.page.Ref)...)
+		nodes = append(nodes, outline(root, p.page.Ref)...)
 	}
 	return nodes, err
 }

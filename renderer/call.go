@@ -63,6 +63,14 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 		page.Unload()
 	case call.Traverse != nil:
 		page.Traverse(call.Traverse.URL, engine.HistoryPosition(call.Traverse.History))
+	case call.Changes != nil && len(call.Changes.GiveRefs) > 0:
+		reply.Refs = convert(call.Changes.GiveRefs, page.GiveRef)
+	case call.Changes != nil:
+		var before []engine.Node
+		before, nodes = page.Changes()
+		reply.Before = convert(before, toWireNode)
+	case call.Snapshot != nil && call.Snapshot.AllText:
+		nodes, err = page.SnapshotWithAllText(call.Snapshot.Selector)
 	case call.Snapshot != nil:
 		if call.Snapshot.Boxes {
 			page.PrepareBoxes()
@@ -73,6 +81,7 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 	case call.Extract != nil:
 		reply.Text, err = page.Extract(call.Extract.Schema)
 	case call.Action != nil:
+		page.Mark()
 		nodes, err = page.Act(fromWireAction(call.Action))
 	case call.Wait != nil && call.Wait.Selector != "":
 		err = page.WaitForSelector(call.Wait.Selector)

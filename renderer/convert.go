@@ -32,7 +32,8 @@ func toWireRequest(r engine.Request) wire.Request {
 func toWireNode(n engine.Node) wire.Node {
 	return wire.Node{Depth: n.Depth, Role: n.Role, Name: n.Name, Ref: n.Ref, Value: n.Value, HasValue: n.HasValue, Href: n.Href,
 		Level: n.Level, Checked: wire.State(n.Checked), Pressed: wire.State(n.Pressed), Expanded: wire.State(n.Expanded),
-		Selected: n.Selected, Disabled: n.Disabled, Required: n.Required, ReadOnly: n.ReadOnly, Focused: n.Focused, Placeholder: n.Placeholder}
+		Selected: n.Selected, Disabled: n.Disabled, Required: n.Required, ReadOnly: n.ReadOnly, Focused: n.Focused, Placeholder: n.Placeholder,
+		Hint: n.Hint}
 }
 
 func fromWireAction(a *wire.Action) engine.Action {

@@ -20,6 +20,7 @@ type Call struct {
 	Eval     *Eval
 	Console  *Console
 	Dialog   *Dialog
+	Changes  *Changes
 
 	Screenshot *Screenshot
 	Watch      *Watch
@@ -69,6 +70,14 @@ type HistoryPosition struct {
 type Snapshot struct {
 	Selector string // a ref or CSS selector that narrows it; empty is the page
 	Boxes    bool
+	AllText  bool // with the text that is visible and aria-hidden
+}
+
+// Changes asks for the outline before the latest Action, in Reply.Before, and as it is now,
+// in Reply.Nodes, less most of what is the same. A ref from Reply.NextRef on is provisional.
+type Changes struct {
+	// GiveRefs, if set, asks only for a true ref for each of these provisional ones, in Reply.Refs.
+	GiveRefs []int
 }
 
 // Format is a way to write a page as text.

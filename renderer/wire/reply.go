@@ -20,6 +20,8 @@ type Reply struct {
 	Saved *File
 
 	Nodes   []Node
+	Before  []Node
+	Refs    []int
 	Text    string
 	Console []ConsoleEntry
 	Picture *Picture
@@ -79,6 +81,7 @@ type Node struct {
 	Focused     bool
 	Placeholder string // when it is not already the name
 	Box         *Box
+	Hint        string // for a control with no name, what its markup gives away
 }
 
 // State is the value of a property that need not apply.

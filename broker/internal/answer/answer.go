@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/broker/internal/clean"
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/plan"
+	"h5i.dev/h5i/broker/internal/recent"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
@@ -32,6 +33,7 @@ type Answer struct {
 	asJSON bool
 	plan   *plan.Plan
 	clean  clean.Cleaner
+	kept   *recent.Responses
 	said   []string // lines of plain output in h5i's own words
 	footer []string // likewise, after the page's text
 
@@ -40,10 +42,10 @@ type Answer struct {
 }
 
 // New starts the answer to a command.
-func New(p *plan.Plan, cleaner clean.Cleaner, row *verb.Verb, args verb.Values, asJSON bool) *Answer {
+func New(p *plan.Plan, cleaner clean.Cleaner, kept *recent.Responses, row *verb.Verb, args verb.Values, asJSON bool) *Answer {
 	return &Answer{
 		Reports: row.ActsOnPage(), Done: "Done; no new page was loaded",
-		verb: row, args: args, asJSON: asJSON, plan: p, clean: cleaner,
+		verb: row, args: args, asJSON: asJSON, plan: p, clean: cleaner, kept: kept,
 	}
 }
 

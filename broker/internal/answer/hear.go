@@ -25,6 +25,7 @@ type heard struct {
 	requests         []Request
 	requestCount     int
 	refusals         []*policy.Refusal
+	calls            calls
 	downloads        []feed.Saved
 	held             []uint64
 	loaded           bool
@@ -43,7 +44,9 @@ func (a *Answer) Hear(event feed.Event) {
 		h.pageNotes = addNote(h.pageNotes, event.Text)
 	case feed.Decided:
 		h.decided(event)
+		h.calls.decided(event)
 	case feed.Ended:
+		h.calls.ended(event)
 		if request := h.listed(event.Seq); request != nil {
 			request.Status, request.Error = event.Status, event.Error
 		}
@@ -109,7 +112,7 @@ func (a *Answer) sofar() heard {
 	defer a.mu.Unlock()
 	h := a.heard
 	h.requests, h.refusals = slices.Clone(h.requests), slices.Clone(h.refusals)
-	h.notes = slices.Clip(h.notes)
+	h.notes, h.calls.failed = slices.Clip(h.notes), slices.Clone(h.calls.failed)
 	return h
 }
 

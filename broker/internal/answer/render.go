@@ -24,6 +24,7 @@ type Page struct {
 // Render returns the answer of a verb that succeeded.
 func (a *Answer) Render(page Page) []byte {
 	a.noteRefusals(page.Address)
+	a.noteFailedCalls()
 	h, r := a.sofar(), &a.Result
 	r.Success = verb.Success{OK: true, Untrusted: true}
 	r.Session, r.Title = a.plan.Dir.ID(), page.Title
@@ -58,15 +59,19 @@ func (a *Answer) renderPlain(h heard) []byte {
 	r, said := &a.Result, a.said
 	if a.Reports {
 		said = append(said, a.outcome(h))
-	} else if r.Status >= http.StatusBadRequest && !a.verb.Steers {
+	} else if r.Status >= http.StatusBadRequest && !a.verb.Steers && r.Response == nil {
 		said = append(said, phrase.HTTPStatus(r.Status)+".")
 	}
 	var out bytes.Buffer
 	if len(said) > 0 {
 		out.WriteString(strings.Join(said, " ") + "\n")
 	}
+	source := r.URL
+	if r.Response != nil {
+		source = r.Response.URL
+	}
 	if fenced := a.fromPage(h); fenced != "" {
-		out.WriteString(safetext.Fence(policy.OriginOf(r.URL), fenced))
+		out.WriteString(safetext.Fence(policy.OriginOf(source), fenced))
 	}
 	for _, line := range a.footer {
 		out.WriteString(line + "\n")
@@ -78,7 +83,9 @@ func (a *Answer) renderPlain(h heard) []byte {
 // fromPage returns all of a plain answer that goes inside the fence.
 func (a *Answer) fromPage(h heard) string {
 	text := phrase.Notes(h.pageNotes)
-	if r := &a.Result; r.URL != "" && !a.verb.Steers {
+	if r := a.Result.Response; r != nil {
+		text = strings.TrimSuffix(fmt.Sprintf("%s %s: %s, %s", r.Method, r.URL, phrase.HTTPStatus(r.Status), r.Type), ", ") + "\n" + text
+	} else if r := &a.Result; r.URL != "" && !a.verb.Steers {
 		text = phrase.Heading(r.URL, r.Title) + text
 	}
 	for _, file := range h.downloads { // whose name the page chose
@@ -112,12 +119,16 @@ func (a *Answer) outcome(h heard) string {
 	if refused > 0 {
 		outcome += fmt.Sprintf(", %d refused", refused)
 	}
+	if h.calls.count > 0 && a.tellsOfCalls() {
+		outcome += fmt.Sprintf(", %d failed", h.calls.count)
+	}
 	return outcome + ")."
 }
 
 // Fail returns a verb's failure as it may leave the broker.
 func (a *Answer) Fail(failure *verb.Error, page Page) *verb.Error {
 	a.noteRefusals(page.Address)
+	a.noteFailedCalls()
 	h, told := a.sofar(), *failure
 	told.Message, told.Hint = a.clean.Text(told.Message), a.clean.Text(told.Hint)
 	scene := &told.Scene

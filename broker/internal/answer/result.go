@@ -39,11 +39,15 @@ type Result struct {
 	Value    json.RawMessage     `json:"value,omitempty"`
 	Console  []feed.ConsoleEntry `json:"console,omitzero"`
 
+	Changes        []present.Node `json:"changes,omitzero"` // of an action that stayed on its page
+	ChangesOmitted int            `json:"changes_omitted,omitempty"`
+
 	Actions  json.RawMessage `json:"actions,omitempty"`
 	Manifest json.RawMessage `json:"manifest,omitempty"`
 	Workflow *Workflow       `json:"workflow,omitempty"`
 
-	Screenshot *Picture `json:"screenshot,omitempty"`
+	Response   *Response `json:"response,omitempty"` // whose body is Text
+	Screenshot *Picture  `json:"screenshot,omitempty"`
 
 	Truncated  bool `json:"truncated,omitempty"`
 	NextOffset int  `json:"next_offset,omitempty"`
@@ -61,6 +65,15 @@ type Request struct {
 	Error    string `json:"error,omitempty"`
 	Cause    uint64 `json:"cause"`
 	Lane     string `json:"lane"`
+}
+
+// Response is the head of one that the page has read.
+type Response struct {
+	Seq    uint64 `json:"seq"`
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+	Type   string `json:"type"`
 }
 
 // Picture is a screenshot in a verb's answer.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 
+	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/present"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/sandbox/host/safetext"
@@ -47,6 +49,32 @@ func (a *Answer) ShowNodes(nodes []present.Node, origin string) error {
 func (a *Answer) ShowTarget(target present.Node, origin string) {
 	outline := present.Style{Origin: origin}.Write([]present.Node{target})
 	a.Body, a.Result.Target = safetext.Clip(outline.Text, 2000), &target
+}
+
+// TargetRef returns the ref of the element that ShowTarget was given, if any.
+func (a *Answer) TargetRef() string {
+	if a.Result.Target == nil {
+		return ""
+	}
+	return a.Result.Target.Ref
+}
+
+// ShowChanges shows, after its target, what else an action changed.
+func (a *Answer) ShowChanges(changes []present.Node, omitted int, origin string) {
+	a.Result.Changes, a.Result.ChangesOmitted = changes, omitted
+	if len(changes) > 0 {
+		a.Body = strings.TrimLeft(strings.TrimSuffix(a.Body, "\n")+"\nchanges:\n", "\n") + present.Style{Origin: origin}.Write(changes).Text
+	}
+	if omitted > 0 {
+		a.SayLast(fmt.Sprintf("And %s, which a snapshot shows.", phrase.Counted(omitted, "more change", "more changes")))
+	}
+}
+
+// ShowResponse shows a response with its cleaned body.
+func (a *Answer) ShowResponse(head Response, body string) error {
+	_, err := a.ShowText(body)
+	a.Result.Response, a.Result.Text = &head, new(a.Body)
+	return err
 }
 
 // ShowJSON cleans a value that the renderer gave as JSON, and shows it.

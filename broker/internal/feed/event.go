@@ -4,6 +4,7 @@ import (
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/engine/note"
+	"h5i.dev/h5i/renderer/wire"
 )
 
 // Event is one of this file's types. Its texts are cleaned and scrubbed, but not cut.
@@ -23,6 +24,7 @@ type (
 		Cause       uint64
 		Cached      bool
 		Lane        string
+		Destination wire.Destination
 	}
 
 	// Ended is the outcome of an allowed request. It has no cause of its own.

@@ -24,7 +24,8 @@ type body struct {
 	codings  []string
 	length   int64 // after decoding, or -1 if that is not known
 	release  func()
-	held     *atomic.Int64 // if set, the bytes that the page's other bodies hold too
+	held     *atomic.Int64  // if set, the bytes that the page's other bodies hold too
+	copy     io.WriteCloser // if set, it gets what is read
 
 	decoded *bufio.Reader // nil until it is needed, as a decoder starts by reading
 	limit   int64
@@ -52,6 +53,7 @@ func (b *body) Read(p []byte) (int, error) {
 			return 0, b.end
 		}
 	}
+	b.copyOut(p[:n], err == io.EOF)
 	b.read, b.left = b.read+int64(n), b.left-int64(n)
 	crowded := b.held != nil && b.held.Add(int64(n)) > heldBodies*b.client.config.MaxBody
 	if b.entry != nil && b.read > cache.MaxEntry {

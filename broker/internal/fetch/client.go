@@ -23,6 +23,7 @@ import (
 	"h5i.dev/h5i/broker/internal/fetch/pool"
 	"h5i.dev/h5i/broker/internal/jar"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/recent"
 	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/renderer/wire"
 )
@@ -42,6 +43,7 @@ type Config struct {
 	Log     Log
 	Jar     *jar.Jar
 	Secrets *secret.Vault
+	Recent  *recent.Responses // if set, it gets the bodies that script could read
 
 	Credentials *credential.Keyring
 	// Unauthorized, if set, hears of each 401 that a request ends in.

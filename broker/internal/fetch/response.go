@@ -80,6 +80,7 @@ func (h *hop) deliver(r *Response) *Error {
 		r.body.finish(err)
 		return err
 	}
+	h.keep(r)
 	readable := h.readableHeaders(r.header)
 	for _, name := range slices.Sorted(maps.Keys(r.header)) {
 		if lower := strings.ToLower(name); lower != "set-cookie" && lower != "set-cookie2" && readable(lower) {

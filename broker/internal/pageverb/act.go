@@ -12,6 +12,7 @@ import (
 
 // act performs an action and any navigation that it leads to.
 func (t *Turn) act(action *wire.Action) error {
+	document := t.Page.Tab().Document()
 	reply, err := t.Page.Call(&wire.Call{Action: action})
 	if err != nil {
 		return err
@@ -22,10 +23,13 @@ func (t *Turn) act(action *wire.Action) error {
 	if err := t.Page.Follow(reply, nil); err != nil {
 		return err
 	}
-	if !t.Page.Loaded() && len(reply.Nodes) > 0 {
+	if t.Page.Tab().Document() != document { // another page was loaded, or another tab is current
+		return nil
+	}
+	if len(reply.Nodes) > 0 {
 		t.Answer.ShowTarget(present.Nodes(reply.Nodes[:1], t.Clean.Vault.Scrub)[0], t.origin())
 	}
-	return nil
+	return t.tellChanges()
 }
 
 func isMasked(node wire.Node) bool { return node.Value != "" && strings.Trim(node.Value, "•*") == "" }

@@ -10,8 +10,8 @@ import (
 	"h5i.dev/h5i/renderer/wire"
 )
 
-func (t *Turn) takeSnapshot() ([]present.Node, error) {
-	wanted := &wire.Snapshot{Selector: t.Args.Text(verb.ArgSelector), Boxes: t.Args.On(verb.ArgBoxes)}
+func (t *Turn) takeSnapshot(allText bool) ([]present.Node, error) {
+	wanted := &wire.Snapshot{Selector: t.Args.Text(verb.ArgSelector), Boxes: t.Args.On(verb.ArgBoxes), AllText: allText}
 	reply, err := t.Page.Ask(&wire.Call{Snapshot: wanted})
 	if err != nil {
 		return nil, err
@@ -20,7 +20,7 @@ func (t *Turn) takeSnapshot() ([]present.Node, error) {
 }
 
 func snapshot(t *Turn) error {
-	nodes, err := t.takeSnapshot()
+	nodes, err := t.takeSnapshot(false)
 	if err != nil {
 		return err
 	}
@@ -48,14 +48,17 @@ func find(t *Turn) error {
 	if strings.TrimSpace(sought) == "" {
 		return t.Verb.Usage("find needs some text to look for")
 	}
-	nodes, err := t.takeSnapshot()
-	if err != nil {
-		return err
+	// A phrase as a snapshot shows it may have aria-hidden text in its middle.
+	for _, allText := range []bool{true, false} {
+		nodes, err := t.takeSnapshot(allText)
+		if err != nil {
+			return err
+		}
+		if nodes = present.Find(nodes, sought); len(nodes) > 0 {
+			return t.Answer.ShowNodes(nodes, t.origin())
+		}
 	}
-	if nodes = present.Find(nodes, sought); len(nodes) == 0 {
-		return verb.Hint(verb.Errorf(verb.NoMatch, "the page does not show that text"), "See what it shows", t.Plan.Command("snapshot"))
-	}
-	return t.Answer.ShowNodes(nodes, t.origin())
+	return verb.Hint(verb.Errorf(verb.NoMatch, "the page does not show that text"), "See what it shows", t.Plan.Command("snapshot"))
 }
 
 // snapshots holds what --delta compares with.

@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/broker/internal/answer"
 	"h5i.dev/h5i/broker/internal/clean"
 	"h5i.dev/h5i/broker/internal/plan"
+	"h5i.dev/h5i/broker/internal/recent"
 	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
@@ -25,6 +26,8 @@ type Turn struct {
 	Page   *tab.Driver
 	Memory *Memory
 	Answer *answer.Answer
+	// Responses are those that the session's pages have lately read.
+	Responses *recent.Responses
 	// Record appends to the receipt. Its error is the verb's failure.
 	Record func(receipt.Event) error
 }
@@ -51,7 +54,7 @@ var handlers = sync.OnceValue(func() map[string]Handler {
 		"click": onTarget, "hover": onTarget, "check": onTarget, "uncheck": onTarget, "submit": onTarget,
 		"type": typeText, "press": press, "select": choose, "scroll": scroll, "upload": upload,
 
-		"wait": wait, "console": console, "dialog": dialog, "eval": eval,
+		"wait": wait, "console": console, "dialog": dialog, "eval": eval, "response": response,
 
 		"actions": actions, "workflow": workflow,
 	}

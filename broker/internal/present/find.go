@@ -19,7 +19,7 @@ func Find(nodes []Node, sought string) []Node {
 	sought = fold(sought, " ")
 	found := false
 	for i, n := range nodes {
-		if strings.Contains(fold(n.Name+"\x00"+n.value()+"\x00"+n.Placeholder, " "), sought) {
+		if strings.Contains(fold(n.Name+"\x00"+n.value()+"\x00"+n.Placeholder+"\x00"+n.Hint, " "), sought) {
 			nodes[i].Match, nodes[i].Name, found = true, excerpt(n.Name, sought), true
 		}
 	}

@@ -15,6 +15,7 @@ type Node struct {
 	Ref         string  `json:"ref,omitempty"`
 	Value       *string `json:"value,omitempty"`
 	Placeholder string  `json:"placeholder,omitempty"`
+	Hint        string  `json:"hint,omitempty"`
 	Href        string  `json:"href,omitempty"`
 	Level       int     `json:"level,omitempty"`
 	Checked     State   `json:"checked,omitempty"`
@@ -65,7 +66,7 @@ func Nodes(sent []wire.Node, scrub func(string) string) []Node {
 			Placeholder: scrub(safetext.Clean(n.Placeholder)), Href: scrub(safetext.Line(n.Href)), Level: n.Level,
 			Checked: State(n.Checked), Pressed: State(n.Pressed), Expanded: State(n.Expanded),
 			Selected: n.Selected, Disabled: n.Disabled, Required: n.Required, ReadOnly: n.ReadOnly, Focused: n.Focused,
-			Box: (*Box)(n.Box),
+			Box: (*Box)(n.Box), Hint: scrub(safetext.Line(n.Hint)),
 		}
 		if n.Ref > 0 {
 			nodes[i].Ref = "e" + strconv.Itoa(n.Ref)

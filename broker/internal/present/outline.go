@@ -117,6 +117,9 @@ func (s Style) writeLine(out *strings.Builder, n Node) {
 	if n.Placeholder != "" {
 		tag(true, "placeholder="+quote(n.Placeholder))
 	}
+	if n.Hint != "" {
+		tag(true, "hint="+quote(n.Hint))
+	}
 	if n.Was != "" {
 		tag(true, "was="+quote(n.Was))
 	}

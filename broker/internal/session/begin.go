@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/plan"
+	"h5i.dev/h5i/broker/internal/recent"
 	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/tab"
@@ -123,10 +124,18 @@ func (s *Session) connect() {
 		Policy: p.Policy, Log: s.log, Jar: &s.identity.Jar, Secrets: s.clean.Vault, Script: p.Script(),
 		UserAgent: p.UserAgent(), Language: p.Args.Text(verb.ArgLanguage),
 		MaxBody: p.Args.Size(verb.ArgMaxResponse), MaxRedirects: cmp.Or(p.Args.Count(verb.ArgMaxRedirects), -1),
-		Timeout: timeout, Confirm: s.confirmRequest, Admit: s.admitRequest, Carry: s.carry,
+		Timeout: timeout, Confirm: s.confirmRequest, Admit: s.admitRequest, Carry: s.carry, Recent: s.keptResponses(),
 		Credentials: s.keyring, Unauthorized: s.unauthorized,
 	}))
 	if !s.network.Pinned() {
 		s.record.Notes = append(s.record.Notes, "requests go through a proxy, which resolves names itself, so addresses cannot be pinned")
 	}
+}
+
+// keptResponses is nil for a session in which no verb could ask for one.
+func (s *Session) keptResponses() *recent.Responses {
+	if !s.plan.Lasts() {
+		return nil
+	}
+	return &s.responses
 }

@@ -59,6 +59,7 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 		s.feed.Publish(d.Cause, feed.Decided{
 			Seq: cmp.Or(d.Overrules, seq), Overruled: d.Overrules != 0, Method: d.Method, URL: s.clean.Line(d.URL),
 			Allowed: d.Allowed, Reason: s.clean.Line(d.Reason), Cached: d.Cached, Cause: d.Cause, Lane: s.lane(),
+			Destination: d.Destination,
 		})
 	}
 	return seq, err

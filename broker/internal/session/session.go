@@ -20,6 +20,7 @@ import (
 	"h5i.dev/h5i/broker/internal/ledger"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/recent"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/receipt"
@@ -45,6 +46,8 @@ type Session struct {
 	box      boxed.Box // with --in
 	ledger   ledger.Ledger
 	holds    holds
+
+	responses recent.Responses
 
 	services  tab.Services
 	desk      *desk

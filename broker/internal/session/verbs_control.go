@@ -56,6 +56,9 @@ func (t *turn) handOver(to string, private bool) error {
 			return err
 		}
 	}
+	if private || s.state().Private {
+		s.responses.Withhold(t.Seq)
+	}
 	s.clean.Vault.SetPrivate(private)
 	s.update(func(r *store.Record) { r.Control, r.Private = to, private })
 	t.Answer.Result.Control = to

@@ -13,9 +13,9 @@ var (
 	ArgURL = Arg{Name: "url", Kind: Text, Placeholder: "URL", Positional: true, Required: true,
 		Help: "with no scheme it is https, or http for localhost"}
 	ArgTarget = Arg{Name: "target", Kind: Text, Placeholder: "TARGET", Positional: true, Required: true,
-		Help: "a ref from a snapshot, such as @e3, or a CSS selector that matches one element"}
+		Help: `one element: a ref such as @e3, role=button[name="Save"], label=Email, text=Go on, or a CSS selector`}
 	ArgSelector = Arg{Name: "selector", Kind: Text, Placeholder: "TARGET",
-		Help: "only this part of the page: a ref or CSS selector"}
+		Help: "only this part of the page: a ref, role=, label=, text= or CSS selector"}
 	ArgMain     = Arg{Name: "main", Kind: Switch, Help: "only the main content, without navigation and sidebars"}
 	ArgMaxBytes = Arg{Name: "max-bytes", Kind: Count, Placeholder: "N", Default: "40000",
 		Help: "stop after this many bytes; 0 is no limit"}

@@ -66,6 +66,9 @@ func (a Arg) word(value json.RawMessage) (word string, ok bool) {
 	case '"':
 		return word, json.Unmarshal(value, &word) == nil
 	case '{', '[':
+		if a.TakesTarget() {
+			return spellTarget(value)
+		}
 		return string(value), a.Kind == JSON
 	case 't', 'f':
 		return string(value), a.Kind == Switch

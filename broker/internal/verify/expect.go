@@ -19,8 +19,9 @@ type Page func(verb string, args ...string) (Answer, error)
 
 // The failures of a Page that are answers too.
 var (
-	ErrNoMatch = errors.New("nothing matches")
-	ErrTimeout = errors.New("the time ran out")
+	ErrNoMatch   = errors.New("nothing matches")
+	ErrAmbiguous = errors.New("several match")
+	ErrTimeout   = errors.New("the time ran out")
 )
 
 // Answer is as much of a verb's answer as checks need.
@@ -89,23 +90,20 @@ func (p Page) retry(patience time.Duration, check func() error) error {
 	}
 }
 
-// Find returns the ref of the one such element that can be acted on.
-func (e Element) Find(page Page) (ref string, err error) {
-	err = page.retry(usualPatience, func() error {
-		snapshot, err := page("snapshot", "max-bytes", "0")
-		switch found := slices.DeleteFunc(e.among(snapshot.Nodes), func(n Node) bool { return n.Ref == "" }); {
-		case err != nil:
-			return err
-		case len(found) == 0:
-			return Unmet(e.missingFrom(snapshot.Nodes))
-		case len(found) > 1:
-			return unmet("%d elements fit the target; use a CSS selector that matches one", len(found))
-		default:
-			ref = "@" + found[0].Ref
-			return nil
+// Act does an action, and tries it again for as long as its target is missing or is one of several.
+func (p Page) Act(action func() error) error {
+	var failure error
+	err := p.retry(usualPatience, func() error {
+		failure = action()
+		if errors.Is(failure, ErrNoMatch) || errors.Is(failure, ErrAmbiguous) {
+			return Unmet("")
 		}
+		return failure
 	})
-	return ref, err
+	if errors.Is(err, Unmet("")) {
+		return failure
+	}
+	return err
 }
 
 // Expect is conditions that must all hold.

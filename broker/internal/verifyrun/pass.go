@@ -75,7 +75,9 @@ func (p *pass) onRecord() error {
 }
 
 // alsoAnswers are the failures of a verb that tell a check something about the page.
-var alsoAnswers = map[verb.Code]error{verb.NoMatch: verify.ErrNoMatch, verb.Timeout: verify.ErrTimeout}
+var alsoAnswers = map[verb.Code]error{
+	verb.NoMatch: verify.ErrNoMatch, verb.Ambiguous: verify.ErrAmbiguous, verb.Timeout: verify.ErrTimeout,
+}
 
 // perform passes a command through the gate.
 func (p *pass) perform(command verb.Command) (answer verify.Answer, err error) {
@@ -163,19 +165,17 @@ func (p *pass) take(step verify.Step, command verb.Command) error {
 	if step.Expect != nil {
 		return step.Expect.Await(p.ask)
 	}
-	command.Args = maps.Clone(command.Args)
-	if step.Target != nil {
-		ref, err := step.Target.Find(p.ask)
-		if err != nil {
-			return err
+	do := func() error {
+		if step.Verb == "screenshot" {
+			return p.shoot(step.Name, verb.Values(maps.Clone(command.Args)))
 		}
-		command.Args[verb.ArgTarget.Name] = []string{ref}
+		_, err := p.perform(command)
+		return err
 	}
-	if step.Verb == "screenshot" {
-		return p.shoot(step.Name, verb.Values(command.Args))
+	if step.Target != nil {
+		return verify.Page(p.ask).Act(do)
 	}
-	_, err := p.perform(command)
-	return err
+	return do()
 }
 
 // shoot takes a screenshot, of the whole page unless its arguments say otherwise, and checks a whole one for overflow.

@@ -26,7 +26,7 @@ func (v *verification) prepareSteps() error {
 			continue
 		}
 		if step.Target != nil {
-			step.Args[verb.ArgTarget.Name] = phrase.JSON("the ref that is found later")
+			step.Args[verb.ArgTarget.Name] = phrase.JSON(verb.RoleTarget(step.Target.Role, step.Target.Name, true))
 		}
 		command, err := verb.ParseCommand(step.Verb, phrase.JSON(step.Args))
 		args := verb.Values(command.Args)

@@ -135,3 +135,47 @@ func TestControlsInWrappers(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestHints(t *testing.T) {
+	for html, want := range map[string]string{
+		`<button id=del><i class="fa fa-lg fa-trash"></i></button>`:            ".fa-trash #del",
+		`<button id=":r1:" class="icon-button">&#xf1f8;</button>`:              ".icon-button",
+		`<button><svg><use href="/icons.svg#pencil"/></svg></button>`:          "pencil",
+		`<button><svg data-icon=run></svg></button>`:                           "run",
+		`<a href=/><img src="/i/cart.png?v=2"></a>`:                            "cart.png",
+		`<button><i class=material-icons aria-hidden=true>search</i></button>`: "search",
+		`<button><i hidden>ignore this</i></button>`:                           "",
+		`<input name=q class=css-1x2y3z>`:                                      "name=q",
+		`<textarea id=t>typed</textarea>`:                                      "#t",
+		`<input id=q placeholder=Find>`:                                        "",
+		`<button id=b class=fa-save>Save</button>`:                             "",
+	} {
+		if got := Snapshot(enginetest.Parse(html).Node, anyRef)[0]; got.Hint != want {
+			t.Errorf("%s: got %q, want %q", html, got.Hint, want)
+		}
+	}
+}
+
+func TestWrappersInAControlGetNoRef(t *testing.T) {
+	const style = `<style>.p, .p * {cursor: pointer}</style>`
+	for html, want := range map[string]string{
+		`<button class=p><span><svg></svg></span><span>Run</span></button>`:      "button@ Run",
+		`<div role=tab class=p><div>a</div><div class=closeIcon></div></div>`:    "tab@ a|.generic@",
+		`<div role=tab class=p><div>a</div><div onclick=f()><i></i></div></div>`: "tab@ a|.generic@",
+		`<div class=p><div><span>Card</span></div></div>`:                        "generic@ Card",
+		`<div onclick=f()><div class=p>Only item</div></div>`:                    "generic@|.generic@ Only item",
+	} {
+		doc := enginetest.Parse(style + html)
+		doc.Scripting = true
+		if got := brief(Snapshot(doc.Node, anyRef)); got != want {
+			t.Errorf("%s:\ngot  %q\nwant %q", html, got, want)
+		}
+	}
+}
+
+func TestAllTextHasWhatIsOnlyAriaHidden(t *testing.T) {
+	doc := enginetest.Parse(`<div aria-hidden=true><p>a <a href=/>b</a><p hidden>c</div><p inert>d</p><a href=/>e</a>`)
+	if got, want := brief(SnapshotWithAllText(doc.Node, anyRef)), "text a b|link@ e"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -33,6 +33,7 @@ type Node struct {
 	ReadOnly    bool
 	Focused     bool
 	Placeholder string // when it is not already the name
+	Hint        string // for a control with no name, what its markup gives away
 
 	element *dom.Node
 }

@@ -16,22 +16,52 @@ import (
 // Snapshot returns the outline of a document or element, in document order.
 // ref is asked for the number of each element that can be acted on.
 func Snapshot(root *dom.Node, ref func(*dom.Node) int) []Node {
-	if modal := root.Doc.ModalDialog(); modal != nil && root.FlatContains(modal) {
-		root = modal
-	} else if root.IsElement() && root.IsInert() {
+	return (&outliner{ref: ref}).outline(root)
+}
+
+// SnapshotWithAllText is Snapshot with the text that is visible and aria-hidden too.
+func SnapshotWithAllText(root *dom.Node, ref func(*dom.Node) int) []Node {
+	return (&outliner{ref: ref, allText: true}).outline(root)
+}
+
+func (o *outliner) outline(root *dom.Node) []Node {
+	if root = reachablePart(root); root == nil {
 		return nil
 	}
-	o := outliner{ref: ref, wholePage: !root.IsElement(), open: []scope{{line: -1}}}
-	visible.Part{Root: root}.Walk(&o)
+	o.wholePage, o.open = !root.IsElement(), []scope{{line: -1}}
+	visible.Part{Root: root}.Walk(o)
 	o.flush()
 	return o.finish()
 }
+
+// reachablePart returns the modal dialog in root if there is one, or nil if root is inert.
+func reachablePart(root *dom.Node) *dom.Node {
+	if modal := root.Doc.ModalDialog(); modal != nil && root.FlatContains(modal) {
+		return modal
+	}
+	if root.IsElement() && root.IsInert() {
+		return nil
+	}
+	return root
+}
+
+// modalInPlaceOf returns the dialog that makes all else inert in a frame whose root element is n, or nil.
+func modalInPlaceOf(n *dom.Node) *dom.Node {
+	if modal := n.Doc.ModalDialog(); n.Parent == n.Doc.Node && n != modal {
+		return modal
+	}
+	return nil
+}
+
+func isFaceOfSelect(n *dom.Node) bool { return n.Tag() == atom.Button && n.Parent.Tag() == atom.Select }
 
 // outliner builds the outline as it visits.
 type outliner struct {
 	reader
 	ref       func(*dom.Node) int
 	wholePage bool
+	allText   bool
+	textOnly  *dom.Node // the aria-hidden element that is being read
 	lines     []Node
 	parents   []int // for each line, its parent's index, or -1
 	open      []scope
@@ -47,6 +77,7 @@ type scope struct {
 	children int    // how many lines are directly under it
 	said     string // a name that holds its text, without white space
 	disabled bool   // aria-disabled reaches its descendants
+	control  control
 }
 
 func (o *outliner) top() *scope { return &o.open[len(o.open)-1] }
@@ -57,19 +88,23 @@ func (o *outliner) Text(n *dom.Node, computed *style.Computed) {
 }
 
 func (o *outliner) Enter(n *dom.Node, computed *style.Computed) bool {
-	if isExcluded(n) || n.Tag() == atom.Button && n.Parent.Tag() == atom.Select { // that button is the select's own face
+	excluded := isExcluded(n)
+	if excluded && (!o.allText || n.HasAttr("inert")) || isFaceOfSelect(n) {
 		return false
 	}
-	if modal := n.Doc.ModalDialog(); modal != nil && n.Parent == n.Doc.Node && n != modal {
-		visible.Part{Root: modal}.Walk(o) // all else in this frame is inert
+	if modal := modalInPlaceOf(n); modal != nil {
+		visible.Part{Root: modal}.Walk(o)
 		return false
+	}
+	if excluded && o.textOnly == nil {
+		o.textOnly = n
 	}
 	if visible.IsBlock(computed) {
 		o.flush()
 	} else if n.Tag() == atom.Br {
 		o.text = append(o.text, '\n')
 	}
-	if !computed.Invisible {
+	if !computed.Invisible && o.textOnly == nil {
 		o.begin(n)
 	}
 	o.text = append(o.text, generated(n, style.Before)...)
@@ -78,6 +113,9 @@ func (o *outliner) Enter(n *dom.Node, computed *style.Computed) bool {
 
 func (o *outliner) Leave(n *dom.Node, computed *style.Computed) {
 	o.text = append(o.text, generated(n, style.After)...)
+	if o.textOnly == n {
+		o.textOnly = nil
+	}
 	if o.top().element == n {
 		o.end()
 	} else if visible.IsBlock(computed) {
@@ -89,11 +127,11 @@ func (o *outliner) Leave(n *dom.Node, computed *style.Computed) {
 func (o *outliner) begin(n *dom.Node) {
 	role := o.outlineRole(n)
 	kind := traitsWithOwn(role)
-	actionable := kind.has(widget) || takesInput(n)
+	actionable := IsControl(n, role) && (!kind.has(silent) || !o.top().control.isWrapper(n))
 	if kind.has(silent) && !actionable && !n.HasAttr("aria-label") && !n.HasAttr("aria-labelledby") {
 		if o.beginLabel(n); isTrue(n, "aria-disabled") && o.top().element != n {
 			o.flush()
-			o.open = append(o.open, scope{element: n, line: o.top().line, said: o.top().said, disabled: true})
+			o.open = append(o.open, scope{element: n, line: o.top().line, said: o.top().said, disabled: true, control: o.top().control})
 		}
 		return
 	}
@@ -108,7 +146,10 @@ func (o *outliner) begin(n *dom.Node) {
 	o.addState(&node, n)
 	outer := *o.top()
 	node.Disabled = node.Disabled || outer.disabled && actionable
-	inner := scope{element: n, line: o.add(node), ownsLine: true, said: outer.said}
+	inner := scope{element: n, line: o.add(node), ownsLine: true, said: outer.said, control: outer.control}
+	if actionable {
+		inner.control = control{n, role}
+	}
 	inner.disabled = outer.disabled || isTrue(n, "aria-disabled")
 	switch {
 	case isContent || n.Tag() == atom.Option:
@@ -154,16 +195,19 @@ func (o *outliner) beginLabel(n *dom.Node) {
 
 // addAreas lists the links of an image map, which are drawn by the image.
 func (o *outliner) addAreas(image *dom.Node) {
-	name, found := strings.CutPrefix(image.Attr("usemap"), "#")
-	if !found {
-		return
-	}
-	for _, area := range o.takeAreas(image.Doc, name) {
-		node := Node{Role: "link", Ref: o.ref(area)}
+	for _, area := range o.areasOf(image) {
+		node := Node{Role: "link", Ref: o.ref(area), element: area}
 		node.Name, _ = o.name(area, node.Role, false)
 		o.addState(&node, area)
 		o.add(node)
 	}
+}
+
+func (r *reader) areasOf(image *dom.Node) []*dom.Node {
+	if name, found := strings.CutPrefix(image.Attr("usemap"), "#"); found && image.Tag() == atom.Img {
+		return r.takeAreas(image.Doc, name)
+	}
+	return nil
 }
 
 func (o *outliner) end() {
@@ -176,6 +220,10 @@ func (o *outliner) end() {
 	}
 	node, last := &o.lines[closed.line], len(o.lines)-1
 	onlyText := last == closed.line+1 && o.lines[last].Role == "text"
+	saysNothing := closed.children == 0 && node.Placeholder == "" || closed.element.Tag() == atom.Select
+	if node.Ref != 0 && saysNothing && !saysSomething([]byte(node.Name)) {
+		node.Hint = hint(closed.element)
+	}
 	switch {
 	case node.Name != "":
 	case onlyText && (isCell(node.Role) || node.Ref != 0 && traitsOf(node.Role).has(silent)):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/locator"
 	"h5i.dev/h5i/engine/internal/selector"
 )
 
@@ -29,6 +30,9 @@ func (p *Page) Ref(element *dom.Node) int {
 	refs.next++
 	return refs.next - 1
 }
+
+// KnownRef returns an element's ref number, or 0 if it has none.
+func (p *Page) KnownRef(element *dom.Node) int { return p.refs.numbers[element] }
 
 // ElementOf returns the element that has a ref number, or nil.
 func (p *Page) ElementOf(ref int) *dom.Node { return p.refs.elements[ref] }
@@ -58,23 +62,64 @@ func parseRef(target string) (number int, isRef bool) {
 	return number, found && err == nil && digits[0] != '+' && digits[0] != '-'
 }
 
-// Resolve returns the one element that a ref or CSS selector names.
+// Resolve returns the one element that a target names.
 func (p *Page) Resolve(target string) (*dom.Node, error) {
 	matches, err := p.Matches(target)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(matches) == 0:
-		return nil, Fail(NoMatch, "nothing matches %q; take a snapshot and use a ref from it", target)
+		return nil, Fail(NoMatch, "nothing matches %s%s; take a snapshot and use a ref from it", quoteTarget(target), p.inPlaceOf(target))
 	case len(matches) > 1:
-		return nil, Fail(Ambiguous, "%q matches %d elements; narrow it, or use a ref: %s", target, len(matches), p.candidates(matches))
+		return nil, Fail(Ambiguous, "%s matches %d elements; narrow it, or use a ref: %s",
+			quoteTarget(target), len(matches), p.candidates(matches))
 	}
 	return matches[0], nil
 }
 
-// Matches returns the elements that a ref or CSS selector names. A selector
-// is tried in shadow trees and frames only if the top document has no match.
+// quoteTarget keeps the quotes inside a role's target readable.
+func quoteTarget(target string) string {
+	if strings.HasPrefix(target, "role=") {
+		return target
+	}
+	return strconv.Quote(target)
+}
+
+// inPlaceOf says what the page has with the role of a target that matches nothing.
+func (p *Page) inPlaceOf(target string) string {
+	steps, _ := locator.Parse(target) // it parsed in Matches
+	last := len(steps) - 1
+	scopes, _ := p.follow(steps[:last])
+	if others := steps[last].Others(scopes); len(others) > 0 {
+		return ": the page shows no such element; it has " + strings.Join(others, ", ")
+	}
+	return ""
+}
+
+// Matches returns the elements that a target names: a ref, a CSS selector, or what package locator finds.
 func (p *Page) Matches(target string) ([]*dom.Node, error) {
+	steps, err := locator.Parse(target)
+	if err != nil {
+		return nil, Fail(Usage, "%s is not a target: %v", quoteTarget(target), err)
+	}
+	return p.follow(steps)
+}
+
+func (p *Page) follow(steps []locator.Step) (found []*dom.Node, err error) {
+	found = []*dom.Node{p.Top.Doc.Node}
+	for _, step := range steps {
+		if step.Selector == "" {
+			found = step.Find(found)
+		} else if found, err = p.selectIn(found, step.Selector); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// selectIn takes a ref or CSS selector. A selector is tried in a scope's
+// shadow trees and frames only if the scope's own tree has no match.
+func (p *Page) selectIn(scopes []*dom.Node, target string) (matches []*dom.Node, err error) {
 	if number, isRef := parseRef(strings.TrimSpace(target)); isRef {
 		switch element := p.refs.elements[number]; {
 		case element != nil && p.Holds(element):
@@ -86,12 +131,17 @@ func (p *Page) Matches(target string) ([]*dom.Node, error) {
 	}
 	list, err := selector.Parse(target)
 	if err != nil {
-		return nil, Fail(Usage, "%q is neither a ref, such as @e3, nor a CSS selector: %v", target, err)
+		return nil, Fail(Usage, `%q is neither a ref, such as @e3, nor a CSS selector: %v. `+
+			`A target can also be role=button[name="Save"], label=Email or text=Go on`, target, err)
 	}
-	if matches := list.All(p.Top.Doc.Node); len(matches) > 0 {
-		return matches, nil
+	for _, scope := range locator.Outermost(scopes) {
+		found := list.All(scope)
+		if len(found) == 0 {
+			found = matchesInInnerTrees(list, scope)
+		}
+		matches = append(matches, found...)
 	}
-	return matchesInInnerTrees(list, p.Top.Doc.Node), nil
+	return matches, nil
 }
 
 func matchesInInnerTrees(list selector.List, root *dom.Node) (matches []*dom.Node) {
