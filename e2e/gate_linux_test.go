@@ -31,7 +31,7 @@ func walkArguments(site string) map[string]params {
 		"upload": {"target": "#f", "file": "README.md"}, "wait": {"text": "Shop"}, "dialog": {"answer": "accept"}, "eval": {"script": "1 + 1"},
 		"verify":   {"spec": params{"url": site, "viewports": []string{"400x100"}}},
 		"workflow": {"operations": []params{{"id": "q", "action": "find"}}},
-		"batch":    {"steps": []params{{"verb": "submit", "target": "form"}}}, "gc": {"dry-run": true},
+		"batch":    {"steps": []params{{"verb": "submit", "target": "form"}}}, "gc": {"dry-run": true}, "tab": {"id": "t1"},
 		"response": {"seq": 1},
 	}
 }
@@ -40,8 +40,8 @@ func walkArguments(site string) map[string]params {
 const (
 	sendingVerbs  = " click press submit batch workflow "
 	fetchingVerbs = " open navigate reload "
-	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward type select check uncheck hover scroll upload dialog eval "
-	readingVerbs  = " snapshot markdown text html find extract screenshot wait console response "
+	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward tab type select check uncheck hover scroll upload dialog eval "
+	readingVerbs  = " tabs snapshot markdown text html find extract screenshot wait console response "
 	personsVerbs  = " upload key view take login release approve deny gc "
 )
 

@@ -82,13 +82,7 @@ type Page struct {
 
 // Open returns a page that the first Settle loads.
 func Open(config Config, host Host, document Document) *Page {
-	p := &Page{page: page.New(config, host, document.NextRef)}
-	if config.Script {
-		p.script = script.Attach(p.page)
-	}
-	p.page.History, p.page.Arrival = document.History, document.Arrival
-	p.page.Open(document.Response, document.Referrer)
-	return p
+	return NewSite(config).Load(0, host, document)
 }
 
 // Unload tells the page's script that another page is about to replace it.

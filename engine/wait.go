@@ -44,6 +44,9 @@ func (p *Page) WaitForURL(pattern string) error {
 func (p *Page) wait(what string, holds func() bool) error {
 	var asked uint64
 	return p.page.RunUntil(func() bool {
+		if p.page.AwaitsHost() { // which then asks again
+			return true
+		}
 		if version := p.page.World.Version(); version != asked {
 			asked = version
 			return holds()

@@ -9,24 +9,24 @@ import (
 	"h5i.dev/h5i/renderer/wire"
 )
 
-// server holds the page between calls.
+// server holds the pages between calls.
 type server struct {
-	host   *host
-	config engine.Config
-	page   *engine.Page
+	host *host
+	site *engine.Site
+	page *engine.Page // of the latest call's tab
 }
 
 func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
+	if call.Windows != nil {
+		s.site.SetWindows(convert(call.Windows, fromWireWindow), call.NextRef)
+	}
 	if load := call.Load; load != nil {
-		if s.page != nil {
-			s.page.Close()
-		}
-		s.page = engine.Open(s.config, s.host, engine.Document{
+		s.site.Load(call.Tab, tabHost{s.host, call.Tab}, engine.Document{
 			Response: &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body},
 			Referrer: load.Referrer, NextRef: load.NextRef, History: engine.HistoryPosition(load.History), Arrival: engine.Arrival(load.Arrival),
 		})
 	}
-	if s.page == nil {
+	if s.page = s.site.Page(call.Tab); s.page == nil {
 		return &wire.Reply{Failure: &wire.Failure{Code: "usage", Message: "no page is loaded; navigate to one first"}}
 	}
 	reply := new(wire.Reply)
@@ -37,8 +37,9 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 			reply.Failure = &wire.Failure{Code: string(failure.Code), Message: failure.Message, Request: failure.Request, Cause: failure.Cause}
 		}
 	}
-	reply.Title, reply.NextRef = s.page.Title(), s.page.NextRef()
-	addOutcome(reply, s.page.End())
+	reports, events := s.site.End()
+	addReports(reply, call.Tab, reports)
+	reply.NextRef, reply.Events = s.page.NextRef(), convert(events, toWireEvent)
 	return reply
 }
 
@@ -48,6 +49,7 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 			err = fmt.Errorf("h5i's engine failed on this page (%v); reload it, and please report this", fault)
 		}
 	}()
+	s.site.Deliver(convert(call.Messages, fromWireEvent), call.StorageOf)
 	var nodes []engine.Node
 	switch page := s.page; {
 	case call.HandBack != nil:

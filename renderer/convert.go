@@ -42,18 +42,45 @@ func fromWireAction(a *wire.Action) engine.Action {
 		Files: convert(a.Files, func(file wire.File) *engine.File { return new(engine.File(file)) })}
 }
 
-func addOutcome(reply *wire.Reply, outcome engine.Outcome) {
-	reply.Told = outcome.Told
-	for _, change := range outcome.History {
-		reply.History = append(reply.History, wire.HistoryChange(change))
+// addReports puts that of the call's own tab in the reply itself.
+func addReports(reply *wire.Reply, tab int, reports []engine.Report) {
+	for _, report := range convert(reports, toWireReport) {
+		if report.Tab != tab {
+			reply.Others = append(reply.Others, report)
+			continue
+		}
+		reply.Title, reply.Name, reply.Told = report.Title, report.Name, report.Told
+		reply.History, reply.Navigation, reply.Saved = report.History, report.Navigation, report.Saved
 	}
-	if outcome.Saved != nil {
-		reply.Saved = new(wire.File(*outcome.Saved))
+}
+
+func toWireReport(r engine.Report) wire.Report {
+	report := wire.Report{Tab: r.Tab, Title: r.Title, Name: r.Name, Told: r.Told}
+	for _, change := range r.History {
+		report.History = append(report.History, wire.HistoryChange(change))
 	}
-	if n := outcome.Navigation; n != nil {
-		reply.Navigation = &wire.Navigation{Request: toWireRequest(n.Request), Replace: n.Replace, Download: n.Download,
+	if r.Saved != nil {
+		report.Saved = new(wire.File(*r.Saved))
+	}
+	if n := r.Navigation; n != nil {
+		report.Navigation = &wire.Navigation{Request: toWireRequest(n.Request), Replace: n.Replace, Download: n.Download,
 			Filename: n.Filename, Delta: n.Delta, Reload: n.Reload, Automatic: n.Automatic}
 	}
+	return report
+}
+
+func fromWireWindow(w wire.Window) engine.Window {
+	return engine.Window{Tab: w.Tab, Family: w.Family, Name: w.Name, Opener: engine.Address(w.Opener), Closable: w.Closable, Here: w.Here}
+}
+
+func toWireEvent(e engine.WindowEvent) wire.WindowEvent {
+	return wire.WindowEvent{Kind: wire.WindowEventKind(e.Kind), From: wire.Address(e.From), To: wire.Address(e.To),
+		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data}
+}
+
+func fromWireEvent(e wire.WindowEvent) engine.WindowEvent {
+	return engine.WindowEvent{Kind: engine.WindowEventKind(e.Kind), From: engine.Address(e.From), To: engine.Address(e.To),
+		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data}
 }
 
 func toWirePicture(picture engine.Picture, err error) (*wire.Picture, error) {

@@ -2,7 +2,6 @@ package renderer
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -10,7 +9,7 @@ import (
 	"h5i.dev/h5i/renderer/wire"
 )
 
-// host is the engine's way to the broker.
+// host is the renderer's end of the pipe.
 type host struct {
 	conn    *wire.Conn[wire.Down, wire.Up]
 	calls   chan job
@@ -111,49 +110,3 @@ func (h *host) Receive(wait time.Duration) (engine.Delivery, bool) {
 
 // send drops its error: once the broker has gone, listen ends the renderer.
 func (h *host) send(message *wire.Up) { _ = h.conn.Send(message) }
-
-func (h *host) Fetch(request engine.Request) uint64 {
-	h.lastID++
-	sent := toWireRequest(request)
-	sent.ID = h.lastID
-	if err := h.conn.Send(&wire.Up{Request: &sent}); errors.Is(err, wire.ErrTooLarge) {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.queue = append(h.queue, engine.Delivery{ID: sent.ID, Response: &engine.Response{Error: err.Error()}})
-	}
-	return sent.ID
-}
-
-func (h *host) Abort(id uint64) { h.send(&wire.Up{Abort: &wire.Abort{ID: id}}) }
-
-func (h *host) Send(id uint64, c engine.Chunk) {
-	h.send(&wire.Up{Send: &wire.Chunk{ID: id, Data: c.Data, Binary: c.Binary, Last: c.Last, CloseCode: c.CloseCode}})
-}
-
-func (h *host) ask(question *wire.Question) *wire.Answer {
-	if h.conn.Send(&wire.Up{Question: question}) == nil {
-		if answer := <-h.answers; answer != nil {
-			return answer
-		}
-	}
-	return &wire.Answer{}
-}
-
-func (h *host) Cookies(url string) string { return h.ask(&wire.Question{CookiesFor: url}).Cookies }
-
-func (h *host) FontNames() []string { return h.ask(&wire.Question{FontNames: true}).FontNames }
-
-func (h *host) FontFile(index int) []byte { return h.ask(&wire.Question{FontFile: &index}).FontFile }
-
-func (h *host) SetCookie(url, cookie string) {
-	h.send(&wire.Up{SetCookie: &wire.SetCookie{URL: url, Cookie: cookie}})
-}
-
-func (h *host) Storage(area engine.StorageArea) []engine.StorageItem {
-	items := h.ask(&wire.Question{Storage: new(wire.StorageArea(area))}).Items
-	return convert(items, func(item wire.StorageItem) engine.StorageItem { return engine.StorageItem(item) })
-}
-
-func (h *host) Store(change engine.StorageChange) {
-	h.send(&wire.Up{Store: &wire.Store{Area: wire.StorageArea(change.Area), Item: wire.StorageItem(change.Item), Remove: change.Remove, Clear: change.Clear}})
-}

@@ -26,13 +26,14 @@ func Serve(from io.Reader, to io.Writer) error {
 	if err := conn.Send(&wire.Up{Ready: prepare(first.Start)}); err != nil {
 		return quiet(err)
 	}
-	s := &server{host: newHost(conn), config: configFor(first.Start)}
+	s := &server{host: newHost(conn), site: engine.NewSite(configFor(first.Start))}
 	go s.host.listen()
 	for job := range s.host.calls {
 		s.host.call = job.ctx
 		reply := s.answer(job.ctx, job.call)
 		if err = conn.Send(&wire.Up{Reply: reply}); errors.Is(err, wire.ErrTooLarge) {
 			reply.Nodes, reply.Text, reply.Saved, reply.Navigation, reply.Picture = nil, "", nil, nil, nil
+			reply.Others, reply.Events = nil, nil
 			reply.Failure = &wire.Failure{Code: "limit", Message: "the answer is too large: " + err.Error()}
 			err = conn.Send(&wire.Up{Reply: reply})
 		}

@@ -9,6 +9,15 @@ type Call struct {
 	// within it, and gets a Cancel if it has not.
 	Budget time.Duration
 
+	// Tab is the one that the call is for. The renderer's other tabs run meanwhile.
+	Tab     int
+	Windows []Window // all that the renderer may know of; it closes any other
+	NextRef int      // the first ref number that the session has not given out
+	// Messages come from windows in other renderers, and StorageOf
+	// lists the origins whose localStorage those have changed.
+	Messages  []WindowEvent
+	StorageOf []string
+
 	Load     *Load
 	Unload   *Unload
 	Traverse *Traverse

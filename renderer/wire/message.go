@@ -24,8 +24,10 @@ type Down struct {
 	Cancel   *Cancel
 }
 
-// Up is one message from the renderer. Exactly one field is set.
+// Up is one message from the renderer. Exactly one pointer is set.
 type Up struct {
+	Tab int // whose page sends it; 0 is that of the open Call
+
 	Ready     *Ready
 	Reply     *Reply
 	Request   *Request

@@ -19,6 +19,10 @@ type Reply struct {
 	// Saved is a download that the page made itself, from a data: or blob: URL.
 	Saved *File
 
+	Name   string // the window's
+	Others []Report
+	Events []WindowEvent
+
 	Nodes   []Node
 	Before  []Node
 	Refs    []int

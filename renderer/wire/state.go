@@ -7,6 +7,7 @@ type Question struct {
 	Storage    *StorageArea
 	FontNames  bool // those of the files of the installed fonts
 	FontFile   *int // an index in them
+	OpenWindow *OpenWindow
 }
 
 // Answer answers the open Question. It is empty for one that the broker refuses.
@@ -16,6 +17,8 @@ type Answer struct {
 
 	FontNames []string
 	FontFile  []byte
+
+	Window *Window // nil if the page may open no more
 }
 
 // SetCookie is an assignment to document.cookie.

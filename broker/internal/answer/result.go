@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/broker/internal/fields"
 	"h5i.dev/h5i/broker/internal/ledger"
 	"h5i.dev/h5i/broker/internal/present"
+	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
 )
 
@@ -21,6 +22,8 @@ type Result struct {
 	Notes   []string `json:"notes"`
 	Receipt string   `json:"receipt,omitempty"`
 	Control string   `json:"control,omitempty"`
+
+	Tabs []tab.Summary `json:"tabs,omitzero"`
 
 	Lock      *ledger.Lock  `json:"lock,omitempty"`
 	Approvals []HeldRequest `json:"approvals,omitzero"`

@@ -17,12 +17,12 @@ import (
 // Host serves what a renderer asks for. Its methods are called in the order of
 // the messages, only during a call, and must not wait on the network.
 type Host interface {
-	Request(*wire.Request)
-	Abort(id uint64)
-	Message(*wire.Chunk)
-	Answer(*wire.Question) *wire.Answer
-	SetCookie(*wire.SetCookie)
-	Store(*wire.Store)
+	Request(tab int, request *wire.Request)
+	Abort(tab int, id uint64)
+	Message(tab int, chunk *wire.Chunk)
+	Answer(tab int, question *wire.Question) *wire.Answer
+	SetCookie(tab int, set *wire.SetCookie)
+	Store(tab int, change *wire.Store)
 }
 
 // ErrProtocol is wrapped by the error of a link whose renderer broke the protocol.
@@ -176,21 +176,21 @@ func (l *Link) dispatch(up *wire.Up) error {
 	case l.awaitCall(context.Background()) != nil:
 		// All that a page does has a verb as its cause, so what comes early waits for one.
 	case up.Request != nil:
-		l.host.Request(up.Request)
+		l.host.Request(up.Tab, up.Request)
 	case up.Abort != nil:
-		l.host.Abort(up.Abort.ID)
+		l.host.Abort(up.Tab, up.Abort.ID)
 	case up.Send != nil:
-		l.host.Message(up.Send)
+		l.host.Message(up.Tab, up.Send)
 	case up.Question != nil:
 		select {
-		case l.answers <- l.host.Answer(up.Question):
+		case l.answers <- l.host.Answer(up.Tab, up.Question):
 		default:
 			return violation("questions without waiting for their answers")
 		}
 	case up.SetCookie != nil:
-		l.host.SetCookie(up.SetCookie)
+		l.host.SetCookie(up.Tab, up.SetCookie)
 	case up.Store != nil:
-		l.host.Store(up.Store)
+		l.host.Store(up.Tab, up.Store)
 	}
 	return nil
 }

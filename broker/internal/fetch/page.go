@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"sync"
 	"sync/atomic"
 
@@ -57,6 +58,15 @@ func (c *Client) NewPage(top *policy.URL, hooks Hooks) *Page {
 	p := &Page{client: c, top: top, hooks: hooks, origins: map[string]bool{"null": true, top.Origin(): true}, open: map[uint64]*job{}}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	return p
+}
+
+// NewWindow starts serving an empty window that a page has opened, which stands in for it on the network.
+func (p *Page) NewWindow(hooks Hooks) *Page {
+	window := p.client.NewPage(p.top, hooks)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	maps.Copy(window.origins, p.origins)
+	return window
 }
 
 // Delivered reports whether the page or one of its frames has an origin. The

@@ -9,16 +9,24 @@ import (
 
 // Navigate goes to the URL that the verb was given.
 func Navigate(t *Turn) error {
-	typed := t.Args.Text(verb.ArgURL)
+	to, err := t.parseURL(t.Args.Text(verb.ArgURL))
+	if err != nil {
+		return err
+	}
+	return t.Page.GoTo(to)
+}
+
+// parseURL takes a URL as a user types it. One that starts with /, ? or # is relative to the page.
+func (t *Turn) parseURL(typed string) (*policy.URL, error) {
 	parse := policy.ParseInput
 	if here := t.Page.Tab().Location(); here != nil && slices.Contains([]byte("/?#"), typed[0]) {
 		parse = here.Resolve
 	}
-	to, err := parse(typed)
+	url, err := parse(typed)
 	if err != nil {
-		return verb.AsError(err, verb.Usage)
+		return nil, verb.AsError(err, verb.Usage)
 	}
-	return t.Page.GoTo(to)
+	return url, nil
 }
 
 func traverse(delta int) Handler {

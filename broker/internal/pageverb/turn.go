@@ -47,6 +47,7 @@ func Find(name string) Handler { return handlers()[name] }
 var handlers = sync.OnceValue(func() map[string]Handler {
 	return map[string]Handler{
 		"navigate": Navigate, "back": traverse(-1), "forward": traverse(1), "reload": traverse(0),
+		"tabs": listTabs, "tab": manageTab,
 
 		"snapshot": snapshot, "find": find, "extract": extract, "screenshot": screenshot,
 		"markdown": readAs(wire.Markdown), "text": readAs(wire.PlainText), "html": readAs(wire.HTML),

@@ -20,8 +20,6 @@ func (p *Plan) Advice(kind note.Kind) string {
 		return "; `wait` gives it more time"
 	case note.Refresh:
 		return "; `navigate` or `wait --url` goes there"
-	case note.NewWindow:
-		return ", and `back` returns"
 	case note.TypingUnread:
 		return "; `find` or `text` shows what it holds"
 	case note.TypingChanged:

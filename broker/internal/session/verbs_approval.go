@@ -100,8 +100,7 @@ func (t *turn) carryOn(flight *tab.Flight, approved bool) error {
 	case flight == nil:
 		return t.Page.Follow(t.Page.Call(&wire.Call{}))
 	case !approved:
-		t.Page.AbandonFlight()
-		return nil
+		return t.Page.GiveUp(flight)
 	}
 	response, err := t.Page.Resume(flight)
 	if response == nil {

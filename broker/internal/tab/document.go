@@ -34,11 +34,11 @@ type document struct {
 }
 
 // serve answers a renderer's requests for a new document, until that is abandoned.
-func (t *Tab) serve(r *renderer, top *policy.URL) *document {
+func (t *Tab) serve(r *renderer, top *policy.URL, start func(fetch.Hooks) *fetch.Page) *document {
 	s := t.set
 	ctx, cancel := context.WithCancel(r.alive)
 	d := &document{tab: t, renderer: r, serial: documentSerial.Add(1), top: top, abandon: cancel}
-	d.requests = s.Network.NewPage(top, fetch.Hooks{
+	d.requests = start(fetch.Hooks{
 		Send:   func(message *wire.Down) error { return r.link.Deliver(ctx, message) },
 		Failed: d.requestFailed, Download: d.saveFrameDownload, Waiter: d,
 	})

@@ -24,8 +24,10 @@ const (
 type Driver struct {
 	set    *Set
 	ctx    context.Context // ends when the verb is out of time or cancelled
+	aside  *Tab            // if set, the tab that is being seen to in place of the current one
 	byUser bool            // the verb stands for a person's own action
 	loaded bool
+	rounds int // chores that have been done for windows
 	hops   int // navigations that pages have asked for
 }
 
@@ -33,20 +35,36 @@ type Driver struct {
 func (s *Set) Drive(ctx context.Context, cause uint64, byUser bool) *Driver {
 	s.cause.Store(cause)
 	s.downloads.Store(0)
-	if _, shown := s.Current().shown(); shown != nil {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.opened, s.byUser = 0, byUser
+	if shown := s.current.document; shown != nil {
 		shown.forgetFailures()
 	}
 	return &Driver{set: s, ctx: ctx, byUser: byUser}
 }
 
 // Tab returns the current tab.
-func (d *Driver) Tab() *Tab { return d.set.Current() }
+func (d *Driver) Tab() *Tab { return cmp.Or(d.aside, d.set.Current()) }
 
-// Loaded reports whether the verb has committed a document.
+// in does some work as if a tab were the current one.
+func (d *Driver) in(t *Tab, work func() error) error {
+	before := d.aside
+	d.aside = t
+	defer func() { d.aside = before }()
+	return work()
+}
+
+// Loaded reports whether the verb has put another document before the user, in the same tab or another.
 func (d *Driver) Loaded() bool { return d.loaded }
 
 // Require returns the current tab's URL, or fails if it has no page.
 func (d *Driver) Require() (*policy.URL, error) {
+	if d.aside == nil { // the user may not know which tab is current
+		if failure := d.set.takeUnreported(); failure != nil {
+			return nil, failure
+		}
+	}
 	if here := d.Tab().Location(); here != nil {
 		return here, nil
 	}
@@ -72,18 +90,24 @@ func (d *Driver) Call(call *wire.Call) (*wire.Reply, error) {
 func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, error) {
 	late, err := r.link.Finish(d.ctx)
 	if late != nil {
-		err = d.absorb(t, r, late)
+		err = d.absorb(r, late)
 	}
 	if err != nil {
 		return nil, err
 	}
 	deadline, _ := d.ctx.Deadline()
+	call.Tab, call.NextRef = t.id, d.set.nextRef
+	call.Windows, call.StorageOf = r.news()
+	if call.Watch != nil && d.set.watched != t { // its page has not changed, but the person's picture is of another
+		call.Watch.Again, d.set.watched = true, t
+	}
+	r.calling.Store(int64(t.id))
 	call.Budget = max(time.Until(deadline), time.Millisecond)
 	reply, err := r.link.Call(d.ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	return reply, d.absorb(t, r, reply)
+	return reply, d.absorb(r, reply)
 }
 
 // explainFailedCall returns a verb's failure, and ends a renderer that is of no more use.
@@ -97,10 +121,17 @@ func (r *renderer) explainFailedCall(err error) *verb.Error {
 			"It is kept, and the next verb waits for it; navigate leaves it at once")
 	case errors.Is(err, wire.ErrTooLarge):
 		return verb.Errorf(verb.Limit, "it is too large for the renderer: the %v", err)
-	case errors.Is(err, child.ErrHung):
-		return verb.Errorf(verb.Timeout, "%s", r.lose(err))
 	}
-	return verb.Errorf(verb.SessionDied, "%s", r.lose(err))
+	reason := r.lose(err)
+	switch tabIsLost := r.set.takeUnreported(); {
+	case tabIsLost != nil:
+		return tabIsLost
+	case errors.Is(err, child.ErrHung):
+		return verb.Errorf(verb.Timeout, "%s", reason)
+	case r.set.Loss() == "" && !errors.Is(err, errRetired):
+		return verb.Errorf(verb.NotActionable, "another tab was lost: %s", reason)
+	}
+	return verb.Errorf(verb.SessionDied, "%s", reason)
 }
 
 // Distrust ends the current tab's renderer for something that it sent.
@@ -117,12 +148,24 @@ func (d *Driver) Ask(call *wire.Call) (*wire.Reply, error) {
 		if err != nil {
 			return nil, err
 		}
-		if reply.Navigation == nil || d.hops > maxHops {
+		isLeaving, isAwaited := reply.Navigation != nil && d.hops <= maxHops, len(d.set.chores) > 0
+		if !isLeaving && !isAwaited {
 			return reply, d.failureOf(reply)
 		}
-		reply.Failure, reply.Navigation.Automatic = nil, true
+		failure, asked := d.failureOf(reply), d.Tab().Document()
+		reply.Failure = nil
+		if isLeaving {
+			reply.Navigation.Automatic = true
+		}
 		if err := d.Follow(reply, nil); err != nil {
 			return nil, err
+		}
+		switch {
+		case isLeaving || d.Tab().Document() != asked:
+		case call.Wait == nil:
+			return reply, failure
+		case d.ctx.Err() != nil || d.rounds > maxRounds: // a wait gives way to each chore, whether or not it is over
+			return nil, verb.Errorf(verb.Timeout, "gave up waiting, while the page kept other windows busy")
 		}
 	}
 }

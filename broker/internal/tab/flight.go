@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,6 +13,7 @@ import (
 // Flight is a request that the broker itself makes for a verb, such as a form's.
 // If it is held for approval the verb ends, and Resume carries on from there.
 type Flight struct {
+	tab     *Tab
 	request *wire.Request
 	visit   *visit // nil if it is no navigation
 	cancel  context.CancelCauseFunc
@@ -46,9 +48,11 @@ func (d *Driver) fly(request *fetch.Request, v *visit) (*Response, error) {
 	if errors.Is(d.ctx.Err(), context.Canceled) {
 		return nil, verb.Cancelled()
 	}
-	d.AbandonFlight()
+	d.abandonFlight()
 	ctx, cancel := context.WithCancelCause(s.Alive)
-	f := &Flight{request: &request.Request, visit: v, cancel: cancel, held: make(chan error, 1), landed: make(chan struct{})}
+	f := &Flight{
+		tab: d.Tab(), request: &request.Request, visit: v, cancel: cancel, held: make(chan error, 1), landed: make(chan struct{}),
+	}
 	request.Cause, request.Top, request.Waiter = s.cause.Load(), d.Tab().Location(), f
 	s.Work.Go(func() {
 		defer close(f.landed)
@@ -62,11 +66,11 @@ func (d *Driver) await(f *Flight) (*Response, error) {
 	defer context.AfterFunc(d.ctx, func() { f.cancel(context.Cause(d.ctx)) })()
 	select {
 	case why := <-f.held:
-		d.set.flight = f
+		f.tab.flight = f
 		return nil, why
 	case <-f.landed:
 	}
-	d.set.flight = nil
+	f.tab.flight = nil
 	if f.err != nil {
 		return nil, d.explain(f.request, f.err)
 	}
@@ -82,19 +86,34 @@ func (d *Driver) explain(request *wire.Request, err error) *verb.Error {
 
 // Resume carries on with a flight that a person has approved. It follows a navigation
 // to its end, and returns the response to any other request.
-func (d *Driver) Resume(f *Flight) (*Response, error) {
-	response, err := d.await(f)
-	if err != nil || f.visit == nil {
-		return response, err
+func (d *Driver) Resume(f *Flight) (response *Response, err error) {
+	if f.visit == nil {
+		return d.await(f)
 	}
-	return nil, d.Follow(d.arrive(*f.visit, response))
+	err = d.in(f.tab, func() error {
+		response, err := d.await(f)
+		if err != nil {
+			return err
+		}
+		return d.followNavigations(d.arrive(*f.visit, response))
+	})
+	return nil, d.Follow(nil, cmp.Or(err, d.dropIfUnused(f.tab)))
 }
 
-// AbandonFlight withdraws a held form, as browsers drop a navigation for the next.
-func (d *Driver) AbandonFlight() {
-	if f := d.set.flight; f != nil {
+// GiveUp ends a flight that a person has denied, and any window that was opened for it.
+func (d *Driver) GiveUp(f *Flight) error {
+	return d.Follow(nil, d.in(f.tab, func() error {
+		d.abandonFlight()
+		return d.dropIfUnused(f.tab)
+	}))
+}
+
+// abandonFlight withdraws the tab's held form, as browsers drop a navigation for the next.
+func (d *Driver) abandonFlight() {
+	t := d.Tab()
+	if f := t.flight; f != nil {
 		f.cancel(nil)
 		<-f.landed
-		d.set.flight = nil
+		t.flight = nil
 	}
 }

@@ -31,9 +31,18 @@ type visit struct {
 	filename  string
 }
 
-// Follow takes a call's outcome, and carries out the navigations that it leads
-// to. A nil reply means that the page was kept.
+// Follow takes a call's outcome, and carries out what it leads to: the page's navigations,
+// and then whatever pages have asked of other windows.
 func (d *Driver) Follow(reply *wire.Reply, err error) error {
+	err = d.followNavigations(reply, err)
+	if err != nil && (verb.IsFinal(err) || d.set.Loss() != "") {
+		return err
+	}
+	return cmp.Or(err, d.doChores())
+}
+
+// followNavigations carries out a tab's navigations until it stays. A nil reply means that the page was kept.
+func (d *Driver) followNavigations(reply *wire.Reply, err error) error {
 	for direct := !d.loaded; err == nil && reply != nil; direct = false {
 		navigation := reply.Navigation
 		if err := d.failureOf(reply); err != nil || navigation == nil {
@@ -56,19 +65,13 @@ func (d *Driver) Follow(reply *wire.Reply, err error) error {
 
 // obey carries out a navigation that the page wants.
 func (d *Driver) obey(navigation *wire.Navigation) (*wire.Reply, error) {
-	t := d.Tab()
 	if navigation.Delta != 0 || navigation.Reload {
-		if !d.CanTraverse(navigation.Delta) {
+		if _, exists := d.Tab().history.Peek(navigation.Delta); !exists {
 			return nil, nil // as history.go does in any browser
 		}
 		return d.traverse(navigation.Delta, false)
 	}
 	request := navigation.Request
-	// An empty origin would pass for the user's own request, which gets Strict cookies.
-	request.Origin = cmp.Or(request.Origin, t.Location().Origin())
-	if _, shown := t.shown(); !shown.requests.Delivered(request.Origin) {
-		return nil, d.Distrust("a navigation from an origin that it was never given")
-	}
 	request.Mode, request.Credentials, request.Redirect, request.Stream = "", "", "", false
 	request.Method = strings.ToUpper(request.Method)
 	return d.visit(visit{
@@ -79,6 +82,9 @@ func (d *Driver) obey(navigation *wire.Navigation) (*wire.Reply, error) {
 
 // GoTo navigates as from the address bar.
 func (d *Driver) GoTo(to *policy.URL) error {
+	if failure := d.set.takeUnreported(); failure != nil {
+		return failure
+	}
 	t := d.Tab()
 	here := t.Location()
 	d.set.mu.Lock()
@@ -105,9 +111,8 @@ func (d *Driver) ShowHTML(markup []byte) error {
 func (d *Driver) visit(v visit) (*wire.Reply, error) {
 	v.request.Destination = wire.ForDocument
 	d.concealTyped()
-	if to, err := policy.Parse(v.request.URL); err == nil && to.HTTP() && !to.SameSite(d.Tab().Location()) {
-		// It starts while the request is on its way. A failure comes up again in commit.
-		_ = d.set.Warm()
+	if to, err := policy.Parse(v.request.URL); err == nil && to.HTTP() {
+		d.set.warmFor(to) // so that it starts while the request is on its way
 	}
 	response, err := d.fly(&fetch.Request{Request: v.request, Typed: v.request.Origin == "", Activated: v.activated}, &v)
 	if err != nil {
@@ -152,12 +157,11 @@ func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
 // commit makes a document the tab's, and has the renderer load it.
 func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load wire.Load) (*wire.Reply, error) {
 	s, t := d.set, d.Tab()
-	d.AbandonFlight()
-	if r, _ := t.shown(); r != nil && s.Plan.Script() && !r.link.IsBusy() {
-		if _, err := d.Call(&wire.Call{Unload: &wire.Unload{}}); err != nil {
-			return nil, err
-		}
+	d.abandonFlight()
+	if err := d.unload(); err != nil {
+		return nil, err
 	}
+	isFirst := t.Location() == nil || t.isBlank()
 	if err := t.adopt(url, load.Status); err != nil {
 		return nil, err
 	}
@@ -165,11 +169,16 @@ func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load 
 		t.history.Move(v.delta)
 	}
 	if t.history.Current().Document != entry {
-		t.history.Add(history.Entry{URL: url.String(), Document: entry}, v.replace || v.traversal)
+		t.history.Add(history.Entry{URL: url.String(), Document: entry}, v.replace || v.traversal || isFirst)
 	}
-	t.entry, d.loaded = entry, true
-	s.tell(feed.Loaded{})
-	s.Clean.Vault.ExpireStandIns()
+	t.entry, t.leftFor = entry, 0
+	if t == s.Current() {
+		d.loaded = true
+		s.tell(feed.Loaded{})
+	}
+	if !isFirst {
+		s.Clean.Vault.ExpireStandIns()
+	}
 	load.URL, load.NextRef, load.History = url.String(), s.nextRef, t.history.Position()
 	switch {
 	case v.traversal && v.delta == 0:
@@ -180,4 +189,14 @@ func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load 
 	t.loading.Store(true)
 	defer t.loading.Store(false)
 	return d.Call(&wire.Call{Load: &load})
+}
+
+// unload tells a page's script that it is about to go.
+func (d *Driver) unload() error {
+	r, _ := d.Tab().shown()
+	if r == nil || !d.set.Plan.Script() || r.link.IsBusy() {
+		return nil
+	}
+	_, err := d.Call(&wire.Call{Unload: &wire.Unload{}})
+	return err
 }

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"h5i.dev/h5i/broker/internal/child"
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/plan"
+	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
@@ -26,7 +29,11 @@ type renderer struct {
 	set     *Set
 	process *child.Process
 	link    *child.Link
-	checked bool // its confinement is on record
+	site    *policy.URL  // of its first document
+	checked bool         // its confinement is on record
+	calling atomic.Int64 // the tab of its latest call
+
+	staleStorage []string // origins whose localStorage others have changed; the set's lock guards it
 
 	alive  context.Context // ends with it, and so do its documents' requests
 	end    context.CancelFunc
@@ -41,13 +48,39 @@ func (s *Set) Warm() error {
 	return s.warm()
 }
 
-func (s *Set) takeSpare() (*renderer, error) {
+// warmFor is Warm, unless a URL's site has a renderer already. A failure comes up again in rendererFor.
+func (s *Set) warmFor(url *policy.URL) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err := s.warm()
+	if s.ofSite(url) == nil {
+		_ = s.warm()
+	}
+}
+
+// ofSite returns the renderer of a URL's site, or nil. One that is stuck at its work does not count.
+func (s *Set) ofSite(url *policy.URL) *renderer {
+	for _, r := range slices.Backward(s.renderers) {
+		if url.SameSite(r.site) && !r.link.IsBusy() {
+			return r
+		}
+	}
+	return nil
+}
+
+// rendererFor returns the renderer of a URL's site, which may be a fresh one.
+func (s *Set) rendererFor(url *policy.URL) (*renderer, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r := s.ofSite(url); r != nil {
+		return r, nil
+	}
+	if err := s.warm(); err != nil {
+		return nil, err
+	}
 	r := s.spare
-	s.spare = nil
-	return r, err
+	r.site, s.spare = url, nil
+	s.renderers = append(s.renderers, r)
+	return r, nil
 }
 
 func (s *Set) warm() error {
@@ -119,6 +152,7 @@ func (r *renderer) lose(cause error) string {
 				<-r.process.Exited
 			}
 			r.reason = errRetired.Error()
+			s.unlistRenderer(r)
 		case errors.Is(cause, child.ErrHung), errors.Is(cause, child.ErrProtocol):
 			r.process.Kill()
 			r.reason = cause.Error()
@@ -131,13 +165,42 @@ func (r *renderer) lose(cause error) string {
 	return r.reason
 }
 
-// forget takes in the loss of a renderer.
-func (s *Set) forget(r *renderer) {
+func (s *Set) unlistRenderer(r *renderer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.current.renderer == r {
+	s.renderers = slices.DeleteFunc(s.renderers, func(other *renderer) bool { return other == r })
+}
+
+// forget takes in the loss of a renderer, whose tabs go with it. The last tab stays, to say where the session was.
+func (s *Set) forget(r *renderer) {
+	s.unlistRenderer(r)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lost := slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return t.renderer != r })
+	if len(lost) == len(s.tabs) {
 		s.lost = r.reason
+		return
 	}
+	was := s.current
+	for _, t := range lost {
+		s.unlist(t)
+		_ = s.Record(receipt.Note{Text: "tab " + t.ID() + " was lost: " + r.reason}) // a failure stays with the log
+	}
+	if s.current != was {
+		s.unreported = fmt.Sprintf("tab %s was lost: %s. Tab %s is current now", was.ID(), r.reason, s.current.ID())
+	}
+}
+
+// takeUnreported returns, once, the failure of a verb whose tab has been lost while others live on, or nil.
+func (s *Set) takeUnreported() *verb.Error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	loss := s.unreported
+	s.unreported = ""
+	if loss == "" {
+		return nil
+	}
+	return verb.Hint(verb.Errorf(verb.NotActionable, "%s", loss), "See which are left", s.Plan.Command("tabs"))
 }
 
 // checkConfinement records what confinement the renderer got. It says so before

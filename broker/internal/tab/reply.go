@@ -3,6 +3,7 @@ package tab
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/history"
@@ -13,8 +14,8 @@ import (
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
-// absorb takes in what a reply says of a tab. An error that is not a verb's is the renderer's fault.
-func (d *Driver) absorb(t *Tab, r *renderer, reply *wire.Reply) error {
+// absorb takes in what a reply says of tabs. An error that is not a verb's is the renderer's fault.
+func (d *Driver) absorb(r *renderer, reply *wire.Reply) error {
 	s := d.set
 	if reply.NextRef > maxRef {
 		return violation("an impossible ref number")
@@ -23,29 +24,91 @@ func (d *Driver) absorb(t *Tab, r *renderer, reply *wire.Reply) error {
 	if err := r.checkConfinement(); err != nil {
 		return err
 	}
-	if err := t.addEntries(reply.History); err != nil {
-		return err
-	}
-	title := safetext.Clip(s.Clean.Line(reply.Title), 500)
-	s.mu.Lock()
-	t.title = title
-	s.mu.Unlock()
-	for _, told := range reply.Told[:min(len(reply.Told), maxTold)] {
-		s.passOn(told)
+	own := wire.Report{
+		Tab: int(r.calling.Load()), Title: reply.Title, Name: reply.Name, Told: reply.Told,
+		History: reply.History, Navigation: reply.Navigation, Saved: reply.Saved,
 	}
 	for _, text := range reply.Notes[:min(len(reply.Notes), maxTold)] {
-		s.passOn(note.Note{Detail: text})
+		own.Told = append(own.Told, note.Note{Detail: text})
 	}
-	if file := reply.Saved; file != nil {
+	if len(reply.Others) > 2*maxTabs {
+		return violation("reports of more tabs than there are")
+	}
+	// A message comes before the navigation that may take its window away.
+	if err := r.takeEvents(reply.Events); err != nil {
+		return err
+	}
+	for i, report := range append(reply.Others, own) {
+		if err := r.takeReport(report, i < len(reply.Others)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeReport takes in what has become of one tab. The navigation of any but the call's own becomes a chore.
+func (r *renderer) takeReport(report wire.Report, isOther bool) error {
+	s := r.set
+	t := s.find(report.Tab)
+	if t == nil {
+		return nil // it has been closed meanwhile
+	}
+	if err := r.checkNavigation(t, report.Navigation); err != nil {
+		return err
+	}
+	if isOther && report.Navigation != nil {
+		s.chores = append(s.chores, chore{tab: t, navigation: report.Navigation})
+	}
+	if shownBy, _ := t.shown(); shownBy != r {
+		return nil
+	}
+	if err := t.addEntries(report.History); err != nil {
+		return err
+	}
+	title := safetext.Clip(s.Clean.Line(report.Title), 500)
+	s.mu.Lock()
+	t.title = title
+	if len(report.Name) <= maxName {
+		t.name = strings.Clone(report.Name)
+	}
+	s.mu.Unlock()
+	for _, told := range report.Told[:min(len(report.Told), maxTold)] {
+		t.passOn(told)
+	}
+	if file := report.Saved; file != nil {
 		return s.saveDownload(download{name: file.Name, mediaType: file.Type, body: file.Data})
 	}
 	return nil
 }
 
+// checkNavigation judges whether the renderer may ask for a navigation of a tab, and settles in whose name it does.
+func (r *renderer) checkNavigation(t *Tab, navigation *wire.Navigation) error {
+	if navigation == nil {
+		return nil
+	}
+	// An empty origin would pass for the user's own request, which gets Strict cookies.
+	request, own := &navigation.Request, "null"
+	if shownBy, _ := t.shown(); shownBy == r {
+		own = t.Location().Origin()
+	} else if !r.reaches(t) || navigation.Delta != 0 || navigation.Reload {
+		return violation("a navigation of a window that it cannot reach")
+	}
+	request.Origin = cmp.Or(request.Origin, own)
+	if !r.speaksFor(request.Origin) {
+		return violation("a navigation from an origin that it was never given")
+	}
+	return nil
+}
+
 // passOn writes the sentence for a page's note.
-func (s *Set) passOn(told note.Note) {
+func (t *Tab) passOn(told note.Note) {
+	s := t.set
 	told.Subject, told.Detail = s.Clean.Line(told.Subject), s.Clean.Line(told.Detail)
-	s.tell(feed.Told{Note: told, Text: safetext.Clip(told.String(), 3000) + s.Plan.Advice(told.Kind)})
+	text := safetext.Clip(told.String(), 3000) + s.Plan.Advice(told.Kind)
+	if t != s.Current() {
+		text = "in tab " + t.ID() + ", " + text
+	}
+	s.tell(feed.Told{Note: told, Text: text})
 }
 
 // addEntries takes in the navigations within a document.
@@ -96,6 +159,9 @@ func (d *Driver) failureOf(reply *wire.Reply) error {
 		code = verb.Internal
 	}
 	message := cmp.Or(safetext.Clip(d.set.Clean.Text(claimed.Message), 4000), string(code))
+	if code == verb.StaleRef && len(d.set.all()) > 1 {
+		message += ". A ref of another tab works only while that tab is current"
+	}
 	failure := verb.Errorf(code, "%s%s", message, d.set.Plan.Advice(claimed.Cause))
 	failure.Scene.FromPage = true
 	return failure

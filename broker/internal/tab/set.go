@@ -3,9 +3,11 @@
 package tab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -16,7 +18,6 @@ import (
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/webstorage"
 	"h5i.dev/h5i/receipt"
-	"h5i.dev/h5i/renderer/wire"
 )
 
 // Services are all of a session that its tabs may touch.
@@ -47,22 +48,68 @@ type Set struct {
 
 	// Only the Driver touches these.
 	nextRef int
-	flight  *Flight      // a request that is held for approval
-	typed   []wire.Typed // by a person, and not yet concealed
+	watched *Tab    // the last that was drawn for a person
+	chores  []chore // what pages have asked of windows, and is yet to be done
 
-	mu      sync.Mutex
-	current *Tab
-	spare   *renderer // started ahead of need, and as yet given nothing
-	lost    string    // why there is no page any more
-	closed  bool
+	mu         sync.Mutex
+	tabs       []*Tab // oldest first; never empty
+	current    *Tab
+	newborn    []*Tab // opened during the call in progress
+	lastID     int
+	opened     int  // windows, since the present verb began
+	byUser     bool // that verb stands for a person's own action
+	managed    bool // the user has chosen among the tabs, and so knows that there are several
+	renderers  []*renderer
+	spare      *renderer // started ahead of need, and as yet given nothing
+	lost       string    // why there is no page any more
+	unreported string    // the loss of the tab that was current, until a verb has been told
+	closed     bool
 }
 
 // NewSet returns a set with one empty tab. It closes when the session ends, if not before.
 func NewSet(services *Services) *Set {
 	s := &Set{Services: services, nextRef: 1}
-	s.current = &Tab{set: s}
+	s.current = s.addTab()
+	// It is the first tab's session storage that is kept, and restored.
+	s.current.sessionStorage = services.Storage
 	s.stopWatch = context.AfterFunc(services.Alive, s.stopRenderers)
 	return s
+}
+
+// addTab returns a tab in a family of its own. The caller holds the lock.
+func (s *Set) addTab() *Tab {
+	s.lastID++
+	t := &Tab{set: s, id: s.lastID, family: s.lastID, sessionStorage: new(webstorage.Storage)}
+	s.tabs = append(s.tabs, t)
+	return t
+}
+
+// byID returns an open tab, or nil. The caller holds the lock.
+func (s *Set) byID(id int) *Tab {
+	if i := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.id == id }); i >= 0 {
+		return s.tabs[i]
+	}
+	return nil
+}
+
+func (s *Set) find(id int) *Tab {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byID(id)
+}
+
+func (s *Set) all() []*Tab {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.tabs)
+}
+
+// unlist takes out a tab that is not the last. If it was current, its opener is, or else the latest. The caller holds the lock.
+func (s *Set) unlist(t *Tab) {
+	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == t })
+	if s.current == t {
+		s.current = cmp.Or(s.byID(t.opener), s.tabs[len(s.tabs)-1])
+	}
 }
 
 // Close ends the renderers.
@@ -74,7 +121,7 @@ func (s *Set) Close() {
 func (s *Set) stopRenderers() {
 	s.mu.Lock()
 	s.closed = true
-	renderers := []*renderer{s.current.renderer, s.spare}
+	renderers := append(slices.Clone(s.renderers), s.spare)
 	s.mu.Unlock()
 	for _, r := range renderers {
 		if r != nil {

@@ -2,20 +2,30 @@ package tab
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"sync/atomic"
 
+	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/history"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/webstorage"
+	"h5i.dev/h5i/renderer/wire"
 )
 
 // Tab is a history of documents, of which one is shown.
 type Tab struct {
-	set     *Set
-	loading atomic.Bool // the renderer is loading a document
+	set            *Set
+	id             int
+	sessionStorage *webstorage.Storage
+	loading        atomic.Bool // the renderer is loading a document
 
 	// Only the Driver touches these.
 	history history.History
 	entry   *history.Document // that the current entry belongs to
+	flight  *Flight           // a request that is held for approval
+	typed   []wire.Typed      // by a person, and not yet concealed
+	leftFor int               // the tab that it opened, from which back has returned
 
 	// The set's lock guards the rest.
 	url      *policy.URL // as the broker committed it
@@ -24,7 +34,18 @@ type Tab struct {
 	status   int
 	renderer *renderer
 	document *document
+
+	family   int // tabs of one family can reach each other's windows
+	name     string
+	opener   int          // the tab that opened it, to which back and closing return
+	openedBy wire.Address // window.opener, which script can lack or give up
+	blank    bool         // a page opened it, and it has not been sent anywhere yet
 }
+
+// ID returns the name by which a user knows the tab.
+func (t *Tab) ID() string { return tabName(t.id) }
+
+func tabName(id int) string { return "t" + strconv.Itoa(id) }
 
 // Page is what a tab shows, as it may leave the broker.
 type Page struct {
@@ -57,6 +78,9 @@ func (t *Tab) Location() *policy.URL {
 func (t *Tab) Address() string {
 	t.set.mu.Lock()
 	here := cmp.Or(t.url, t.wanted)
+	if opener := t.set.byID(t.opener); t.blank && opener != nil {
+		here = opener.url
+	}
 	t.set.mu.Unlock()
 	if here == nil {
 		return "URL"
@@ -84,32 +108,40 @@ func (t *Tab) setLocation(url *policy.URL) {
 	t.url = url
 }
 
+func (t *Tab) isBlank() bool {
+	t.set.mu.Lock()
+	defer t.set.mu.Unlock()
+	return t.blank
+}
+
 // adopt readies a renderer for a document that is about to be loaded, and from
 // here on that document is the tab's.
 func (t *Tab) adopt(url *policy.URL, status int) error {
 	s := t.set
-	oldRenderer, oldDocument := t.shown()
-	r := oldRenderer
-	if r == nil || r.link.IsBusy() || !url.SameSite(t.Location()) {
-		var err error
-		if r, err = s.takeSpare(); err != nil {
-			return err
-		}
+	r, err := s.rendererFor(url)
+	if err != nil {
+		return err
 	}
-	next := t.serve(r, url)
+	next := t.serve(r, url, func(hooks fetch.Hooks) *fetch.Page { return s.Network.NewPage(url, hooks) })
 	s.mu.Lock()
-	t.renderer, t.document = r, next
+	previous, hasFamily := t.document, slices.ContainsFunc(s.tabs, func(other *Tab) bool { return other != t && other.family == t.family })
+	if r != t.renderer && !hasFamily {
+		t.name = "" // or one site could leave a message in it for the next
+	}
+	t.renderer, t.document, t.blank = r, next, false
 	t.url, t.title, t.status = url, "", status
-	closed := s.closed
 	s.mu.Unlock()
-	if oldDocument != nil {
-		oldDocument.abandon()
-	}
-	if oldRenderer != nil && oldRenderer != r {
-		oldRenderer.stop()
-	}
-	if closed {
-		r.stop()
-	}
+	s.letGo(previous)
 	return nil
+}
+
+// letGo ends the requests of a document that no tab shows any more, and its renderer if that shows nothing else.
+func (s *Set) letGo(d *document) {
+	if d == nil {
+		return
+	}
+	d.abandon()
+	if len(d.renderer.documents()) == 0 {
+		d.renderer.stop()
+	}
 }

@@ -12,16 +12,40 @@ import (
 // CanTraverse reports whether the history has an entry delta steps away.
 func (d *Driver) CanTraverse(delta int) bool {
 	_, exists := d.Tab().history.Peek(delta)
-	return exists
+	return exists || d.beyondHistory(delta) != nil
 }
 
 // Traverse moves delta steps through the history, or with 0 reloads. Only with resend does it send a form again.
-func (d *Driver) Traverse(delta int, resend bool) error { return d.Follow(d.traverse(delta, resend)) }
+func (d *Driver) Traverse(delta int, resend bool) error {
+	if _, err := d.Require(); err != nil {
+		return err
+	}
+	from, to := d.Tab(), d.beyondHistory(delta)
+	if to == nil {
+		return d.Follow(d.traverse(delta, resend))
+	}
+	if delta < 0 {
+		to.leftFor = from.id
+	}
+	d.set.note("tab %s is current now, and %s stays open", to.ID(), from.ID())
+	return d.show(to)
+}
+
+// beyondHistory returns the tab that a step off the end of the history leads to, or nil.
+// A window that a page opened is a step on from it, as a link in the same tab would be.
+func (d *Driver) beyondHistory(delta int) *Tab {
+	t := d.Tab()
+	switch _, exists := t.history.Peek(delta); {
+	case exists:
+	case delta < 0:
+		return d.set.find(t.opener)
+	case delta > 0:
+		return d.set.find(t.leftFor)
+	}
+	return nil
+}
 
 func (d *Driver) traverse(delta int, resend bool) (*wire.Reply, error) {
-	if _, err := d.Require(); err != nil {
-		return nil, err
-	}
 	t, verbName := d.Tab(), [...]string{"back", "reload", "forward"}[1+cmp.Compare(delta, 0)]
 	entry, exists := t.history.Peek(delta)
 	if !exists {

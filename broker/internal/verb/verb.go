@@ -69,7 +69,7 @@ func Beside(name string, flags []Arg) *Verb {
 
 var table = sync.OnceValue(func() []Verb {
 	return slices.Concat(
-		navigationVerbs(), readingVerbs(), pictureVerbs(), actionVerbs(), scriptVerbs(), webAgentsVerbs(),
+		navigationVerbs(), tabVerbs(), readingVerbs(), pictureVerbs(), actionVerbs(), scriptVerbs(), webAgentsVerbs(),
 		batchVerbs(), verifyVerbs(), recordVerbs(), personVerbs(), approvalVerbs(), sessionVerbs())
 })
 

@@ -16,6 +16,7 @@ func (p *Page) Assets(doc *dom.Document) *assets.Store {
 	if f == nil || f.isWorker {
 		return nil
 	}
+	p = f.Page // script may ask about another window's
 	if f.assets == nil {
 		p.Pictures.Note = p.Note
 		p.Pictures.System.Host, _ = p.Host.(assets.FontHost)
@@ -43,7 +44,7 @@ func (p *Page) LayOut() {
 // PendingAssets returns how many images and fonts are on their way.
 func (p *Page) PendingAssets() (pending int) {
 	for _, f := range p.frames {
-		if f.assets != nil {
+		if f.Page == p && f.assets != nil {
 			pending += f.assets.Pending()
 		}
 	}

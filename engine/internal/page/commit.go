@@ -42,7 +42,7 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 	f := &Frame{Page: p, Doc: doc, ReadyState: Loading}
 	viewport := css.Viewport{Width: float64(p.Config.Width), Height: float64(p.Config.Height)}
 	if element == nil {
-		f.State = p.History.State
+		f.State, f.Name = p.History.State, p.window(p.Tab).Name
 	} else {
 		f.embedIn(element)
 		viewport = frameViewport(element, viewport)
@@ -64,7 +64,7 @@ func (f *Frame) embedIn(element *dom.Node) {
 		f.sandbox = append(f.sandbox, granted)
 	}
 	if old := f.Page.frames[element.ContentDocument()]; old != nil {
-		f.Name = old.Name
+		f.Name, f.number = old.Name, old.number
 		old.discard()
 	}
 	element.SetContentDocument(f.Doc)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -35,17 +36,19 @@ type Frame struct {
 	Hidden     bool   // it is being left
 	State      []byte // of its history entry
 
-	sandbox   []string // the sandbox attributes that it is under
-	delays    int      // things that its load event waits for
-	isWorker  bool     // it has no style or layout
-	parsed    bool
-	editor    *editing.Editor
-	unloading bool
-	onLoad    func()
-	refresh   *loop.Timer
-	incoming  *frameNavigation // one that would replace it
-	assets    *assets.Store    // nil until an image or a picture is wanted
-	numFrames int              // made inside it so far
+	sandbox    []string // the sandbox attributes that it is under
+	delays     int      // things that its load event waits for
+	number     int      // by which other groups know it, once they have been told of it
+	openedFrom string   // for a new window, the URL that stands for it on the network
+	isWorker   bool     // it has no style or layout
+	parsed     bool
+	editor     *editing.Editor
+	unloading  bool
+	onLoad     func()
+	refresh    *loop.Timer
+	incoming   *frameNavigation // one that would replace it
+	assets     *assets.Store    // nil until an image or a picture is wanted
+	numFrames  int              // made inside it so far
 }
 
 // Post queues a task that is dropped if the frame goes first.
@@ -80,7 +83,7 @@ func (f *Frame) Children() (children []*Frame) {
 // shownDocuments yields the documents that can be laid out, in no order.
 func (p *Page) shownDocuments(yield func(*dom.Document) bool) {
 	for doc, f := range p.frames {
-		if !f.isWorker && !yield(doc) {
+		if f.Page == p && !f.isWorker && !yield(doc) {
 			return
 		}
 	}
@@ -112,7 +115,7 @@ func (f *Frame) webURL() string {
 	for f.Parent != nil && !strings.HasPrefix(f.Doc.URL, "http") {
 		f = f.Parent
 	}
-	return f.Doc.URL
+	return cmp.Or(f.openedFrom, f.Doc.URL)
 }
 
 // Cookies reads document.cookie.

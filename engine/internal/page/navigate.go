@@ -9,7 +9,6 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/resource"
-	"h5i.dev/h5i/engine/note"
 )
 
 // Navigation is a move to another document. The host performs the top frame's.
@@ -28,6 +27,7 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 	p, request := f.Page, navigation.Request
 	switch {
 	case f.Discarded:
+	case p.Host == nil && f.Parent != nil: // another renderer's frame is its page's to navigate
 	case schemeOf(request.URL) == "javascript":
 		if f.Doc.Scripting && f.Doc.Origin == from.Doc.Origin {
 			f.Post(func() { p.Script.RunURL(f, request.URL) })
@@ -50,14 +50,23 @@ func (f *Frame) Reload() {
 }
 
 func (p *Page) leave(navigation Navigation) {
-	navigation.Automatic = !p.input.acting
+	navigation.Automatic = !p.Current.input.acting
 	p.outcome.Navigation = &navigation
 }
 
-// Choose is https://html.spec.whatwg.org/#the-rules-for-choosing-a-navigable.
-// There is one window, so a new one is the top frame. It returns nil where a
-// sandbox forbids the choice.
-func (f *Frame) Choose(name string) *Frame {
+// Choose is https://html.spec.whatwg.org/#the-rules-for-choosing-a-navigable, for a link or form
+// with no rel. It returns nil where a sandbox, or the limit on windows, forbids the choice.
+func (f *Frame) Choose(name string) *Frame { return f.chooseFor("", name) }
+
+// chooseFor is Choose for a link or form with those link types.
+func (f *Frame) chooseFor(rel, name string) *Frame {
+	noOpener := infra.HasToken(rel, "noopener") || infra.HasToken(rel, "noreferrer") ||
+		infra.EqualFold(name, "_blank") && !infra.HasToken(rel, "opener")
+	return f.ChooseWindow(name, noOpener)
+}
+
+// ChooseWindow is Choose for window.open. With noOpener, a new window cannot reach f.
+func (f *Frame) ChooseWindow(name string, noOpener bool) *Frame {
 	top, chosen := f.Page.Top, f
 	switch infra.Lower(name) {
 	case "", "_self":
@@ -65,15 +74,17 @@ func (f *Frame) Choose(name string) *Frame {
 		chosen = cmp.Or(f.Parent, f)
 	case "_top":
 		chosen = top
+	case "_blank":
+		return f.openWindow("", noOpener)
 	default:
 		if chosen = cmp.Or(f.named(name), top.named(name)); chosen != nil {
 			break
 		}
-		if !f.Allows("allow-popups") {
-			return nil
+		if other := f.Page.windowNamed(name); other != nil && !noOpener && f.Allows("allow-popups") {
+			f.Tell(other, WindowEvent{Kind: FocusWindow})
+			return other
 		}
-		f.Page.Note(note.Note{Kind: note.NewWindow})
-		return top
+		return f.openWindow(name, noOpener)
 	}
 	if chosen == top && f != top && !f.Allows("allow-top-navigation") &&
 		(!f.Page.input.acting || !f.Allows("allow-top-navigation-by-user-activation")) {
@@ -127,11 +138,11 @@ func (p *Page) followLink(link *dom.Node) {
 		return
 	}
 	own, hasOwn := link.LookupAttr("target")
-	if target := f.Choose(targetName(link.Doc, own, hasOwn)); target != nil {
+	if target := f.chooseFor(link.Attr("rel"), targetName(link.Doc, own, hasOwn)); target != nil {
 		navigation.Replace = url == target.Doc.URL
 		target.Navigate(f, navigation)
 	} else {
-		p.failAction(NotActionable, "the link's frame is sandboxed and may not navigate there; use `navigate` with its URL")
+		p.failAction(NotActionable, "the link's frame is sandboxed, or may open no more windows; use `navigate` with its URL")
 	}
 }
 

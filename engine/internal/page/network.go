@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/mimetype"
 	"h5i.dev/h5i/engine/internal/resource"
 )
@@ -178,17 +177,6 @@ func (t *Transfer) Send(chunk resource.Chunk) {
 	if !t.ended {
 		t.frame.Page.Host.Send(t.id, chunk)
 		t.frame.Page.network.await(t, streamLull)
-	}
-}
-
-// Load fetches a subresource, and holds up its document's load until done has run.
-func (p *Page) Load(doc *dom.Document, request resource.Request, done func(*resource.Response)) {
-	if f := p.frames[doc]; f != nil {
-		release := f.DelayLoad()
-		f.Fetch(request, func(response *resource.Response) {
-			done(response)
-			release()
-		}, nil)
 	}
 }
 

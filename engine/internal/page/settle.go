@@ -17,6 +17,7 @@ const (
 
 // Begin starts a verb that has so much real time, and none once ctx has ended.
 func (p *Page) Begin(ctx context.Context, budget time.Duration) {
+	p.Current = p
 	p.verb, p.deadline = ctx, time.Now().Add(budget-min(answerTime, budget/4))
 }
 
@@ -37,7 +38,7 @@ func (p *Page) TimeCheck() func() bool {
 	return func() bool { return verb.Err() != nil || time.Now().After(deadline) }
 }
 
-func (p *Page) isLeaving() bool { return p.outcome.Navigation != nil }
+func (p *Page) isLeaving() bool { return p.outcome.Navigation != nil || p.window(p.Tab).closed }
 
 // Settle runs the page until no request is in flight and no timer is due
 // within the allowance, and notes what is left unfinished.

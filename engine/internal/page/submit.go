@@ -137,15 +137,18 @@ func (p *Page) Submit(form, submitter *dom.Node) {
 	if action != "" {
 		url, ok = form.Doc.ResolveURL(action)
 	}
-	own, hasOwn := formAttribute(form, submitter, "target")
-	switch target := f.Choose(targetName(form.Doc, own, hasOwn)); {
+	switch {
 	case !ok:
 		p.failAction(NotActionable, "the form's action %q is not a valid URL", shorten(action, 120))
 	case schemeOf(url) == "javascript" && !form.Doc.Scripting:
 		p.failForScript("the form only runs script, and this page has script off")
-	case target == nil:
-		p.failAction(NotActionable, "the form's frame is sandboxed and may not navigate there")
 	default:
+		own, hasOwn := formAttribute(form, submitter, "target")
+		target := f.chooseFor(form.Attr("rel"), targetName(form.Doc, own, hasOwn))
+		if target == nil {
+			p.failAction(NotActionable, "the form's frame is sandboxed, or may open no more windows")
+			return
+		}
 		enctype, _ := formAttribute(form, submitter, "enctype")
 		request := formRequest(url, method, enctype, encoding, entries)
 		if infra.HasToken(form.Attr("rel"), "noreferrer") {

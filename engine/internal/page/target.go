@@ -12,7 +12,6 @@ import (
 
 // refTable gives elements their refs. A number is never given twice.
 type refTable struct {
-	next     int
 	elements map[int]*dom.Node
 	numbers  map[*dom.Node]int
 }
@@ -26,9 +25,9 @@ func (p *Page) Ref(element *dom.Node) int {
 	if refs.numbers == nil {
 		refs.numbers, refs.elements = map[*dom.Node]int{}, map[int]*dom.Node{}
 	}
-	refs.numbers[element], refs.elements[refs.next] = refs.next, element
-	refs.next++
-	return refs.next - 1
+	refs.numbers[element], refs.elements[p.nextRef] = p.nextRef, element
+	p.nextRef++
+	return p.nextRef - 1
 }
 
 // KnownRef returns an element's ref number, or 0 if it has none.
@@ -38,10 +37,10 @@ func (p *Page) KnownRef(element *dom.Node) int { return p.refs.numbers[element] 
 func (p *Page) ElementOf(ref int) *dom.Node { return p.refs.elements[ref] }
 
 // NextRef returns the first number that has not been given out.
-func (p *Page) NextRef() int { return p.refs.next }
+func (p *Page) NextRef() int { return p.nextRef }
 
 // ForgetRefs makes every ref stale.
-func (p *Page) ForgetRefs() { p.refs = refTable{next: p.refs.next} }
+func (p *Page) ForgetRefs() { p.refs = refTable{} }
 
 // ForgetRemoved lets go of the elements that have left the page.
 func (p *Page) ForgetRemoved() {
@@ -54,7 +53,9 @@ func (p *Page) ForgetRemoved() {
 }
 
 // Holds reports whether n is in a document that the page shows.
-func (p *Page) Holds(n *dom.Node) bool { return n.IsConnected() && p.frames[n.Doc] != nil }
+func (p *Page) Holds(n *dom.Node) bool {
+	return n.IsConnected() && p.frames[n.Doc] != nil && p.frames[n.Doc].Page == p
+}
 
 func parseRef(target string) (number int, isRef bool) {
 	digits, found := strings.CutPrefix(strings.TrimPrefix(target, "@"), "e")
@@ -124,7 +125,7 @@ func (p *Page) selectIn(scopes []*dom.Node, target string) (matches []*dom.Node,
 		switch element := p.refs.elements[number]; {
 		case element != nil && p.Holds(element):
 			return []*dom.Node{element}, nil
-		case 0 < number && number < p.refs.next:
+		case 0 < number && number < p.nextRef:
 			return nil, Fail(StaleRef, "@e%d is stale: the page has changed since it was given out; take a new snapshot", number)
 		}
 		return nil, Fail(NoMatch, "no snapshot has given out @e%d; take a snapshot and use a ref from it", number)

@@ -11,7 +11,7 @@ import (
 // and details elements.
 type treeWatcher struct {
 	dom.Unobservant
-	page *Page
+	*Group
 }
 
 func isFrameElement(n *dom.Node) bool { return n.Tag() == atom.Iframe || n.Tag() == atom.Frame }
@@ -30,12 +30,12 @@ func (w *treeWatcher) ChildrenChanged(change dom.ChildChange) {
 		}
 	}
 	for _, n := range arrived {
-		switch f := w.page.frames[n.Doc]; {
+		switch f := w.frames[n.Doc]; {
 		case f == nil || !n.IsConnected():
 		case n.Tag() == atom.Meta:
 			f.processMeta(n)
 		case n.Tag() == atom.Details:
-			w.page.detailsInserted(n)
+			w.PageOf(n.Doc).detailsInserted(n)
 		case n.ContentDocument() == nil:
 			f.frameInserted(n)
 		}
@@ -43,11 +43,11 @@ func (w *treeWatcher) ChildrenChanged(change dom.ChildChange) {
 }
 
 func (w *treeWatcher) Removing(removed *dom.Node) {
-	if f := w.page.frames[removed.Doc]; f == nil || f.numFrames == 0 || !removed.IsConnected() {
+	if f := w.frames[removed.Doc]; f == nil || f.numFrames == 0 || !removed.IsConnected() {
 		return
 	}
 	for n := range removed.ShadowIncluding() {
-		if child := w.page.frames[n.ContentDocument()]; child != nil {
+		if child := w.frames[n.ContentDocument()]; child != nil {
 			child.discard()
 			n.SetContentDocument(nil)
 		}
@@ -58,16 +58,16 @@ func (w *treeWatcher) AttrChanged(change dom.AttrChange) {
 	switch n, name := change.Element, change.Name; {
 	case change.Namespace != "":
 	case isFrameElement(n):
-		child := w.page.frames[n.ContentDocument()]
+		child := w.frames[n.ContentDocument()]
 		if child != nil && (name == "srcdoc" || name == "src" && !n.HasAttr("srcdoc")) {
 			child.loadFromAttributes()
 		} else if child != nil && name == "name" {
 			child.Name = change.New
 		}
 	case n.Tag() == atom.Details && name == "open" && change.Had != change.Has:
-		w.page.detailsToggled(n)
+		w.PageOf(n.Doc).detailsToggled(n)
 	case name == "popover" && n.Has(dom.PopoverOpen) && !infra.EqualFold(change.Old, change.New):
-		w.page.HidePopover(n)
+		w.PageOf(n.Doc).HidePopover(n)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/page"
 )
 
 // ConsoleEntry is a console call or an uncaught error.
@@ -24,15 +25,19 @@ const (
 )
 
 func (e *Engine) log(level, text string, at place) {
-	kept := e.console[max(0, len(e.console)+1-maxConsoleEntries):]
-	e.console = append(kept, ConsoleEntry{Level: level, Text: clip(text, maxConsoleText), Source: at.String()})
+	e.keep(e.runningPage(), ConsoleEntry{Level: level, Text: clip(text, maxConsoleText), Source: at.String()})
 }
 
-// Console returns what the page has logged.
+func (e *Engine) keep(p *page.Page, entry ConsoleEntry) {
+	earlier := e.consoles[p]
+	e.consoles[p] = append(earlier[max(0, len(earlier)+1-maxConsoleEntries):], entry)
+}
+
+// Console returns what the current page has logged.
 func (e *Engine) Console(thenClear bool) []ConsoleEntry {
-	entries := e.console
+	entries := e.consoles[e.group.Current]
 	if thenClear {
-		e.console = nil
+		delete(e.consoles, e.group.Current)
 	}
 	return entries
 }

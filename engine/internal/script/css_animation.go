@@ -56,7 +56,7 @@ func isMotionEvent(kind string) bool {
 
 // mayMove notes a changed attribute, or with no name an inserted element.
 func (e *Engine) mayMove(change dom.AttrChange) {
-	r := e.realms[e.page.FrameOf(change.Element.Doc)]
+	r := e.realms[e.group.FrameOf(change.Element.Doc)]
 	if r != nil && len(e.running) > 0 && len(r.motion.changes) < mostMoving && change.Element.IsConnected() {
 		r.motion.changes = append(r.motion.changes, change)
 		r.scheduleFrame()

@@ -126,7 +126,7 @@ func (registry *customRegistry) readDefinition(d *customDefinition) {
 }
 
 func (e *Engine) lookUpDefinition(doc *dom.Document, localName, is string) *customDefinition {
-	r := e.realms[e.page.FrameOf(doc)]
+	r := e.realms[e.group.FrameOf(doc)]
 	if r == nil || r.registry == nil {
 		return nil
 	}

@@ -6,6 +6,9 @@
 package script
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
 
@@ -16,9 +19,9 @@ import (
 	"h5i.dev/h5i/engine/note"
 )
 
-// Engine is the script of one page. It implements page.Scripting.
+// Engine is the script of a group of pages. It implements page.Scripting.
 type Engine struct {
-	page        *page.Page
+	group       *page.Group
 	definitions map[string]*definition
 	realms      map[*page.Frame]*realm
 	loaders     map[*dom.Document]*loader
@@ -33,22 +36,23 @@ type Engine struct {
 	changes           changeCounts
 	selectors         map[string]selector.List
 	hasCustomElements bool
-	stores            map[page.StorageArea]*store
+	stores            map[storeKey]*store
 	locks             []*webLock
 	idb               databaseState
 	uncaught          int // how many exceptions have been reported
 	channels          []*broadcastChannel
-	console           []ConsoleEntry
+	consoles          map[*page.Page][]ConsoleEntry
 	missing           []string // APIs that the page reached for
 	newErrors         int
 	nextAnswer        *dialogAnswer
 	missingTold       int
 }
 
-// Attach gives a page script, before it has a document.
-func Attach(p *page.Page) *Engine {
-	e := &Engine{page: p, definitions: definitions(), realms: map[*page.Frame]*realm{}, loaders: map[*dom.Document]*loader{},
-		stores: map[page.StorageArea]*store{}, idb: databaseState{origins: map[string]*idb.Origin{}},
+// Attach gives a group script, before it has a document.
+func Attach(p *page.Group) *Engine {
+	e := &Engine{group: p, consoles: map[*page.Page][]ConsoleEntry{},
+		definitions: definitions(), realms: map[*page.Frame]*realm{}, loaders: map[*dom.Document]*loader{},
+		stores: map[storeKey]*store{}, idb: databaseState{origins: map[string]*idb.Origin{}},
 		changes: changeCounts{attributes: map[string]uint64{}}}
 	// An interrupt does not reach into a match.
 	regexp2.DefaultMatchTimeout = p.Config.ScriptTimeout
@@ -71,7 +75,7 @@ func (e *Engine) realmFor(doc *dom.Document) *realm {
 	if b, bound := doc.Node.Binding.(*binding); bound {
 		return b.r
 	}
-	if f := e.page.FrameOf(doc); f != nil {
+	if f := e.group.FrameOf(doc); f != nil {
 		return e.realmOf(f)
 	}
 	return e.caller()
@@ -82,18 +86,35 @@ func (e *Engine) caller() *realm {
 	if len(e.running) > 0 {
 		return e.running[len(e.running)-1]
 	}
-	return e.realmOf(e.page.Top)
+	return e.realmOf(e.group.Current.Top)
+}
+
+// runningPage returns the page whose script is running, or else the current one.
+func (e *Engine) runningPage() *page.Page {
+	if len(e.running) > 0 {
+		return e.running[len(e.running)-1].page
+	}
+	return e.group.Current
+}
+
+func (e *Engine) forgetPage(p *page.Page) {
+	delete(e.consoles, p)
+	maps.DeleteFunc(e.stores, func(key storeKey, _ *store) bool { return key.page == p })
 }
 
 // Discard forgets a frame that has gone.
 func (e *Engine) Discard(f *page.Frame) {
 	if r := e.realms[f]; r != nil {
 		for _, timer := range r.timers {
-			e.page.Loop.Stop(timer)
+			e.group.Loop.Stop(timer)
 		}
 		e.abandonDatabases(r)
 		e.dropLocks(func(l *webLock) bool { return l.r == r })
 	}
+	if f.Parent == nil {
+		e.forgetPage(f.Page)
+	}
+	e.channels = slices.DeleteFunc(e.channels, func(channel *broadcastChannel) bool { return channel.r.frame == f })
 	delete(e.realms, f)
 	delete(e.loaders, f.Doc)
 }
@@ -130,16 +151,16 @@ func (e *Engine) cutOff(fault any) {
 	e.stopped, e.faulted = true, false
 	switch fault.(type) {
 	case *goja.InterruptedError:
-		if e.page.OutOfTime() {
+		if e.group.Current.OutOfTime() {
 			e.watchdog.lateStops++
 		}
-		e.page.Note(note.Note{Kind: note.ScriptTooLong})
+		e.group.Current.Note(note.Note{Kind: note.ScriptTooLong})
 	case *goja.StackOverflowError:
-		e.page.Note(note.Note{Kind: note.ScriptTooDeep})
+		e.group.Current.Note(note.Note{Kind: note.ScriptTooDeep})
 	default:
 		// The words of a Go panic would read as the page's own error, and say nothing that a user can act on.
 		e.faulted = true
-		e.page.Note(note.Note{Kind: note.ScriptFault, Detail: "its JavaScript engine failed, which is worth reporting"})
+		e.group.Current.Note(note.Note{Kind: note.ScriptFault, Detail: "its JavaScript engine failed, which is worth reporting"})
 	}
 }
 

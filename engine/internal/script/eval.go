@@ -11,7 +11,7 @@ import (
 
 // Eval runs source in the top frame, waits for its value if that is a promise, and returns it as JSON.
 func (e *Engine) Eval(source string) (result string, err error) {
-	r, settled := e.realmOf(e.page.Top), false
+	r, settled := e.realmOf(e.group.Current.Top), false
 	fail := func(thrown Value) { settled, err = true, page.Fail(page.ScriptError, "%s", r.inspect(thrown, 0)) }
 	r.run(func() {
 		r.then(r.promised(func() Value { return r.execute(lower.Console("eval", source)) }), func(value Value) {
@@ -25,11 +25,11 @@ func (e *Engine) Eval(source string) (result string, err error) {
 		return "", page.Fail(page.ScriptError, "the script was stopped, because %s", cause)
 	}
 	e.advanceLoaders()
-	if waitErr := e.page.RunUntil(func() bool { return settled }, "the script's promise"); waitErr != nil {
+	if waitErr := e.group.Current.RunUntil(func() bool { return settled }, "the script's promise"); waitErr != nil {
 		return "", waitErr
 	}
-	if e.page.Settle(); !settled {
-		e.page.Note(note.Note{Kind: note.ValueLost})
+	if e.group.Current.Settle(); !settled {
+		e.group.Current.Note(note.Note{Kind: note.ValueLost})
 	}
 	return either(settled, result, "null"), err
 }

@@ -80,7 +80,7 @@ func (e *Engine) eventPath(origin *dom.Node, ev *event) (path []pathStep) {
 		}
 	}
 	last := path[len(path)-1]
-	if r := e.realms[e.page.FrameOf(origin.Doc)]; r != nil && last.node.Type == dom.DocumentNode && ev.kind != "load" {
+	if r := e.realms[e.group.FrameOf(origin.Doc)]; r != nil && last.node.Type == dom.DocumentNode && ev.kind != "load" {
 		path = append(path, pathStep{other: &r.eventTarget, target: last.target, related: last.related})
 	}
 	return path

@@ -12,7 +12,7 @@ import (
 // Fire dispatches one of the page's own events at a node.
 func (e *Engine) Fire(target *dom.Node, described page.Event) bool {
 	// Without a realm nothing listens, unless by an attribute.
-	if e.realms[e.page.FrameOf(target.Doc)] == nil && target.Binding == nil && !anyAncestor(target, hasHandlerAttribute) {
+	if e.realms[e.group.FrameOf(target.Doc)] == nil && target.Binding == nil && !anyAncestor(target, hasHandlerAttribute) {
 		return true
 	}
 	e.afterTask()

@@ -158,8 +158,8 @@ func (r *realm) fetch(a args) Value {
 }
 
 func (r *realm) logFailure(url, reason string) {
-	r.engine.log("error", "Failed to load "+clip(url, 200)+": "+reason, place{})
-	r.engine.console[len(r.engine.console)-1].Failed = clip(url, maxConsoleText)
+	text := clip("Failed to load "+clip(url, 200)+": "+reason, maxConsoleText)
+	r.engine.keep(r.page, ConsoleEntry{Level: "error", Text: text, Failed: clip(url, maxConsoleText)})
 }
 
 func (r *realm) send(q *request, p promise) {

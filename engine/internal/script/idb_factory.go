@@ -38,13 +38,13 @@ func (r *realm) databases() *idb.Origin {
 	}
 	if e.idb.origins[area.Origin] == nil {
 		e.idb.origins[area.Origin] = idb.Load(func(yield func(name, value string) bool) {
-			for _, item := range e.page.Host.Storage(area) {
+			for _, item := range e.group.Current.Host.Storage(area) {
 				if !yield(item.Key, item.Value) {
 					return
 				}
 			}
 		}, indexedQuota, func(name, value string) {
-			e.page.Host.Store(page.StorageChange{Area: area, Item: page.StorageItem{Key: name, Value: value}, Remove: value == ""})
+			e.group.Current.Host.Store(page.StorageChange{Area: area, Item: page.StorageItem{Key: name, Value: value}, Remove: value == ""})
 		})
 	}
 	return e.idb.origins[area.Origin]

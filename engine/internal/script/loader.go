@@ -183,7 +183,13 @@ func (l *loader) write(text string) {
 }
 
 func (r *realm) defineDocumentWriting(c nodes) {
-	c.method("open", 0, func(n *dom.Node, _ args) Value {
+	c.method("open", 0, func(n *dom.Node, a args) Value {
+		if len(a) >= 3 { // an old name for window.open
+			if r.page.FrameOf(n.Doc) == nil {
+				r.throw("InvalidAccessError", "the document has no window")
+			}
+			return r.engine.realmFor(n.Doc).open(a)
+		}
 		if l := r.writableLoader(n.Doc); l != nil {
 			l.open()
 		} else {

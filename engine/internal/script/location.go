@@ -50,7 +50,7 @@ type services = class[*eventTarget]
 func (r *realm) navigate(target *page.Frame, ref string, replace bool) {
 	from := r.engine.caller()
 	url := from.resolve(ref, "SyntaxError")
-	if target == r.page.Top && from.frame.Choose("_top") == nil {
+	if target == from.page.Top && from.frame.Choose("_top") == nil {
 		r.throw("SecurityError", "a sandboxed frame may not navigate the top one")
 	}
 	replace = replace || url == target.Doc.URL || target.ReadyState != page.Complete && !r.page.IsActing()

@@ -25,19 +25,49 @@ func (r *realm) postToWindow(target *page.Frame, a args) {
 	if options := a.options(1); options.object != nil {
 		wanted, transfer = options.strOr("targetOrigin", "/"), options.get("transfer")
 	}
-	admitted := wanted == "*" || wanted == "/" && r.canAccess(target)
-	if wanted != "*" && wanted != "/" {
+	switch wanted {
+	case "*":
+		wanted = ""
+	case "/":
+		wanted = r.doc.Origin
+	default:
 		url, ok := weburl.Resolve("", wanted, "")
 		if !ok {
 			r.throw("SyntaxError", "'%s' is not a valid target origin", wanted)
 		}
-		admitted = weburl.Origin(url) == target.Doc.Origin && target.Doc.Origin != "null"
+		wanted = weburl.Origin(url)
 	}
-	if c := r.capture(a.at(0), transfer); admitted {
-		target.Post(func() {
-			receiver := r.engine.realmOf(target)
-			receiver.deliverMessage(&receiver.eventTarget, c, field{"origin", str(r.doc.Origin)}, field{"source", receiver.windowFor(r.frame)})
-		})
+	message := r.capture(a.at(0), transfer)
+	switch {
+	case !target.IsElsewhere():
+		if isAddressed(target, wanted) || target == r.frame && wanted == r.doc.Origin {
+			r.engine.postMessage(r.frame, r.doc.Origin, target, message)
+		}
+	case len(message.ports) > 0:
+		r.engine.lacks("sending a MessagePort to another site's window")
+		r.throw("DataCloneError", "a port cannot be transferred to a window of another site")
+	default:
+		r.frame.Tell(target, page.WindowEvent{Kind: page.PostMessage, Origin: r.doc.Origin, TargetOrigin: wanted, Data: message.encode()})
+	}
+}
+
+// isAddressed reports whether a message for an origin, or with "" for any, may be given to a frame.
+func isAddressed(target *page.Frame, origin string) bool {
+	return origin == "" || origin == target.Doc.Origin && origin != "null"
+}
+
+func (e *Engine) postMessage(source *page.Frame, origin string, target *page.Frame, message *clone) {
+	target.Post(func() {
+		r := e.realmOf(target)
+		r.deliverMessage(&r.eventTarget, message, field{"origin", str(origin)}, field{"source", r.windowFor(source)})
+	})
+}
+
+// Deliver takes a message from a window in another renderer.
+func (e *Engine) Deliver(event page.WindowEvent) {
+	target := e.group.FrameAt(event.To)
+	if target != nil && !target.IsElsewhere() && isAddressed(target, event.TargetOrigin) {
+		e.postMessage(e.group.FrameAt(event.From), event.Origin, target, decodeClone(event.Data))
 	}
 }
 

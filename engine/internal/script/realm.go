@@ -29,7 +29,7 @@ type realm struct {
 	classes    map[*definition]*boundClass
 	traps      *goja.ProxyTrapConfig
 	singletons map[string]*goja.Object
-	windows    map[*dom.Node]*goja.Object // other frames, by their element; nil is the top
+	windows    map[windowKey]*windowProxy // other frames
 	membrane   map[*goja.Object]*goja.Object
 	files      map[*dom.File]*goja.Object
 
@@ -77,14 +77,14 @@ const maxCallDepth = 2500
 
 func newRealm(e *Engine, f *page.Frame, w *worker) *realm {
 	vm := goja.New()
-	r := &realm{engine: e, page: e.page, frame: f, worker: w, doc: f.Doc, vm: vm, born: e.page.Loop.Now(), currentEvent: undefined,
+	r := &realm{engine: e, page: f.Page, frame: f, worker: w, doc: f.Doc, vm: vm, born: e.group.Loop.Now(), currentEvent: undefined,
 		moments: map[string]float64{}, firstURL: f.Doc.URL,
 		classes: map[*definition]*boundClass{}, singletons: map[string]*goja.Object{}, timers: map[int]*loop.Timer{},
-		windows: map[*dom.Node]*goja.Object{}, membrane: map[*goja.Object]*goja.Object{}, files: map[*dom.File]*goja.Object{}}
+		windows: map[windowKey]*windowProxy{}, membrane: map[*goja.Object]*goja.Object{}, files: map[*dom.File]*goja.Object{}}
 	e.realms[f] = r
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
 	vm.SetMaxCallStackSize(maxCallDepth)
-	vm.SetTimeSource(e.page.Loop.Now)
+	vm.SetTimeSource(e.group.Loop.Now)
 	vm.SetPromiseRejectionTracker(r.trackRejection)
 	r.original = r.call(must(vm.RunProgram(languageProgram())), nil, r.languageSupport()).ToObject(vm)
 	r.trampoline, r.objectPrototype = r.original.Get("trampoline"), r.original.Prototype()

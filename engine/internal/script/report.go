@@ -98,11 +98,11 @@ func (e *Engine) lacks(name string) {
 func (e *Engine) EndVerb() {
 	e.watchdog.lateStops = 0
 	if e.newErrors > 0 {
-		e.page.Note(note.Note{Kind: note.UncaughtErrors, Count: e.newErrors})
+		e.group.Current.Note(note.Note{Kind: note.UncaughtErrors, Count: e.newErrors})
 		e.newErrors = 0
 	}
 	if e.missingTold < len(e.missing) {
-		e.page.Note(note.Note{Kind: note.MissingAPIs, Detail: strings.Join(e.missing[e.missingTold:], ", ")})
+		e.group.Current.Note(note.Note{Kind: note.MissingAPIs, Detail: strings.Join(e.missing[e.missingTold:], ", ")})
 		e.missingTold = len(e.missing)
 	}
 }

@@ -50,7 +50,7 @@ func (r *realm) defineScript(c nodes) {
 }
 
 func (e *Engine) prepareInserted(script *dom.Node) {
-	if f := e.page.FrameOf(script.Doc); f != nil && script.IsConnected() {
+	if f := e.group.FrameOf(script.Doc); f != nil && script.IsConnected() {
 		if job := e.loaderOf(f).prepare(script); job != nil {
 			job.run()
 		}
@@ -189,12 +189,12 @@ func (l *loader) preload(source string) {
 
 // preloadLink answers a link that asks for a resource ahead of its use, since pages wait for its load event.
 func (e *Engine) preloadLink(link *dom.Node) {
-	f, rel := e.page.FrameOf(link.Doc), link.Attr("rel")
+	f, rel := e.group.FrameOf(link.Doc), link.Attr("rel")
 	url, ok := link.Doc.ResolveURL(link.Attr("href"))
 	if f == nil || !ok || link.Attr("href") == "" {
 		return
 	}
-	announce := func(ok bool) { e.page.Fire(link, page.Event{Type: either(ok, "load", "error")}) }
+	announce := func(ok bool) { e.group.Current.Fire(link, page.Event{Type: either(ok, "load", "error")}) }
 	switch as := resource.Destination(infra.Lower(link.Attr("as"))); {
 	case infra.HasToken(rel, "modulepreload"):
 		r := e.realmOf(f)
@@ -217,7 +217,7 @@ func awaitsLoad(link *dom.Node) bool {
 }
 
 func (e *Engine) sheetLoaded(owner *dom.Node, ok bool) {
-	if f := e.page.FrameOf(owner.Doc); f != nil {
-		f.Post(func() { e.page.Fire(owner, page.Event{Type: either(ok, "load", "error")}) })
+	if f := e.group.FrameOf(owner.Doc); f != nil {
+		f.Post(func() { e.group.Current.Fire(owner, page.Event{Type: either(ok, "load", "error")}) })
 	}
 }

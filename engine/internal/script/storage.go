@@ -19,6 +19,12 @@ type store struct {
 	size   int
 }
 
+// storeKey names a store. Only session storage belongs to a page.
+type storeKey struct {
+	area page.StorageArea
+	page *page.Page
+}
+
 type storage struct {
 	r *realm
 	*store
@@ -31,21 +37,52 @@ func (r *realm) defineStorageAreas(c windows) {
 				w.throw("SecurityError", "a document with an opaque origin has no storage")
 			}
 			return w.singleton(name, func() *goja.Object {
-				return w.wrap("Storage", &storage{w, w.engine.storeOf(page.StorageArea{Origin: w.doc.Origin, Session: session})})
+				return w.wrap("Storage", &storage{w, w.storeOf(page.StorageArea{Origin: w.doc.Origin, Session: session})})
 			})
 		}, nil)
 	}
 }
 
-func (e *Engine) storeOf(area page.StorageArea) *store {
-	if e.stores[area] == nil {
-		s := &store{area: area, values: map[string]string{}}
-		for _, item := range e.page.Host.Storage(area) {
-			s.keys, s.values[item.Key], s.size = append(s.keys, item.Key), item.Value, s.size+len(item.Key)+len(item.Value)
-		}
-		e.stores[area] = s
+func (r *realm) storeOf(area page.StorageArea) *store {
+	key := storeKey{area: area}
+	if area.Session {
+		key.page = r.page
 	}
-	return e.stores[area]
+	if r.engine.stores[key] == nil {
+		r.engine.stores[key] = loadStore(r.page.Host, area)
+	}
+	return r.engine.stores[key]
+}
+
+func loadStore(host page.Host, area page.StorageArea) *store {
+	s := &store{area: area, values: map[string]string{}}
+	for _, item := range host.Storage(area) {
+		s.keys = append(s.keys, item.Key)
+		s.values[item.Key] = item.Value
+		s.size += len(item.Key) + len(item.Value)
+	}
+	return s
+}
+
+// ReloadStorage takes in what a page of another renderer has done to an origin's localStorage.
+func (e *Engine) ReloadStorage(origin string) {
+	area := page.StorageArea{Origin: origin}
+	held := e.stores[storeKey{area: area}]
+	if held == nil {
+		return
+	}
+	before := *held
+	*held = *loadStore(e.group.Current.Host, area)
+	for _, key := range held.keys {
+		if old, had := before.values[key]; !had || old != held.values[key] {
+			e.announce(page.StorageChange{Area: area, Item: page.StorageItem{Key: key, Value: held.values[key]}}, optional(old, had), nil)
+		}
+	}
+	for _, key := range before.keys {
+		if _, has := held.values[key]; !has {
+			e.announce(page.StorageChange{Area: area, Item: page.StorageItem{Key: key}, Remove: true}, str(before.values[key]), nil)
+		}
+	}
 }
 
 func (s *storage) names() []string { return s.keys }
@@ -84,14 +121,25 @@ func (s *storage) deleteNamed(key string) {
 func (s *storage) changed(change page.StorageChange, old Value) {
 	change.Area = s.area
 	s.r.page.Host.Store(change)
-	for _, other := range s.r.engine.realms {
-		if other != s.r && other.doc.Origin == s.area.Origin {
-			other.post(func() {
-				other.dispatch(other.newEvent("StorageEvent", "storage", 0, field{"key", optional(change.Item.Key, !change.Clear)},
-					field{"oldValue", old}, field{"newValue", optional(change.Item.Value, !change.Clear && !change.Remove)},
-					field{"url", str(s.r.doc.URL)}, field{"storageArea", other.object.Get(either(s.area.Session, "sessionStorage", "localStorage"))}))
-			})
+	s.r.engine.announce(change, old, s.r)
+}
+
+// announce fires storage at the other windows that share an area. from is nil if the change was made elsewhere.
+func (e *Engine) announce(change page.StorageChange, old Value, from *realm) {
+	area, url := change.Area, change.Area.Origin+"/"
+	if from != nil {
+		url = from.doc.URL
+	}
+	for _, r := range e.realms {
+		if r == from || r.worker != nil || r.doc.Origin != area.Origin || area.Session && r.page != from.page {
+			continue
 		}
+		r.post(func() {
+			r.dispatch(r.newEvent("StorageEvent", "storage", 0,
+				field{"key", optional(change.Item.Key, !change.Clear)},
+				field{"oldValue", old}, field{"newValue", optional(change.Item.Value, !change.Clear && !change.Remove)},
+				field{"url", str(url)}, field{"storageArea", r.object.Get(either(area.Session, "sessionStorage", "localStorage"))}))
+		})
 	}
 }
 

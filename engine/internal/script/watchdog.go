@@ -36,7 +36,7 @@ func (e *Engine) startWatchdog() bool {
 		r.vm.ClearInterrupt()
 		runtimes = append(runtimes, r.vm)
 	}
-	e.watchdog.start(runtimes, e.page.Config.ScriptTimeout, e.page.TimeCheck())
+	e.watchdog.start(runtimes, e.group.Config.ScriptTimeout, e.group.Current.TimeCheck())
 	return true
 }
 

@@ -11,9 +11,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
-	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/weburl"
-	"h5i.dev/h5i/engine/note"
 )
 
 type windows = class[*realm]
@@ -34,7 +32,7 @@ func (r *realm) defineGlobal(c windows) {
 	ignore(r.object.DefineDataProperty("window", r.object, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_TRUE))
 	r.defineSharedGlobals(c)
 	c.put("frames", r.object)
-	c.put("opener", null)
+	r.defineRelations(c)
 	c.put("status", str(""))
 	c.node("document", func(w *realm) *dom.Node { return w.doc.Node })
 	c.attribute("location", func(w *realm) Value { return w.location() }, func(w *realm, url Value) { w.navigate(w.frame, toString(url), false) })
@@ -49,14 +47,12 @@ func (r *realm) defineGlobal(c windows) {
 		return w.doc.FrameElement
 	})
 	c.text("name", func(w *realm) string { return w.frame.Name }, func(w *realm, name string) { w.frame.Name = name })
-	c.flag("closed", func(w *realm) bool { return w.frame.Discarded }, nil)
 	defineServices(c, map[string]string{"history": "History", "screen": "Screen", "visualViewport": "VisualViewport"})
 	replaceable(c, "customElements", func(w *realm) Value { return w.customElements().object })
 	c.method("getSelection", 0, func(w *realm, _ args) Value { return w.selectionObject() })
-	c.method("open", 0, (*realm).open)
 	c.action("postMessage", 1, func(w *realm, a args) { w.engine.caller().postToWindow(w.frame, a) })
-	// There is one window, and no printer.
-	for name := range strings.FieldsSeq("close focus blur stop print moveTo moveBy resizeTo resizeBy") {
+	// There is no screen, and no printer.
+	for name := range strings.FieldsSeq("blur stop print moveTo moveBy resizeTo resizeBy") {
 		c.action(name, 0, func(*realm, args) {})
 	}
 	c.handlers(globalEvents + " " + windowEvents)
@@ -107,21 +103,6 @@ func (r *realm) isSecure() bool {
 			return isTrusted
 		}
 	}
-}
-
-func (r *realm) open(a args) Value {
-	ref := a.strOr(0, "")
-	if ref == "" || ref == "about:blank" {
-		if name := a.strOr(1, ""); name == "" || name == "_blank" {
-			r.page.Note(note.Note{Kind: note.WindowBlocked})
-			return null
-		}
-	}
-	target := r.frame.Choose(cmp.Or(a.strOr(1, ""), "_blank"))
-	if target != nil && ref != "" {
-		target.Navigate(r.frame, page.Navigation{Request: resource.Request{URL: r.resolve(ref, "SyntaxError")}})
-	}
-	return r.windowFor(target)
 }
 
 // windowProperties is https://html.spec.whatwg.org/#named-access-on-the-window-object.

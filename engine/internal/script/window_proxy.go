@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/page"
 )
 
@@ -23,16 +24,44 @@ func (r *realm) windowFor(f *page.Frame) Value {
 	case r.frame:
 		return r.object
 	}
-	element := f.Doc.FrameElement
-	if r.windows[element] == nil {
-		r.windows[element] = r.newWindowProxy(func() *page.Frame {
-			if element != nil {
-				f = cmp.Or(r.page.FrameOf(element.ContentDocument()), f)
-			}
-			return f
-		})
+	key := windowKey{tab: f.Page.Tab, element: f.Doc.FrameElement}
+	if f.IsElsewhere() {
+		key.number = f.Address().Frame
 	}
-	return r.windows[element]
+	if r.windows[key] == nil {
+		latest := func() *page.Frame {
+			f = f.Latest()
+			return f
+		}
+		r.windows[key] = &windowProxy{r.newWindowProxy(latest), latest}
+	}
+	return r.windows[key].object
+}
+
+// windowProxy is another frame's window.
+type windowProxy struct {
+	object *goja.Object
+	frame  func() *page.Frame
+}
+
+// frameBehind returns the frame whose window an object of this realm is, or nil.
+func (r *realm) frameBehind(object *goja.Object) *page.Frame {
+	if object == r.object {
+		return r.frame
+	}
+	for _, proxy := range r.windows {
+		if proxy.object == object {
+			return proxy.frame()
+		}
+	}
+	return nil
+}
+
+// windowKey is the place of a frame, which stays as its documents come and go.
+type windowKey struct {
+	tab     int
+	element *dom.Node // nil for a top frame, and for one in another renderer
+	number  int       // of the latter
 }
 
 func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
@@ -50,7 +79,7 @@ func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
 	crossOrigin := r.crossOriginMembers(frame)
 	get := func(_ *goja.Object, name string, _ Value) Value {
 		f := frame()
-		if name == "postMessage" || !r.canAccess(f) {
+		if name == "postMessage" || name == "close" || name == "focus" || !r.canAccess(f) {
 			if value := crossOrigin(name); value != nil {
 				return value
 			}
@@ -106,18 +135,20 @@ func (r *realm) crossOriginMembers(frame func() *page.Frame) func(name string) V
 		case "parent":
 			return r.windowFor(cmp.Or(f.Parent, f))
 		case "top":
-			return r.windowFor(r.page.Top)
+			return r.windowFor(f.Page.Top)
 		case "opener":
-			return null
+			return r.windowFor(f.Opener())
 		case "then":
 			return undefined
 		case "closed":
-			return boolean(f.Discarded)
+			return boolean(f.IsClosed())
 		case "length":
 			return integer(len(f.Children()))
 		case "postMessage":
 			return r.function(name, 1, func(_ Value, a args) Value { r.postToWindow(frame(), a); return nil })
-		case "close", "focus", "blur":
+		case "close", "focus":
+			return r.function(name, 0, func(Value, args) Value { r.tell(frame(), page.WindowEventKind(name)); return nil })
+		case "blur":
 			return r.function(name, 0, func(Value, args) Value { return nil })
 		case "location":
 			location := r.record(field{"replace", navigates(true)})
@@ -138,6 +169,9 @@ func (r *realm) crossOriginMembers(frame func() *page.Frame) func(name string) V
 // such a function with the globals of its caller; through here it gets its own.
 func (r *realm) acrossMembrane(value Value, home *realm) Value {
 	object, ok := value.(*goja.Object)
+	if f := home.frameBehind(object); f != nil && home.worker == nil {
+		return r.windowFor(f)
+	}
 	if !ok || handleOf(object) != nil || !isFunction(object) && object.ClassName() != "Object" {
 		return value
 	}
