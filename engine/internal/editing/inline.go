@@ -220,7 +220,8 @@ func (r *region) set(s setting) {
 }
 
 func isMereWrapper(n *dom.Node) bool {
-	return n.FirstChild != nil && n.FirstChild == n.LastChild && n.Tag() != atom.Font && n.Tag() != atom.Span && !isReplaced(n) && !isIsland(n)
+	hasOneChild := n.FirstChild != nil && n.FirstChild == n.LastChild
+	return hasOneChild && n.Tag() != atom.Font && n.Tag() != atom.Span && !isReplaced(n) && !isIsland(n)
 }
 
 // wholes replaces leaves by the outermost inline elements that hold nothing else. A link stays outside a format.

@@ -76,7 +76,8 @@ func nextBlock(parent *dom.Node, p dom.Point) *dom.Node {
 	return n
 }
 
-// enterCopies puts the caret in the copies, at the start of next, of the nodes from block down to inner. Formats go on there, and links do not.
+// enterCopies puts the caret in the copies, at the start of next, of the nodes from block down to inner.
+// Formats go on there, and links do not.
 func (r *region) enterCopies(next, block, inner *dom.Node) {
 	n := next
 	for ; inner != block && n.FirstChild != nil; inner = inner.Parent {

@@ -73,7 +73,8 @@ func (r *realm) itemOf(clipping page.Clipping) *clipboardItem {
 // lendClipping gives an event a DataTransfer with a copy of a clipping. takeBack puts in the clipping what listeners left there.
 func (r *realm) lendClipping(ev *event, clipping *page.Clipping) (takeBack func()) {
 	lent := &dataTransfer{texts: slices.Clone(clipping.Texts), files: slices.Clone(clipping.Files)}
-	ev.fields = append(ev.fields, field{either(ev.class == "ClipboardEvent", "clipboardData", "dataTransfer"), r.wrap("DataTransfer", lent)})
+	member := either(ev.class == "ClipboardEvent", "clipboardData", "dataTransfer")
+	ev.fields = append(ev.fields, field{member, r.wrap("DataTransfer", lent)})
 	return func() {
 		if ev.kind == "copy" || ev.kind == "cut" {
 			*clipping = page.Clipping{Texts: slices.Clone(lent.texts), Files: slices.Clone(lent.files)}
