@@ -33,6 +33,7 @@ func walkArguments(site string) map[string]params {
 		"workflow": {"operations": []params{{"id": "q", "action": "find"}}},
 		"batch":    {"steps": []params{{"verb": "submit", "target": "form"}}}, "gc": {"dry-run": true}, "tab": {"id": "t1"},
 		"response": {"seq": 1},
+		"allow": {"host": "example.com"}, "identity": {"action": "list"},
 	}
 }
 
@@ -42,7 +43,7 @@ const (
 	fetchingVerbs = " open navigate reload "
 	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward tab type select check uncheck hover scroll upload dialog eval "
 	readingVerbs  = " tabs snapshot markdown text html find extract screenshot wait console response "
-	personsVerbs  = " upload key view take login release approve deny gc "
+	personsVerbs  = " upload key view take login release approve deny allow gc identity "
 )
 
 var restrictions = []struct {
@@ -205,6 +206,8 @@ func TestEveryFrontEndRefusesAlike(t *testing.T) {
 					switch {
 					case via != "" && among(personsVerbs, verb):
 						wanted = broker.Refused
+					case verb.Name == "allow":
+						wanted = broker.Refused // none of these sessions has --ask
 					case verb.Name == "view":
 						continue // it would serve until it is stopped, and has tests of its own
 					case among(restriction.refuses, verb):

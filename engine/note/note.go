@@ -59,6 +59,8 @@ type Note struct {
 	Subject string
 	Detail  string
 	Count   int
+	// ScriptOrigins has, for ScriptOff, those that the page names scripts from, with spaces between.
+	ScriptOrigins string
 }
 
 // StoppedScript reports whether the note tells of a task that did not run to its end.

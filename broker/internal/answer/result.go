@@ -29,6 +29,8 @@ type Result struct {
 	Approvals []HeldRequest `json:"approvals,omitzero"`
 	Answered  *HeldRequest  `json:"answered,omitempty"`
 
+	PolicyDigest string `json:"policy_digest,omitempty"` // once a person has admitted a host
+
 	Requests  []Request    `json:"requests,omitzero"`
 	Download  *feed.Saved  `json:"download,omitempty"`
 	Downloads []feed.Saved `json:"downloads,omitempty"` // if there were several
@@ -106,5 +108,10 @@ type HeldRequest struct {
 	Socket  bool           `json:"socket,omitempty"` // a WebSocket, whose messages are then not held
 	Size    int            `json:"size"`             // of the body
 	Fields  []fields.Field `json:"fields"`           // the body, without secrets or what looks like a credential
-	Expires time.Time      `json:"expires"`
+	Expires time.Time      `json:"expires,omitzero"`
+
+	// These make it a question of --ask: the request was refused, and a person may admit its host. It never expires.
+	Host   string `json:"host,omitempty"`
+	Assets bool   `json:"assets,omitempty"` // for styles, scripts, images and fonts only
+	Reason string `json:"reason,omitempty"` // for the refusal
 }

@@ -91,6 +91,8 @@ func (p Program) HandlerOf(name string) Handler {
 		return listCommand
 	case "close":
 		return closeCommand
+	case "identity":
+		return identityCommand
 	case "gc":
 		return gcCommand
 	}

@@ -101,6 +101,9 @@ func (g *Gateway) plan(c *Call, opened []*policy.URL) (*plan.Plan, error) {
 		args[verb.ArgReadOnly.Name] = []string{"true"}
 		delete(args, verb.ArgConfirm.Name)
 	}
+	if c.Verb != "open" {
+		delete(args, verb.ArgAsk.Name)
+	}
 	p, err := c.planFrom(args, opened)
 	if err != nil {
 		return nil, err

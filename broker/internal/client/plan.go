@@ -50,6 +50,9 @@ func (c *Call) planFrom(args verb.Values, opened []*policy.URL) (*plan.Plan, err
 	if err := c.planPolicy(p, opened); err != nil {
 		return nil, err
 	}
+	if err := c.planIdentity(p, args); err != nil {
+		return nil, err
+	}
 	if err := takeSecrets(p); err != nil || !args.Has(verb.ArgRestore) {
 		return p, err
 	}
@@ -72,11 +75,27 @@ func (c *Call) credentials(args verb.Values, opened []*policy.URL) (credential.L
 	return list, nil
 }
 
+// planIdentity checks the one that the flags name, if any.
+func (c *Call) planIdentity(p *plan.Plan, args verb.Values) error {
+	if !args.Has(verb.ArgIdentity) {
+		return nil
+	}
+	if args.Has(verb.ArgRestore) {
+		return c.Row.Usage("--identity and --restore do not go together, since each says which cookies to start from")
+	}
+	named, err := c.named(args.Text(verb.ArgIdentity))
+	if err == nil {
+		p.Identity = named.Name
+		_, _, err = named.Load()
+	}
+	return err
+}
+
 // planPolicy turns the flags into rules, under any box or profile.
 func (c *Call) planPolicy(p *plan.Plan, opened []*policy.URL) (err error) {
 	options := policy.Options{
 		Opened: opened, Allow: p.Args.List(verb.ArgAllow), AllowAssets: p.Args.List(verb.ArgAllowAssets),
-		ReadOnly: p.Args.On(verb.ArgReadOnly),
+		ReadOnly: p.Args.On(verb.ArgReadOnly), Ask: p.Args.On(verb.ArgAsk),
 	}
 	if p.Args.Has(verb.ArgIn) {
 		err = c.applyBox(p, &options)
@@ -91,6 +110,9 @@ func (c *Call) planPolicy(p *plan.Plan, opened []*policy.URL) (err error) {
 		options.PublicOnly = len(options.Allow) == 0
 		if !options.PublicOnly {
 			options.Opened = nil
+		}
+		if p.Args.Has(verb.ArgAllow) {
+			options.AskWithin = &policy.Bound{Name: "the --allow of the server"}
 		}
 	}
 	if p.Policy, err = policy.New(options); err == nil {
@@ -145,6 +167,9 @@ func (c *Call) applyBox(p *plan.Plan, options *policy.Options) error {
 		return c.Row.Usage("--in and --profile do not go together, since a box has its profile from h5i box create")
 	}
 	p.BoxID = box.ID
+	if box.Dial != nil || len(box.Profile.Egress) > 0 {
+		options.AskWithin = &policy.Bound{Name: "the egress of box " + box.Name, Hosts: box.Profile.Egress, Loopback: box.Dial != nil}
+	}
 	if len(options.Allow) == 0 {
 		options.Allow = box.Profile.Egress
 	}

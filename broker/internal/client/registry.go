@@ -38,10 +38,11 @@ func (c *Call) find(nameOrID string) (store.Dir, error) {
 	return c.sessions.find(nameOrID)
 }
 
+const nameRule = "use up to 64 letters, digits, '_', '-' and '.', and start with neither of the last two"
+
 func (c *Call) checkName(name string) error {
 	if name != "" && !store.ValidName(name) {
-		return c.Row.Usage(
-			"%.80q cannot name a session: use up to 64 letters, digits, '_', '-' and '.', and start with neither of the last two", name)
+		return c.Row.Usage("%.80q cannot name a session: %s", name, nameRule)
 	}
 	return nil
 }

@@ -48,6 +48,8 @@ func statusCommand(c *Call) error {
 	line("lane", record.Lane)
 	line("flags", phrase.Shell(record.Flags...))
 	line("policy", record.PolicyDigest)
+	line("admitted", strings.Join(record.Admitted, "; "))
+	line("identity", record.Identity)
 	line("restored", record.RestoredFrom)
 	line("receipt", record.Receipt)
 	line("final hash", record.FinalHash)

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -101,6 +102,7 @@ type Waiter interface {
 // Client makes a session's requests. It is safe for concurrent use.
 type Client struct {
 	config     Config
+	policy     atomic.Pointer[policy.Policy]
 	proxied    bool
 	proxyFor   func(*url.URL) (*url.URL, error)
 	tlsConfig  func() (*tls.Config, error)
@@ -147,9 +149,13 @@ func New(config Config) *Client {
 		NoProxy:    cmp.Or(config.Getenv("NO_PROXY"), config.Getenv("no_proxy")),
 	}
 	c := &Client{config: config, proxied: proxies.HTTPProxy+proxies.HTTPSProxy != "", proxyFor: proxies.ProxyFunc()}
+	c.policy.Store(config.Policy)
 	c.tlsConfig = sync.OnceValues(c.loadTLSConfig)
 	return c
 }
+
+// SetPolicy replaces Config.Policy, for the requests that have yet to be judged.
+func (c *Client) SetPolicy(rules *policy.Policy) { c.policy.Store(rules) }
 
 // Pinned reports whether each connection goes to an address that the policy
 // has checked. It is false with a proxy, which resolves names itself.

@@ -151,7 +151,7 @@ func (c *Client) decide(h *hop) (policy.Grant, []byte, error) {
 	if refusal := h.checkURL(); refusal != nil {
 		return policy.Grant{}, nil, refusal
 	}
-	grant, refusal := c.config.Policy.Decide(h.method, h.url, h.Destination)
+	grant, refusal := c.policy.Load().Decide(h.method, h.url, h.Destination)
 	if refusal != nil {
 		return policy.Grant{}, nil, refusal
 	}

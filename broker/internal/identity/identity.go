@@ -1,4 +1,4 @@
-// Package identity is what sites know a session by, and what --restore carries over.
+// Package identity is what sites know a session by, and what --restore and --identity carry over.
 package identity
 
 import (
@@ -23,9 +23,21 @@ type Identity struct {
 	Jar     jar.Jar
 	Storage webstorage.Storage
 
-	saving        sync.Mutex
-	savedRevision uint64
-	storageDirty  bool
+	saving         sync.Mutex
+	storageChanges uint64
+	saved          revisions // as Save last wrote
+}
+
+// revisions rise with each change, so that what is unchanged need not be written.
+type revisions struct{ cookies, storage uint64 }
+
+func (i *Identity) revisions() revisions {
+	i.saving.Lock()
+	defer i.saving.Unlock()
+	if i.Storage.TakeChanged() {
+		i.storageChanges++
+	}
+	return revisions{i.Jar.Revision(), i.storageChanges}
 }
 
 // Restore adds what an earlier session saved.
@@ -50,9 +62,10 @@ func (i *Identity) Restore(from store.Dir) error {
 // session that is killed loses nothing that its user has seen happen. What holds
 // a secret is left out, since no secret may reach a file.
 func (i *Identity) Save(to store.Dir, holdsSecret func(string) bool) error {
+	now := i.revisions()
 	i.saving.Lock()
 	defer i.saving.Unlock()
-	if revision := i.Jar.Revision(); revision != i.savedRevision {
+	if now.cookies != i.saved.cookies {
 		content, err := i.Jar.Export(holdsSecret)
 		if err == nil {
 			err = to.Write(cookiesFile, content)
@@ -60,10 +73,9 @@ func (i *Identity) Save(to store.Dir, holdsSecret func(string) bool) error {
 		if err != nil {
 			return err
 		}
-		i.savedRevision = revision
+		i.saved.cookies = now.cookies
 	}
-	i.storageDirty = i.Storage.TakeChanged() || i.storageDirty
-	if i.storageDirty {
+	if now.storage != i.saved.storage {
 		content, err := i.Storage.Export(holdsSecret)
 		if err == nil {
 			err = to.Write(storageFile, content)
@@ -71,7 +83,7 @@ func (i *Identity) Save(to store.Dir, holdsSecret func(string) bool) error {
 		if err != nil {
 			return err
 		}
-		i.storageDirty = false
+		i.saved.storage = now.storage
 	}
 	return nil
 }

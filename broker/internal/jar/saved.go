@@ -13,13 +13,13 @@ import (
 const formatVersion = 1
 
 type savedJar struct {
-	Version int           `json:"version"`
-	Cookies []savedCookie `json:"cookies"`
+	Version int     `json:"version"`
+	Cookies []Saved `json:"cookies"`
 }
 
-// savedCookie holds bytes where a server may have sent some that are not UTF-8,
-// which a JSON string would change.
-type savedCookie struct {
+// Saved is a cookie as it is stored. It holds bytes where a server may have sent
+// some that are not UTF-8, which a JSON string would change.
+type Saved struct {
 	Name     []byte    `json:"name"`
 	Value    []byte    `json:"value"`
 	Domain   string    `json:"domain"`
@@ -35,22 +35,29 @@ type savedCookie struct {
 
 // MarshalJSON exports the jar for --restore. It includes the cookies that have
 // no expiry, since most logins are such.
-func (j *Jar) MarshalJSON() ([]byte, error) {
+func (j *Jar) MarshalJSON() ([]byte, error) { return j.Export(func(string) bool { return false }) }
+
+// Export is MarshalJSON without the cookies that hold text for which omit is true.
+func (j *Jar) Export(omit func(text string) bool) ([]byte, error) {
+	return json.Marshal(savedJar{Version: formatVersion, Cookies: j.All(omit)})
+}
+
+// All returns the cookies, but for those that hold text for which omit is true.
+func (j *Jar) All(omit func(text string) bool) []Saved {
 	j.mu.Lock()
-	defer j.mu.Unlock()
-	saved := savedJar{Version: formatVersion, Cookies: make([]savedCookie, 0, j.count)}
-	now := j.now()
+	all, now := make([]Saved, 0, j.count), j.now()
 	for _, site := range slices.Sorted(maps.Keys(j.sites)) {
 		for _, c := range j.sites[site] {
 			if !c.expired(now) {
-				saved.Cookies = append(saved.Cookies, savedCookie{
+				all = append(all, Saved{
 					[]byte(c.Name), []byte(c.Value), c.Domain, []byte(c.Path),
 					c.Expires, c.Created, c.Used, c.HostOnly, c.Secure, c.HTTPOnly, c.SameSite,
 				})
 			}
 		}
 	}
-	return json.Marshal(saved)
+	j.mu.Unlock()
+	return slices.DeleteFunc(all, func(c Saved) bool { return omit(string(c.Name)+"="+string(c.Value)) || omit(string(c.Path)) })
 }
 
 // UnmarshalJSON adds the cookies that MarshalJSON exported, or none on an error.
@@ -62,8 +69,13 @@ func (j *Jar) UnmarshalJSON(data []byte) error {
 	if saved.Version != formatVersion {
 		return fmt.Errorf("the saved cookies have format version %d, and this h5i reads version %d", saved.Version, formatVersion)
 	}
-	cookies := make([]*cookie, len(saved.Cookies))
-	for i, s := range saved.Cookies {
+	return j.Restore(saved.Cookies)
+}
+
+// Restore adds the cookies that All returned, or none on an error.
+func (j *Jar) Restore(saved []Saved) error {
+	cookies := make([]*cookie, len(saved))
+	for i, s := range saved {
 		c := &cookie{
 			string(s.Name), string(s.Value), s.Domain, string(s.Path),
 			s.Expires, s.Created, s.Used, s.HostOnly, s.Secure, s.HTTPOnly, s.SameSite,

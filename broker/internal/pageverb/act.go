@@ -51,7 +51,7 @@ func typeText(t *Turn) error {
 	origin := here.Origin()
 	text, usedSecret, err := t.Clean.Vault.Substitute(t.Args.Text(verb.ArgTyped), origin, t.Plan.Script())
 	if err != nil {
-		return verb.AsError(err, verb.Refused)
+		return t.Plan.Untypable(err, t.Page.Tab().Address())
 	}
 	action.Text = text
 	if usedSecret {

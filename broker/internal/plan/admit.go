@@ -45,7 +45,8 @@ func credentialsIn(args verb.Values) (credential.List, error) {
 }
 
 func openFlags() []verb.Arg {
-	return slices.Concat(verb.NetworkFlags(), []verb.Arg{verb.ArgSecret, verb.ArgRestore}, verb.PageFlags(), verb.SessionFlags())
+	return slices.Concat(verb.NetworkFlags(), []verb.Arg{verb.ArgSecret, verb.ArgRestore, verb.ArgIdentity},
+		verb.PageFlags(), verb.SessionFlags())
 }
 
 // agrees reports whether an argument asks for nothing but what the session has.
@@ -55,6 +56,8 @@ func (p *Plan) agrees(arg verb.Arg, args verb.Values) bool {
 		return true
 	case arg.Name == verb.ArgRestore.Name:
 		return slices.Contains([]string{p.Restore.ID(), p.Given.Text(arg)}, args.Text(arg))
+	case arg.Name == verb.ArgIdentity.Name:
+		return args.Text(arg) == p.Identity
 	case arg.Name == verb.ArgSecret.Name:
 		opened, err := policy.ParseInput(args.Text(verb.ArgURL))
 		return err == nil && !slices.ContainsFunc(args.List(arg), func(flag string) bool {

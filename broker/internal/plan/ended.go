@@ -26,7 +26,7 @@ func Ended(record store.Record) *verb.Error {
 		words = append(words, "--session", record.Name)
 	}
 	words = append(append(words, "--new"), record.Flags...)
-	if record.Ephemeral {
+	if record.Ephemeral || record.Identity != "" {
 		return verb.Hint(failure, "Start another", phrase.Shell(words...))
 	}
 	return verb.Hint(failure, "Start another with its cookies", phrase.Shell(append(words, "--restore", record.Session)...))

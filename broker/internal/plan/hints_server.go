@@ -3,6 +3,7 @@ package plan
 import (
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
@@ -31,8 +32,17 @@ func (h serverHints) AdmitAll([]*policy.Refusal, string) string {
 	return ", which only the operator can give"
 }
 
-func (h serverHints) Supply(_, flag, value string) string {
-	return ". " + askOperator(phrase.Shell(flag, value))
+func (h serverHints) Supply(_ string, flags []string, refusals ...*policy.Refusal) string {
+	wanted := phrase.Shell(flags...)
+	for _, refusal := range refusals {
+		wanted += " " + refusal.Flag
+	}
+	return ". " + askOperator(wanted)
+}
+
+func (h serverHints) grant(failure *verb.Error, wanted secret.Grant, _ string) *verb.Error {
+	failure.Message += ". " + askOperator(phrase.Shell(verb.ArgSecret.Label(), wanted.String()))
+	return failure
 }
 
 func (h serverHints) Changed(_ verb.Values, changed []verb.Arg) error {

@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/sandbox/host/safetext"
@@ -38,8 +39,13 @@ func (h shellHints) AdmitAll(refusals []*policy.Refusal, address string) string 
 	return ". If it does not work without them: " + h.again(address, nil, refusals...)
 }
 
-func (h shellHints) Supply(address, flag, value string) string {
-	return ": " + h.again(address, []string{flag, value})
+func (h shellHints) Supply(address string, flags []string, refusals ...*policy.Refusal) string {
+	return ": " + h.again(address, flags, refusals...)
+}
+
+func (h shellHints) grant(failure *verb.Error, wanted secret.Grant, address string) *verb.Error {
+	command := h.again(address, []string{verb.ArgSecret.Label(), wanted.String()})
+	return verb.Hint(failure, "Only if the user meant "+wanted.Origin+" to have it", command)
 }
 
 func (h shellHints) Changed(args verb.Values, changed []verb.Arg) error {
@@ -50,7 +56,11 @@ func (h shellHints) Changed(args verb.Values, changed []verb.Arg) error {
 	credentials, _ := credentialsIn(args) // which Admits has read
 	words := slices.Concat([]string{"open", opened.Public(), "--new"}, args.Words(openFlags()), credentials.Words())
 	changes := append(args.Words(changed), credentials.Without(h.Credentials).Words()...)
-	if h.KeepsIdentity() && !args.Has(verb.ArgRestore) {
+	switch {
+	case args.Has(verb.ArgRestore) || args.Has(verb.ArgIdentity):
+	case h.Identity != "":
+		words = append(words, verb.ArgIdentity.Label(), h.Identity)
+	case h.KeepsIdentity():
 		words = append(words, "--restore", h.Dir.ID())
 	}
 	failure := verb.Errorf(verb.Refused, "session %s is live and its policy never changes, but %s would change it",
@@ -59,11 +69,11 @@ func (h shellHints) Changed(args verb.Values, changed []verb.Arg) error {
 }
 
 // again returns the command that does what this session was started for on a URL,
-// with its cookies, and with more flags or more hosts.
+// with its cookies, with more flags or more hosts, and with all else that it is known to need.
 func (h shellHints) again(url string, more []string, refusals ...*policy.Refusal) string {
 	open, _ := policy.Parse(url)
 	var command string
-	rules := h.Policy
+	rules, known := h.Rules(), h.Known.needed()
 	switch h.Purpose {
 	case Verifying:
 		return h.verifyAgain(more, refusals)
@@ -72,17 +82,37 @@ func (h shellHints) again(url string, more []string, refusals ...*policy.Refusal
 		kept := []verb.Arg{verb.ArgReadFormat, verb.ArgMain, verb.ArgSelector, verb.ArgMaxBytes, verb.ArgRestore}
 		more = append(h.Given.Words(kept), more...)
 		if open != nil && len(h.Given.List(verb.ArgURLs)) > 1 {
-			rules = rules.OpenedOnly(open) // or each URL's hint would name the hosts of all
+			rules, known = rules.OpenedOnly(open), needs{} // or each URL's hint would name the hosts of all
 		}
 	default:
 		command = h.Command("open", url, "--new")
-		if h.KeepsIdentity() {
+		if h.KeepsIdentity() && h.Identity == "" {
 			command += " --restore " + h.Dir.ID()
+		}
+	}
+	more = append(more, known.flags(url, more)...)
+	for _, refusal := range known.hosts {
+		if h.Known.Question(refusal.Admission()) != Denied {
+			refusals = append(slices.Clip(refusals), refusal)
 		}
 	}
 	flags := h.flagWords(slices.Concat(verb.PageFlags(), verb.SessionFlags()))
 	parts := []string{command, strings.TrimSpace(rules.Flags(open, refusals...)), phrase.Shell(flags...), phrase.Shell(more...)}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+// flags returns those that the page at an address needs besides hosts, and that are not among the given ones.
+func (n needs) flags(address string, given []string) (words []string) {
+	if n.script && !slices.Contains(given, verb.ArgScript.Label()) && !slices.Contains(given, verb.ArgEval.Label()) {
+		words = append(words, verb.ArgScript.Label())
+	}
+	for _, grant := range n.grants {
+		// A secret that was tried on another site must not ride along unnoticed.
+		if grant.Origin == policy.OriginOf(address) && !slices.Contains(given, grant.String()) {
+			words = append(words, verb.ArgSecret.Label(), grant.String())
+		}
+	}
+	return words
 }
 
 func (h shellHints) verifyAgain(more []string, refusals []*policy.Refusal) string {

@@ -31,7 +31,7 @@ const (
 	Verifying Purpose = "verify"
 )
 
-// Plan never changes. The command works it out, so that a mistake is refused before anything exists.
+// Plan never changes, but for Known. The command works it out, so that a mistake is refused before anything exists.
 type Plan struct {
 	Purpose Purpose
 	Caller  verb.Caller
@@ -49,9 +49,12 @@ type Plan struct {
 	Secrets       map[string][]byte // by environment variable
 	Credentials   credential.List
 	Restore       store.Dir
+	Identity      string // the name of one to start from
 	Width, Height int
 	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
 	Unsplit       bool          // the renderer runs inside the broker
+
+	Known Known `json:"-"`
 }
 
 // Lasts reports whether the session outlives its command. Others then read its state
@@ -60,6 +63,11 @@ func (p *Plan) Lasts() bool { return p.Purpose == Browsing }
 
 // KeepsIdentity reports whether cookies and storage are written to disk.
 func (p *Plan) KeepsIdentity() bool { return p.Lasts() && !p.Args.On(verb.ArgEphemeral) }
+
+// UpdatesIdentity reports whether changes go back to the named identity. Each pass of verify must start alike.
+func (p *Plan) UpdatesIdentity() bool {
+	return p.Identity != "" && p.Purpose != Verifying && !p.Args.On(verb.ArgEphemeral)
+}
 
 // HearsConsole reports whether all that pages log goes to the feed.
 func (p *Plan) HearsConsole() bool { return p.Purpose == Verifying && p.Script() }
@@ -112,11 +120,14 @@ func (p *Plan) GivenFlags() []string {
 	return p.flagWords(slices.Concat(verb.NetworkFlags(), verb.PageFlags(), verb.SessionFlags()))
 }
 
-// flagWords writes those of the flags that the session has, and its secrets and credentials, as on a command line.
+// flagWords writes those of the flags that the session has, and its secrets, identity and credentials, as on a command line.
 func (p *Plan) flagWords(flags []verb.Arg) []string {
 	words := p.Args.Words(flags)
 	for _, grant := range p.Grants {
 		words = append(words, verb.ArgSecret.Label(), grant.String())
+	}
+	if p.Identity != "" {
+		words = append(words, verb.ArgIdentity.Label(), p.Identity)
 	}
 	return append(words, p.Credentials.Words()...)
 }

@@ -14,8 +14,9 @@ type Refusal struct {
 	Host   string // with any port; empty unless the host is what was refused
 	Flag   string // that would admit it, quoted for a shell; empty if none would
 
-	wanted pattern
-	asset  bool
+	wanted  pattern
+	asset   bool
+	private bool // only naming the host would do
 }
 
 func (r *Refusal) Error() string { return r.Reason }
@@ -44,7 +45,7 @@ func (p *Policy) Decide(method string, u *URL, destination wire.Destination) (Gr
 	}
 	grant := Grant{url: u, asset: method == "GET" && isAsset(destination)}
 	needed := covered
-	if knownPrivate(u) || badPort(u.Port()) {
+	if needsNaming(u) {
 		needed = named
 	}
 	if c := p.rules.Profile; c != nil && (c.Deny || len(c.Egress) > 0) {
@@ -56,7 +57,7 @@ func (p *Policy) Decide(method string, u *URL, destination wire.Destination) (Gr
 			grant.capped = c
 		}
 	}
-	full, assets := p.fullMatch(u), p.assetMatch(u)
+	full, assets := max(p.fullMatch(u), p.admittedMatch(u, false)), max(p.assetMatch(u), p.admittedMatch(u, true))
 	best := full
 	if grant.asset {
 		best = max(full, assets)
@@ -75,6 +76,8 @@ func (p *Policy) Decide(method string, u *URL, destination wire.Destination) (Gr
 		return Grant{}, grant.refuse("%s is on a port that browsers block, and this host and port were neither opened nor named", u.Authority())
 	}
 }
+
+func needsNaming(u *URL) bool { return knownPrivate(u) || badPort(u.Port()) }
 
 // decideForm refuses what no host list could admit.
 func (p *Policy) decideForm(method string, u *URL, destination wire.Destination) *Refusal {
@@ -134,7 +137,9 @@ func (g Grant) Addresses(resolved []netip.Addr, wasPublic bool) ([]netip.Addr, *
 	case g.capped != nil:
 		return nil, g.capped.refuse(fmt.Sprintf("%s at the private address %s", host, resolved[0]))
 	default:
-		return nil, g.refuse("%s resolves to the private address %s, and this host and port were neither opened nor named", host, resolved[0])
+		refusal := g.refuse("%s resolves to the private address %s, and this host and port were neither opened nor named", host, resolved[0])
+		refusal.private = true
+		return nil, refusal
 	}
 }
 
@@ -142,6 +147,7 @@ func (g Grant) Addresses(resolved []netip.Addr, wasPublic bool) ([]netip.Addr, *
 func (g Grant) refuse(format string, args ...any) *Refusal {
 	refusal := Refusef(format, args...)
 	refusal.Host, refusal.wanted, refusal.asset = g.url.Authority(), patternFor(g.url), g.asset
+	refusal.private = needsNaming(g.url)
 	// A page chooses the host, and one such as "a.example,*" must not widen the hint.
 	if again, err := parsePattern(refusal.Host); err != nil || again != refusal.wanted {
 		return refusal

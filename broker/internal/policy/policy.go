@@ -20,6 +20,8 @@ type Options struct {
 	ReadOnly    bool
 	PublicOnly  bool // the operator did not choose what was opened, so that admits no private address
 	Profile     *Profile
+	Ask         bool // a person may admit more hosts
+	AskWithin   *Bound
 }
 
 // Profile is the network part of a profile: a ceiling that flags can only narrow.
@@ -48,6 +50,10 @@ type rules struct {
 	ReadOnly    bool     `json:"read_only,omitempty"`
 	PublicOnly  bool     `json:"public_only,omitempty"`
 	Profile     *ceiling `json:"profile,omitempty"`
+
+	Ask       bool        `json:"ask,omitempty"`
+	AskWithin *bound      `json:"ask_within,omitempty"`
+	Admitted  []Admission `json:"admitted,omitempty"`
 }
 
 type ceiling struct {
@@ -62,7 +68,7 @@ type ProfileError struct{ error }
 // New makes a policy. The error is a *Refusal for a flag that asks for more
 // than the profile permits, a ProfileError, or else a mistake of usage.
 func New(options Options) (*Policy, error) {
-	r := rules{Version: formatVersion, ReadOnly: options.ReadOnly, PublicOnly: options.PublicOnly}
+	r := rules{Version: formatVersion, ReadOnly: options.ReadOnly, PublicOnly: options.PublicOnly, Ask: options.Ask}
 	var err error
 	if r.Allow, err = parsePatterns("--allow", options.Allow); err != nil {
 		return nil, err
@@ -77,6 +83,12 @@ func New(options Options) (*Policy, error) {
 		}
 	}
 	r.Opened = r.Opened.sorted()
+	if within := options.AskWithin; within != nil && options.Ask {
+		r.AskWithin = &bound{Name: within.Name, Loopback: within.Loopback}
+		if r.AskWithin.Hosts, err = parsePatterns(within.Name, within.Hosts); err != nil {
+			return nil, err
+		}
+	}
 	if profile := options.Profile; profile != nil {
 		r.Profile = &ceiling{Name: profile.Name, Deny: profile.Deny}
 		if r.Profile.Egress, err = parsePatterns("net.egress of profile "+clip(profile.Name), profile.Egress); err != nil {
@@ -157,11 +169,17 @@ func (p *Policy) Flags(open *URL, refusals ...*Refusal) string {
 	if open == nil || !slices.Contains(p.rules.Opened, patternFor(open)) {
 		allow = append(allow, p.twins...)
 	}
+	more := slices.Clone(p.rules.Admitted)
 	for _, refusal := range refusals {
-		if refusal.Flag != "" && refusal.asset {
-			assets = append(assets, refusal.wanted)
-		} else if refusal.Flag != "" {
-			allow = append(allow, refusal.wanted)
+		if refusal.Flag != "" {
+			more = append(more, refusal.Admission())
+		}
+	}
+	for _, admitted := range more {
+		if admitted.Assets {
+			assets = append(assets, admitted.Host)
+		} else {
+			allow = append(allow, admitted.Host)
 		}
 	}
 	if c := p.rules.Profile; c != nil && len(c.Egress) > 0 {

@@ -182,7 +182,7 @@ func (v *Vault) Substitute(text, origin string, script bool) (typed string, used
 		}
 		s := v.named(name)
 		if s == nil {
-			refusal := policy.Refusef("this session was not granted the secret %s; open one with --new --secret %[1]s", name)
+			refusal := policy.Refusef("this session was not granted the secret %s, as --secret %[1]s would", name)
 			return "", false, &Ungranted{Grant{name, origin}, refusal}
 		}
 		if !slices.Contains(s.origins, origin) {

@@ -40,11 +40,14 @@ func (h *holds) list() []*hold {
 	return slices.Clone(h.waiting)
 }
 
-// Held returns the requests that wait for a person.
+// Held returns the requests that wait for a person, and then the questions about hosts.
 func (s *Session) Held() []answer.HeldRequest {
 	requests := []answer.HeldRequest{}
 	for _, h := range s.holds.list() {
 		requests = append(requests, h.HeldRequest)
+	}
+	for _, q := range s.questions.list() {
+		requests = append(requests, q.HeldRequest)
 	}
 	return requests
 }
@@ -80,7 +83,10 @@ func (s *Session) settle(h *hold, cause uint64, state receipt.ApprovalState, ref
 
 // countHeld lets status and list show that a person is wanted.
 func (s *Session) countHeld() {
-	s.update(func(r *store.Record) { r.Waiting = len(s.holds.list()) })
+	s.counting.Lock()
+	waiting := len(s.Held())
+	s.update(func(r *store.Record) { r.Waiting = waiting })
+	s.counting.Unlock()
 	_ = s.save() // the next verb saves again, and tells of a failure
 }
 

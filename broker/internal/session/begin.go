@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/broker/internal/boxed"
 	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch"
+	"h5i.dev/h5i/broker/internal/identity"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/recent"
 	"h5i.dev/h5i/broker/internal/secret"
@@ -38,6 +39,7 @@ func Begin(host Host, p *plan.Plan) (_ *Session, err error) {
 		if err != nil {
 			s.cancel()
 			s.desk.tabs.Close()
+			s.keeper.Close()
 		}
 	}()
 	// First of all, since it starts while the receipt is made and the page fetched.
@@ -86,11 +88,25 @@ func (s *Session) prepareRecord() error {
 	if why := p.WhyUnconfined(); why != "" {
 		s.record.Sandbox, s.record.Notes = unconfined, []string{"the renderer is not confined: " + why}
 	}
+	if p.Identity != "" {
+		return s.adoptIdentity()
+	}
 	if p.Restore == "" {
 		return nil
 	}
 	s.record.RestoredFrom = p.Restore.ID()
 	return s.identity.Restore(p.Restore)
+}
+
+func (s *Session) adoptIdentity() (err error) {
+	s.record.Identity = s.plan.Identity
+	if s.keeper, err = s.identity.Adopt(identity.Named{Home: s.plan.Home, Name: s.plan.Identity}, s.holdsSecret); err != nil {
+		return verb.AsError(err, verb.Config)
+	}
+	if s.keeper.IsNew {
+		s.record.Notes = append(s.record.Notes, "identity "+s.plan.Identity+" was new, so the session started with no cookies")
+	}
+	return nil
 }
 
 // enterBox finds the box that the plan names, if it names one.

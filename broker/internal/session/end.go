@@ -62,7 +62,11 @@ func (s *Session) End(state store.State, reason string) error {
 		s.update(func(r *store.Record) {
 			r.State, r.Reason, r.FinalHash, r.Ended = state, reason, hash, time.Now().UTC().Truncate(time.Millisecond)
 		})
-		_ = s.save() // without it, the session reads as having died
+		// Without its record, the session reads as having died. A read has saved nothing until now.
+		if err := s.save(); err != nil && s.endError == nil && s.plan.UpdatesIdentity() && !s.plan.Lasts() {
+			s.endError = verb.Errorf(verb.Config, "identity %s could not be updated: %v", s.plan.Identity, err)
+		}
+		s.keeper.Close()
 		close(s.ended)
 	})
 	return s.endError

@@ -92,6 +92,7 @@ func (t *turn) run() *verb.Error {
 	if failure == nil {
 		t.session.feed.Publish(t.Seq, feed.Began{Verb: t.Verb.Name})
 		failure = verb.AsError(t.handle(), verb.Internal)
+		t.noteScriptHosts()
 	}
 	if failure == nil {
 		failure = t.stillHeld()

@@ -36,8 +36,12 @@ func lock(t *turn) error {
 	if err != nil {
 		return err
 	}
+	s.withdrawQuestions()
 	t.Answer.Result.Lock = &now
 	t.Answer.Say("Locked to %s, for good.", now)
+	if s.plan.UpdatesIdentity() {
+		t.Answer.Note("identity %s keeps the lock, for every session that starts from it", s.plan.Identity)
+	}
 	switch {
 	case s.plan.Server != "":
 		t.Answer.Note("the lock holds for every session of this server, and for each that it opens later")
@@ -63,7 +67,7 @@ func (s *Session) narrow(cause uint64, by ledger.Lock) (now ledger.Lock, err err
 	return now, s.save()
 }
 
-// inheritLock gives a new session the lock of its server, and of the session that it was restored from.
+// inheritLock gives a new session the lock of its server, and of the session or identity that it starts from.
 func (s *Session) inheritLock() error {
 	var inherited store.Record
 	var err error
@@ -72,6 +76,9 @@ func (s *Session) inheritLock() error {
 	}
 	if err == nil && s.plan.Restore != "" {
 		inherited, err = s.plan.Restore.Load()
+	}
+	if s.keeper != nil {
+		inherited.Lock = s.keeper.Inherited
 	}
 	if err == nil {
 		_, err = s.narrow(0, inherited.Lock)

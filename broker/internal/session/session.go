@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"reflect"
@@ -39,6 +40,7 @@ type Session struct {
 	plan     *plan.Plan
 	clean    clean.Cleaner
 	identity identity.Identity
+	keeper   *identity.Keeper // with --identity
 	keyring  *credential.Keyring
 	log      *recorder
 	network  *fetch.Client
@@ -48,6 +50,10 @@ type Session struct {
 	holds    holds
 
 	responses recent.Responses
+
+	questions questions
+	counting  sync.Mutex  // so that the last count of what waits is the one that stays
+	hasLoaded atomic.Bool // a page
 
 	services  tab.Services
 	desk      *desk
@@ -130,7 +136,10 @@ func (s *Session) save() error {
 	}
 	var err error
 	if s.plan.KeepsIdentity() {
-		err = s.identity.Save(s.plan.Dir, func(text string) bool { return s.clean.Vault.Scrub(text) != text })
+		err = s.identity.Save(s.plan.Dir, s.holdsSecret)
+	}
+	if s.plan.UpdatesIdentity() {
+		err = cmp.Or(s.keeper.Keep(record.Lock), err)
 	}
 	if !reflect.DeepEqual(record, s.saved) {
 		if err := s.plan.Dir.Save(record); err != nil {
@@ -141,9 +150,15 @@ func (s *Session) save() error {
 	return err
 }
 
+func (s *Session) holdsSecret(text string) bool { return s.clean.Vault.Scrub(text) != text }
+
 // hear is the session's own listener.
 func (s *Session) hear(_ uint64, event feed.Event) {
 	switch event := event.(type) {
+	case feed.Loaded:
+		s.hasLoaded.Store(true)
+	case feed.HostRefused:
+		s.plan.Known.NeedHost(event.Refusal)
 	case feed.Unconfined:
 		s.update(func(record *store.Record) {
 			if record.Sandbox != unconfined {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"h5i.dev/h5i/broker/internal/answer"
@@ -20,6 +21,8 @@ type turn struct {
 	ctx     context.Context // ends at the verb's deadline, or when its caller goes
 	timeout time.Duration
 	ending  string // if set, why the session is to be closed
+
+	scriptOrigins atomic.Pointer[string] // of a page that has said that it needs its script
 }
 
 func (s *Session) newTurn(d *desk, row *verb.Verb, args verb.Values, command verb.Command) *turn {
@@ -56,6 +59,7 @@ func (t *turn) drive(earlier ...uint64) (stop func()) {
 	stopListening := s.feed.Listen(func(cause uint64, event feed.Event) {
 		if _, isEnd := event.(feed.Ended); isEnd || slices.Contains(causes, cause) {
 			t.Answer.Hear(event)
+			t.hearOfScript(event)
 		}
 	})
 	return func() {

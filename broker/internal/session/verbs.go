@@ -34,6 +34,8 @@ func ownHandler(name string) func(*turn) error {
 		return func(t *turn) error {
 			return t.answerHold(receipt.Denied, verb.Errorf(verb.Refused, "a person denied it"))
 		}
+	case "allow":
+		return allow
 	case "lock":
 		return lock
 	}

@@ -35,6 +35,9 @@ func approvals(t *turn) error {
 }
 
 func describeHeld(h answer.HeldRequest) string {
+	if h.Host != "" {
+		return describeQuestion(h)
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d: %s %s (denied in %v)\n", h.ID, h.Method, h.URL, time.Until(h.Expires).Round(time.Second))
 	if h.Socket {
@@ -53,6 +56,10 @@ func (t *turn) chosenHold() (*hold, error) {
 	}
 	switch len(waiting) {
 	case 0:
+		if !t.Args.Has(verb.ArgHeld) && len(t.session.questions.list()) > 0 {
+			return nil, verb.Hint(verb.Errorf(verb.Ambiguous, "a question about a host is answered by its ID"), "See them",
+				t.Plan.Command("approvals"))
+		}
 		return nil, t.notWaiting()
 	case 1:
 		return waiting[0], nil
@@ -68,6 +75,9 @@ func (t *turn) notWaiting() error {
 
 func (t *turn) answerHold(state receipt.ApprovalState, refusal error) error {
 	s := t.session
+	if q := t.chosenQuestion(); q != nil {
+		return t.answerQuestion(q, refusal == nil)
+	}
 	h, err := t.chosenHold()
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@
 //	names/NAME     the id of the latest session of that name
 //	names/.NAME    locked while a command opens a session of that name
 //	default        the id of the session that verbs act on unless told otherwise
+//	identities/    what is kept under each name of --identity
 //	signing.key    signs seals
 package store
 
@@ -55,8 +56,14 @@ func (h Home) path(parts ...string) string {
 // Parts returns the paths that hold h5i's state, which nothing may give to a
 // page. Whatever is added to a home must be added here.
 func (h Home) Parts() []string {
-	return []string{h.path(Session.folder()), h.path(Read.folder()), h.path("names"), h.path("default"), h.path(keyFile), h.path("boxes"), h.path("box-receipts"), h.path("forum"), h.path("shares")}
+	return []string{
+		h.path(Session.folder()), h.path(Read.folder()), h.path("names"), h.path("default"), h.path(keyFile), h.Identities(),
+		h.path("boxes"), h.path("box-receipts"), h.path("forum"), h.path("shares"),
+	}
 }
+
+// Identities returns the directory of the named identities.
+func (h Home) Identities() string { return h.path("identities") }
 
 // Kind tells sessions from reads. It is the prefix of their ids.
 type Kind string

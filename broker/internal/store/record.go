@@ -99,16 +99,18 @@ type Record struct {
 	Control      string      `json:"control,omitempty"` // agent or human
 	Private      bool        `json:"private,omitempty"` // the person is logging in
 	Lock         ledger.Lock `json:"lock,omitzero"`
-	Waiting      int         `json:"waiting,omitempty"` // requests that are held for approval
+	Waiting      int         `json:"waiting,omitempty"` // requests that are held for approval, and questions about hosts
 	Sandbox      string      `json:"sandbox"`
 	Lane         string      `json:"lane"`
 	Box          string      `json:"box,omitempty"`
 	Server       string      `json:"server,omitempty"` // the id of the server that opened it
 	BoxID        string      `json:"box_id,omitempty"`
 	PolicyDigest string      `json:"policy_digest"`
-	Flags        []string    `json:"flags,omitempty"` // those that it was opened with
+	Admitted     []string    `json:"admitted,omitempty"` // by a person, with --ask
+	Flags        []string    `json:"flags,omitempty"`    // those that it was opened with
 	Ephemeral    bool        `json:"ephemeral,omitempty"`
 	RestoredFrom string      `json:"restored_from,omitempty"`
+	Identity     string      `json:"identity,omitempty"`
 	Receipt      string      `json:"receipt"`
 	FinalHash    string      `json:"final_hash,omitempty"`
 	BrokerPID    int         `json:"broker_pid,omitempty"`

@@ -167,6 +167,11 @@ func (s *Story) policyList(start *receipt.Start) markup {
 	row("lane", start.Lane)
 	row("restored from", start.RestoredFrom)
 	row("digest", start.PolicyDigest)
+	for _, r := range s.Events {
+		if r.Note != nil && strings.HasPrefix(r.Note.Text, Widened) {
+			row("widened", strings.TrimPrefix(r.Note.Text, Widened))
+		}
+	}
 	return el("dl class=facts", rows...)
 }
 

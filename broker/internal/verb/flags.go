@@ -7,7 +7,8 @@ import (
 
 // Arguments that several verbs take.
 var (
-	ArgSession = Arg{Name: "session", Kind: Text, Placeholder: "NAME|ID", Help: "the session to act on, if not the default one"}
+	ArgSession = Arg{Name: "session", Kind: Text, Placeholder: "NAME|ID",
+		Help: "the session to act on, if not $H5I_SESSION or the default one"}
 	ArgTimeout = Arg{Name: "timeout", Kind: Duration, Placeholder: "TIME",
 		Help: "time allowed for a verb on a page, if not the session's"}
 	ArgURL = Arg{Name: "url", Kind: Text, Placeholder: "URL", Positional: true, Required: true,
@@ -36,7 +37,7 @@ var (
 	ArgScript = Arg{Name: "script", Kind: Switch, Help: "run the page's JavaScript"}
 	ArgEval   = Arg{Name: "eval", Kind: Switch, operator: true, Help: "permit the eval verb; implies --script"}
 	ArgSecret = Arg{Name: "secret", Kind: Text, operator: true, Placeholder: "NAME[@HOST]", Repeated: true, commas: true,
-		Help: "let type send $H5I_SECRET_NAME to one origin, by default the one opened"}
+		Help: "let type send $H5I_SECRET_NAME, or its one-time code $H5I_TOTP_NAME, to one origin, by default the one opened"}
 	ArgRestore   = Arg{Name: "restore", Kind: Text, Placeholder: "ID", Help: "start from an earlier session's cookies and storage"}
 	ArgEphemeral = Arg{Name: "ephemeral", Kind: Switch, Help: "keep no cookies or storage on disk"}
 	ArgNoSandbox = Arg{Name: "no-sandbox", Kind: Switch, operator: true, Help: "do not confine the renderer"}
@@ -76,8 +77,8 @@ func PageFlags() []Arg {
 
 // SessionFlags matter only to a session that stays.
 func SessionFlags() []Arg {
-	return []Arg{ArgEval, ArgConfirm, ArgConfirmTimeout, ArgWorkflowWrites, ArgWorkflowIrreversible, ArgEphemeral, ArgIdleTimeout,
-		ArgLifetime}
+	return []Arg{ArgEval, ArgAsk, ArgConfirm, ArgConfirmTimeout, ArgWorkflowWrites, ArgWorkflowIrreversible, ArgEphemeral,
+		ArgIdleTimeout, ArgLifetime}
 }
 
 // ArgMaxSessions is a flag of the servers.
@@ -95,5 +96,5 @@ func GatewayFlags() []Arg {
 		credentials[i].Placeholder = strings.NewReplacer("[", "", "]", "").Replace(credentials[i].Placeholder)
 		credentials[i].Help = strings.Replace(credentials[i].Help, ", by default the one opened", "", 1)
 	}
-	return slices.Concat([]Arg{allow}, NetworkFlags()[1:], []Arg{grant, ArgRestore}, credentials, PageFlags(), SessionFlags(), []Arg{ArgMaxSessions})
+	return slices.Concat([]Arg{allow}, NetworkFlags()[1:], []Arg{grant, ArgRestore, ArgIdentity}, credentials, PageFlags(), SessionFlags(), []Arg{ArgMaxSessions})
 }

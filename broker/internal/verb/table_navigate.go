@@ -33,13 +33,13 @@ One that fails does not stop the rest, and the exit status is the first failure'
 			SuggestFor: []string{"fetch", "get"},
 			Args: slices.Concat(
 				[]Arg{ArgURLs, ArgReadFormat, ArgMain, ArgSelector, ArgShowURLs, ArgMaxBytes, ArgOffset, ArgParallel, ArgPerHost},
-				NetworkFlags(), []Arg{ArgRestore}, CredentialFlags(), PageFlags()),
+				NetworkFlags(), []Arg{ArgRestore, ArgIdentity}, CredentialFlags(), PageFlags()),
 		},
 		Verb{
 			Name: "open", Effect: Acts, Summary: "Start a session on a page, and make it the default",
 			Help: `The URL's host and its www. twin are allowed; every other host is refused unless a
-flag admits it. A session's policy never changes. If the session is already live,
-open navigates in it, and refuses flags that differ: pass --new to start another.`,
+flag admits it. Without --ask, a session's policy never changes. If the session is
+live, open navigates in it, and refuses flags that differ: pass --new to start another.`,
 			Examples: []string{
 				"h5i browser open https://example.com",
 				"h5i browser open https://example.com --new --script --allow-assets '*'",
@@ -49,7 +49,7 @@ open navigates in it, and refuses flags that differ: pass --new to start another
 			Args: slices.Concat(
 				[]Arg{ArgURL, {Name: "session", Kind: Text, Placeholder: "NAME", Help: "a name, for running several sessions at once"},
 					ArgNew},
-				NetworkFlags(), []Arg{ArgSecret, ArgRestore}, CredentialFlags(), PageFlags(), SessionFlags()),
+				NetworkFlags(), []Arg{ArgSecret, ArgRestore, ArgIdentity}, CredentialFlags(), PageFlags(), SessionFlags()),
 		},
 	)
 	return append(starting, inGroup("Navigate", []Arg{ArgSession, ArgTimeout},

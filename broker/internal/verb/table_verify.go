@@ -16,7 +16,7 @@ var (
 
 // VerifyFlags are the flags of open that verify takes. Its spec has the viewports and script.
 func VerifyFlags() []Arg {
-	return slices.Concat(NetworkFlags(), []Arg{ArgSecret, ArgRestore, ArgEval}, CredentialFlags(),
+	return slices.Concat(NetworkFlags(), []Arg{ArgSecret, ArgRestore, ArgIdentity, ArgEval}, CredentialFlags(),
 		slices.DeleteFunc(PageFlags(), func(a Arg) bool { return a.Name == ArgViewport.Name || a.Name == ArgScript.Name }))
 }
 

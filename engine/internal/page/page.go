@@ -60,6 +60,9 @@ func (p *Page) Note(n note.Note) {
 	// So much is kept that the host can find a secret which runs past the part that it shows.
 	const maxNotes, maxText = 20, 32 << 10
 	n.Subject, n.Detail = shorten(n.Subject, maxText), shorten(n.Detail, maxText)
+	if n.Kind == note.ScriptOff {
+		n.ScriptOrigins = p.scriptOrigins()
+	}
 	if len(p.outcome.Told) < maxNotes && !slices.Contains(p.outcome.Told, n) {
 		p.outcome.Told = append(p.outcome.Told, n)
 		p.outcome.Notes = append(p.outcome.Notes, n.String())

@@ -8,7 +8,8 @@
 
 /**
  * @typedef {{seq: number, method: string, url: string, decision: string, reason: string, status: number, cached: boolean, error: string}} PageRequest
- * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[] | null, expires: string}} Held
+ * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[] | null, expires?: string,
+ *   host?: string, assets?: boolean, reason?: string}} Held with a host, it is a question of --ask
  * @typedef {{session: string, name: string, state: string, reason: string, started: string, url: string, title: string, control: string,
  *   private: boolean, waiting: number, sandbox: string, lane: string, box: string, box_id: string, flags: string[] | null, receipt: string,
  *   lock?: {offline: boolean}, traffic: {latest: Excerpt<PageRequest>, refused: number} | null, held: Held[] | null}} Session
