@@ -90,3 +90,19 @@ func TestViewInATerminal(t *testing.T) {
 	}
 	w.expect(": aéc db\n", "snapshot")
 }
+
+func TestAHostIsAdmittedInATerminal(t *testing.T) {
+	t.Parallel()
+	w := openLoginSite(t)
+	w.expect("Opened", "open", w.site, "--new", "--ask")
+	other := strings.Replace(w.site, "127.0.0.1", "localhost", 1)
+	w.expect("A person can admit it", "navigate", other)
+
+	kitty := viewInTerminal(w)
+	kitty.after("\x1b[c", "\x1b_Gi=31;OK\x1b\\\x1b[?62;22c")
+	kitty.after("Ctrl-O admit, Ctrl-G deny: "+strings.TrimPrefix(other, "http://"), "")
+	time.Sleep(1100 * time.Millisecond) // before which the key does nothing
+	_, _ = kitty.WriteString("\x0f\x03")
+	kitty.after("\x1b[?1049l", "")
+	w.expect("Loaded a page", "navigate", other)
+}

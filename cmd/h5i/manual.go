@@ -94,6 +94,7 @@ func exitStatuses() man.Table {
 
 func environment() man.Table {
 	return man.Table{Title: "Environment", Rows: []man.Row{
+		{Term: "H5I_SESSION", Meaning: "the session for commands that have no --session"},
 		{Term: "H5I_HOME", Meaning: "where sessions and receipts are kept; else $XDG_STATE_HOME/h5i, or ~/.local/state/h5i"},
 		{Term: "H5I_SECRET_NAME", Meaning: "the value that --secret NAME grants"},
 		{Term: "H5I_BROWSER_NO_SPLIT", Meaning: "with 1, run the renderer inside the broker, unconfined"},

@@ -3,7 +3,7 @@ package verb
 // The arguments of actions.
 var (
 	ArgTyped = Arg{Name: "text", Kind: Text, Placeholder: "TEXT", Positional: true, Required: true, mayBeEmpty: true, Private: true,
-		Help: "what to type; '$H5I_SECRET_NAME', in single quotes, stands for a granted secret"}
+		Help: "what to type; '$H5I_SECRET_NAME', in single quotes, stands for a granted secret, and '$H5I_TOTP_NAME' for its one-time code"}
 	ArgInsert  = Arg{Name: "insert", Kind: Switch, Help: "add the text at the caret, or at the end if the target has no focus"}
 	ArgByKeys  = Arg{Name: "keys", Kind: Switch, Help: "press a key for every character, Enter for a line break and Tab for a tab"}
 	ArgByPaste = Arg{Name: "paste", Kind: Switch, Help: "enter the text as one paste, which leaves the clipboard as it is"}

@@ -33,7 +33,7 @@ var remoteHelp = map[string]string{
 	"screenshot": "It fetches the page's images and fonts. Secrets are masked.",
 	"batch": `Each step is a verb with its arguments, such as {"verb": "type", "target": "@e2", "text": "serde"}. ` +
 		"All are checked before the first runs, and the first that fails ends the batch.",
-	"type text": "the field's new value; $H5I_SECRET_NAME stands for a secret that the operator granted",
+	"type text": "the field's new value; $H5I_SECRET_NAME stands for a secret that the operator granted, and $H5I_TOTP_NAME for its one-time code",
 	"type":      "What is typed is never written to the receipt.",
 }
 

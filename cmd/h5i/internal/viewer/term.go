@@ -39,6 +39,7 @@ type screen struct {
 	mu            sync.Mutex
 	scene         broker.Scene
 	columns, rows int // that the picture takes
+	question      shownQuestion
 }
 
 func inTerminal(ctx context.Context, session broker.Watchable, out io.Writer) error {
@@ -118,8 +119,9 @@ func (s *screen) show(scene broker.Scene) error {
 		writePicture(out, scene.PNG, columns, rows)
 	}
 	if len(scene.Held) > 0 {
-		scene.Notes = []string{"A request waits for you; see h5i browser approvals --session " + scene.Session}
+		scene.Notes = []string{waitingText(scene)}
 	}
+	s.question.show(scene.Held)
 	line(headerRows+rows+1, "33", strings.Join(scene.Notes, "; "))
 	for i, request := range scene.Requests[max(0, len(scene.Requests)-footerRows+1):] {
 		if row := headerRows + rows + 2 + i; request.Refused {

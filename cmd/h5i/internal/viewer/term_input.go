@@ -56,6 +56,9 @@ func (s *screen) inputFor(sequence string) broker.Input {
 	if kind := map[string]string{"\x14": "take", "\x0c": "login", "\x02": "release"}[sequence]; kind != "" {
 		return broker.Input{Kind: kind}
 	}
+	if answer, isAnswer := s.answerFor(sequence); isAnswer {
+		return answer
+	}
 	if text, isPaste := strings.CutPrefix(sequence, pasteStart); isPaste {
 		return broker.Input{Kind: "paste", Text: strings.TrimSuffix(text, pasteEnd)}
 	}

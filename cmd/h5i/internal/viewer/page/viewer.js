@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{seq: number, method: string, url: string, refused: boolean, status: number, reason: string}} SceneRequest
- * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[], expires: string}} HeldRequest
+ * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[], expires?: string,
+ *   host?: string, assets?: boolean, reason?: string}} HeldRequest with a host, it is a question of --ask
  * @typedef {object} Scene broker.Scene
  * @property {string} origin
  * @property {string} url
@@ -85,15 +86,23 @@ function showHeld(held) {
   if (ids === heldShown) return;
   heldShown = ids;
   element("held").replaceChildren(...held.map((request) => {
-    const [approve, deny] = [make("button", "Approve"), make("button", "Deny")];
+    const [approve, deny] = [make("button", request.host ? "Admit" : "Approve"), make("button", "Deny")];
     approve.className = "approve";
     approve.onclick = () => send({ kind: "approve", count: request.id });
     deny.onclick = () => send({ kind: "deny", count: request.id });
     // A page decides when the list changes, and must not slip another request under the pointer.
     approve.disabled = true;
     setTimeout(() => (approve.disabled = false), APPROVE_DELAY_MS);
+    if (request.host) {
+      const purpose = request.assets ? "styles, scripts, images and fonts" : "every kind of request";
+      return make("article",
+        make("h2", "Admit this host?"),
+        make("p", make("b", request.host), `, for ${purpose}, until the session ends`),
+        make("p", `Refused ${request.method} ${request.url}: ${request.reason}`),
+        approve, deny);
+    }
     return make("article",
-      make("h2", `Send this? Denied at ${new Date(request.expires).toLocaleTimeString()}`),
+      make("h2", `Send this? Denied at ${new Date(request.expires ?? 0).toLocaleTimeString()}`),
       make("p", make("b", request.socket ? "WebSocket" : request.method), ` ${request.url}`),
       make("dl", ...request.fields.flatMap((field) => [make("dt", field.name), make("dd", field.value)])),
       approve, deny);
