@@ -19,7 +19,8 @@ import (
 // busyPage keeps every channel between a broker and a renderer in use.
 const busyPage = `<link rel=stylesheet href=/a.css><iframe src=/frame></iframe><img src=/a.png>
 <input id=field><button id=save onclick="fetch('/save', {method: 'POST'})">Save</button><a id=file href=/file>File</a>
-<form method=post action=/><button id=send>Send</button></form><a id=next href=/?next>Next</a><script>
+<form method=post action=/><button id=send>Send</button></form><a id=next href=/?next>Next</a>
+<button id=popup onclick="window.open('/popup')">Popup</button><script>
 	new Worker('/worker.js').onmessage = event => localStorage.last = event.data
 	new EventSource('/events').onmessage = event => document.cookie = 'seen=' + event.data
 	for (let i = 0; i < 10; i++) fetch('/data?' + i).then(r => r.text()).then(text => console.log(text))
@@ -38,6 +39,9 @@ func serveBusySite(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, "data: 1\n\n")
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
+	case "/popup":
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprint(w, `<script>fetch('/data').then(() => { opener.postMessage(localStorage.last); close() })</script>`)
 	case "/file":
 		w.Header().Set("Content-Disposition", "attachment")
 	default:
@@ -76,6 +80,7 @@ func TestABrokerAndItsRendererTogether(t *testing.T) {
 			`{"verb": "type", "target": "#field", "text": "words"}`, `{"verb": "click", "target": "#save"}`,
 			`{"verb": "click", "target": "#file"}`, `{"verb": "snapshot", "boxes": true}`, `{"verb": "click", "target": "#send"}`,
 			`{"verb": "screenshot"}`, `{"verb": "click", "target": "#next"}`, `{"verb": "back"}`, `{"verb": "console"}`,
+			`{"verb": "click", "target": "#popup"}`, `{"verb": "tab", "new": true, "id": "/"}`, `{"verb": "tab", "close": true}`,
 		} {
 			beside(func() {
 				var scene live.Scene

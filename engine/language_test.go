@@ -111,7 +111,7 @@ func TestErrorsHaveThePagesPlace(t *testing.T) {
 // goja panics when a generator runs in another runtime than its own.
 func TestPanicInGojaIsToldPlainlyAndKeepsThePage(t *testing.T) {
 	page := open("<iframe></iframe>", true, nil)
-	_, err := page.Eval(`frames[0].eval("({inner: globalThis})").inner.eval("(function* () {})")()`)
+	_, err := page.Eval(`frames[0].eval("[function* () {}]")[0]()`)
 	told := fmt.Sprint(err, page.End().Notes)
 	if err == nil || !strings.Contains(err.Error(), "a fault in h5i") || strings.Contains(told, "runtime error") {
 		t.Error(told)
