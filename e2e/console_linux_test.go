@@ -85,7 +85,10 @@ func TestConsole(t *testing.T) {
 	for _, part := range []struct {
 		name string
 		test func(*consoleTab)
-	}{{"guard", consoleGuard}, {"empty", consoleWhenEmpty}, {"session", consoleSession}, {"box", consoleBox}, {"ending", consoleEnding}} {
+	}{
+		{"guard", consoleGuard}, {"empty", consoleWhenEmpty}, {"session", consoleSession}, {"question", consoleQuestion},
+		{"box", consoleBox}, {"ending", consoleEnding},
+	} {
 		t.Run(part.name, func(t *testing.T) {
 			c.t = t
 			part.test(c)
@@ -174,6 +177,26 @@ func consoleSession(c *consoleTab) {
 	c.shell("h5i browser close; sed -i 2d state/sessions/*/receipt.jsonl")
 	c.shows("main header", "closed")
 	c.shows(".notice.bad", "INVALID")
+}
+
+// consoleQuestion answers one question of --ask in the console, and another in its live view.
+func consoleQuestion(c *consoleTab) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<p>Hello") }))
+	defer site.Close()
+	first, second := strings.Replace(site.URL, "127.0.0.1", "a.localhost", 1), strings.Replace(site.URL, "127.0.0.1", "b.localhost", 1)
+	c.follow("aside a", "Approvals")
+	c.shell("h5i browser open " + site.URL + " --session asking --ask; ! h5i browser navigate " + first)
+	c.shows(".approval header", "Admit a.localhost")
+	c.follow(".approval button", "Admit")
+	c.shows("#toast", "was admitted")
+
+	c.shell("h5i browser navigate " + first + "; ! h5i browser navigate " + second)
+	c.shows(".approval header", "Admit b.localhost")
+	c.follow(".approval a", "asking")
+	const button = `document.querySelector("iframe")?.contentDocument.querySelector("#held button.approve:enabled")`
+	c.await(button + `?.textContent == "Admit" && !` + button + `.click()`)
+	c.await(`!document.querySelector(".approval") && !` + button)
+	c.shell("h5i browser navigate " + second + "; h5i browser close")
 }
 
 func consoleBox(c *consoleTab) {

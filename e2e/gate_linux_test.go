@@ -33,7 +33,7 @@ func walkArguments(site string) map[string]params {
 		"workflow": {"operations": []params{{"id": "q", "action": "find"}}},
 		"batch":    {"steps": []params{{"verb": "submit", "target": "form"}}}, "gc": {"dry-run": true}, "tab": {"id": "t1"},
 		"response": {"seq": 1},
-		"allow": {"host": "example.com"}, "identity": {"action": "list"},
+		"allow":    {"host": "example.com"}, "identity": {"action": "list"},
 	}
 }
 

@@ -43,7 +43,7 @@ func (c *calls) ended(e feed.Ended) {
 	if e.Abandoned {
 		e.Error = ""
 	}
-	if !isCall || e.Status < http.StatusBadRequest && e.Error == "" {
+	if !isCall || e.Retried || e.Status < http.StatusBadRequest && e.Error == "" {
 		return
 	}
 	c.count++

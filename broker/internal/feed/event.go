@@ -33,6 +33,7 @@ type (
 		Status    int
 		Error     string
 		Abandoned bool // it was no longer wanted
+		Retried   bool // another try takes its place, so it is no failure
 	}
 
 	// HostRefused is a request of the page that a flag would have admitted.

@@ -78,6 +78,7 @@ func (c *Client) authenticate(ctx context.Context, h *hop) (*exchange, *Error) {
 		}
 		challenges := credential.ParseChallenges(x.response.Header.Values("WWW-Authenticate"))
 		if login := h.carried.login; login != nil && login.Hear(challenges, x.answered, h.challenged) {
+			x.retried = true
 			(&body{ctx: ctx, client: c, exchange: x, source: x.response.Body}).discard()
 			continue
 		}

@@ -28,6 +28,7 @@ type exchange struct {
 	cookies  bool           // its Set-Cookie lines count
 
 	answered *credential.Challenge // by its Authorization header
+	retried  bool                  // another try takes its place
 }
 
 // gate is the one function that reaches the network. It decides, makes the
@@ -116,6 +117,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 		// A server may close an idle connection at any moment. A request that
 		// changes things is never repeated if the server might have seen it.
 		retry = reused && ctx.Err() == nil && !answered.Load() && (isSafe(h.method) || !wrote.Load())
+		x.retried = retry && h.retries < maxRetries
 		return nil, retry, c.fail(x, explain(ctx, h.url, err))
 	}
 	return x, false, nil

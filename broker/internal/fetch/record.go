@@ -47,6 +47,7 @@ type Outcome struct {
 	Duration  time.Duration
 	Error     string
 	Abandoned bool // it was no longer wanted
+	Retried   bool // another try takes its place, so it is no failure
 }
 
 // Message is one WebSocket message.
@@ -102,7 +103,7 @@ func (c *Client) recordRefusal(h *hop, overrules uint64, cause error) *Error {
 }
 
 func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
-	outcome := Outcome{Request: x.seq, Size: size, Duration: time.Since(x.started)}
+	outcome := Outcome{Request: x.seq, Size: size, Duration: time.Since(x.started), Retried: x.retried}
 	if x.response != nil {
 		outcome.Status, outcome.Type = x.response.StatusCode, essence(x.response.Header)
 	} else if x.stored != nil && x.fresh {

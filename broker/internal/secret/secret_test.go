@@ -224,3 +224,15 @@ func BenchmarkScrub(b *testing.B) {
 		v.Scrub(text)
 	}
 }
+
+func TestAWatchedWordIsMaskedAndStopsNoRequest(t *testing.T) {
+	var v Vault
+	v.Watch("WORD", "test", home)
+	v.Watch("TOKEN", "t0ken", home)
+	for path, isRefused := range map[string]bool{"latest": false, "t0ken": true} {
+		u, _ := policy.Parse("https://cdn.example.net/" + path)
+		if _, err := v.Release(Outgoing{URL: u}); (err != nil) != isRefused || !strings.Contains(v.Scrub(path), "[secret:") {
+			t.Errorf("%s: %v, shown as %s", path, err, v.Scrub(path))
+		}
+	}
+}

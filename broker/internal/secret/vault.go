@@ -145,9 +145,11 @@ func (v *Vault) watch(name, value, origin string) {
 	if slices.ContainsFunc(v.secrets, isKnown) {
 		return
 	}
-	// A password that is a part of its site's name is in every Referer, and no request could go elsewhere.
-	isPublic := strings.Contains(origin, strings.ToLower(value))
-	v.add(&secret{name: name, value: value, origins: []string{origin}, matcher: newMatcher(value), typed: !isPublic, watchedOnly: true})
+	// A password such as "test", or a part of its site's name, is in many a URL and Referer, which must still be sent.
+	const longestWord = 10
+	lower := strings.ToLower(value)
+	isCommon := strings.Contains(origin, lower) || len(lower) <= longestWord && strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz") == ""
+	v.add(&secret{name: name, value: value, origins: []string{origin}, matcher: newMatcher(value), typed: !isCommon, watchedOnly: true})
 }
 
 // IsEmpty reports whether the vault holds no secret.

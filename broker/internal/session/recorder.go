@@ -75,7 +75,9 @@ func (r *recorder) Ended(o fetch.Outcome) {
 	_, _ = r.Append(receipt.Response{
 		Request: o.Request, Status: o.Status, MediaType: o.Type, Size: o.Size, Millis: o.Duration.Milliseconds(), Error: o.Error,
 	})
-	r.session.feed.Publish(0, feed.Ended{Seq: o.Request, Status: o.Status, Error: r.session.clean.Line(o.Error), Abandoned: o.Abandoned})
+	r.session.feed.Publish(0, feed.Ended{
+		Seq: o.Request, Status: o.Status, Error: r.session.clean.Line(o.Error), Abandoned: o.Abandoned, Retried: o.Retried,
+	})
 }
 
 func (r *recorder) Messaged(m fetch.Message) error {

@@ -19,10 +19,10 @@ const maxKeptErrors = 1000
 
 // heard is what a pass has learnt from its session's feed.
 type heard struct {
-	mu        sync.Mutex
-	errors    []feed.ConsoleEntry
-	unkept    int             // errors past maxKeptErrors
-	abandoned map[uint64]bool // requests, by seq
+	mu     sync.Mutex
+	errors []feed.ConsoleEntry
+	unkept int                   // errors past maxKeptErrors
+	ended  map[uint64]feed.Ended // by seq
 }
 
 func (h *heard) hear(_ uint64, event feed.Event) {
@@ -39,10 +39,10 @@ func (h *heard) hear(_ uint64, event feed.Event) {
 			h.keep(feed.ConsoleEntry{Level: "error", Text: event.Text})
 		}
 	case feed.Ended:
-		if h.abandoned == nil {
-			h.abandoned = map[uint64]bool{}
+		if h.ended == nil {
+			h.ended = map[uint64]feed.Ended{}
 		}
-		h.abandoned[event.Seq] = event.Abandoned
+		h.ended[event.Seq] = event
 	}
 }
 
@@ -90,7 +90,7 @@ func (p *pass) checkRecord() error {
 	}
 	for _, request := range told.Requests(story.Filter{}) {
 		p.outcome.Requests++
-		if why := whyFailed(request, h.abandoned[request.Seq]); why != "" {
+		if why := whyFailed(request, h.ended[request.Seq]); why != "" {
 			judge(verify.InRequest, p.spec.Ignore.Requests, request.Method+" "+safetext.Clip(request.URL, 300)+": "+why)
 			h.errors = slices.DeleteFunc(h.errors, func(e feed.ConsoleEntry) bool { return isAbout(e, request.URL) })
 		}
@@ -104,13 +104,15 @@ func (p *pass) checkRecord() error {
 	return nil
 }
 
-func whyFailed(request story.Request, abandoned bool) string {
+func whyFailed(request story.Request, end feed.Ended) string {
 	switch {
+	case end.Retried:
+		return ""
 	case request.Decision == receipt.Deny:
 		return strings.TrimSuffix("refused: "+request.Reason+" ("+request.Flag+")", " ()")
 	case request.Status >= http.StatusBadRequest:
 		return phrase.HTTPStatus(request.Status)
-	case abandoned: // by the page itself
+	case end.Abandoned: // by the page itself
 		return ""
 	}
 	return request.Error
