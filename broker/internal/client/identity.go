@@ -25,8 +25,10 @@ const maxImport = 128 << 20
 func identityCommand(c *Call) error {
 	action := c.Args.Text(verb.ArgIdentityAction)
 	form := map[string]string{"list": "list", "rm": "rm NAME", "import": "import NAME FILE", "export": "export NAME FILE"}[action]
-	if c.Args.Has(verb.ArgIdentityName) != strings.Contains(form, "NAME") || c.Args.Has(verb.ArgIdentityFile) != strings.Contains(form, "FILE") {
-		return c.Row.Usage("that is written: identity %s", form)
+	for _, arg := range []verb.Arg{verb.ArgIdentityName, verb.ArgIdentityFile} {
+		if c.Args.Has(arg) != strings.Contains(form, arg.Placeholder) {
+			return c.Row.Usage("that is written: identity %s", form)
+		}
 	}
 	if action == "list" {
 		return c.listIdentities()
@@ -75,7 +77,8 @@ func (c *Call) importIdentity(named identity.Named) error {
 	if err != nil {
 		return err
 	}
-	return c.answerMoved(named, moved, fmt.Sprintf("Imported %s. To use them: h5i browser open URL --identity %s", count(moved), named.Name))
+	sentence := fmt.Sprintf("Imported %s. To use them: h5i browser open URL --identity %s", count(moved), named.Name)
+	return c.answerMoved(named, moved, sentence)
 }
 
 func (c *Call) exportIdentity(named identity.Named) error {
@@ -193,7 +196,8 @@ func (c *Call) listIdentities() error {
 		}
 		s := summarise(named, live)
 		summaries = append(summaries, s)
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%s\n", s.Name, s.Updated.Local().Format("2006-01-02 15:04"), s.Cookies, s.Items, s.remarks())
+		updated := s.Updated.Local().Format("2006-01-02 15:04")
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%s\n", s.Name, updated, s.Cookies, s.Items, s.remarks())
 	}
 	_ = columns.Flush()
 	return c.Answer(struct {

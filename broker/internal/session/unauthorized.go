@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 
@@ -35,19 +34,22 @@ func (s *Session) explainUnauthorized(refusal fetch.Unauthorized) string {
 	case takesLogin && refusal.Answered:
 		return origin + " did not accept the user name and password of --http-auth"
 	case takesLogin && s.keyring.Login(origin) != nil:
-		return origin + " asks for a password, but --http-auth does not go with a request that omits credentials or has its own Authorization"
+		return origin + " asks for a password, but --http-auth does not go with " +
+			"a request that omits credentials or has its own Authorization"
 	case takesLogin:
 		way := s.plan.Hints().Supply(address, []string{verb.ArgHTTPAuth.Label(), "USER:PASS@" + origin})
-		return fmt.Sprintf("%s asks for a user name and password, which --http-auth gives, with the password in H5I_SECRET_PASS%s", origin, way)
+		return origin + " asks for a user name and password, which --http-auth gives, with the password in H5I_SECRET_PASS" + way
 	case !isPage || refusal.Method != http.MethodGet:
 		return "" // pages meet these all the time, as when nobody is logged in yet
 	case s.keyring.Headers(origin) != nil:
 		return origin + " did not accept what --header gave it"
 	case offers("bearer"):
 		way := s.plan.Hints().Supply(address, []string{verb.ArgHeader.Label(), "Authorization@" + origin + ": Bearer $H5I_SECRET_TOKEN"})
-		return fmt.Sprintf("%s asks for a token, which --header gives, with the token in H5I_SECRET_TOKEN%s", origin, way)
+		return origin + " asks for a token, which --header gives, with the token in H5I_SECRET_TOKEN" + way
 	case len(refusal.Challenges) > 0:
-		return origin + " asks for a kind of authentication that h5i lacks; --http-auth answers Basic and Digest, and --header sends a token"
+		return origin + " asks for a kind of authentication that h5i lacks; " +
+			"--http-auth answers Basic and Digest, and --header sends a token"
 	}
-	return origin + " wants a login, and does not say how: if the page has no form, try --header for a token, or --identity for saved cookies"
+	return origin + " wants a login, and does not say how: " +
+		"if the page has no form, try --header for a token, or --identity for saved cookies"
 }

@@ -96,5 +96,6 @@ func GatewayFlags() []Arg {
 		credentials[i].Placeholder = strings.NewReplacer("[", "", "]", "").Replace(credentials[i].Placeholder)
 		credentials[i].Help = strings.Replace(credentials[i].Help, ", by default the one opened", "", 1)
 	}
-	return slices.Concat([]Arg{allow}, NetworkFlags()[1:], []Arg{grant, ArgRestore, ArgIdentity}, credentials, PageFlags(), SessionFlags(), []Arg{ArgMaxSessions})
+	return slices.Concat([]Arg{allow}, NetworkFlags()[1:], []Arg{grant, ArgRestore, ArgIdentity}, credentials,
+		PageFlags(), SessionFlags(), []Arg{ArgMaxSessions})
 }
