@@ -47,6 +47,8 @@ type Config struct {
 	Recent  *recent.Responses // if set, it gets the bodies that script could read
 
 	Credentials *credential.Keyring
+	// Refused, if set, hears of each refusal once that is recorded. Only the Decision has been scrubbed.
+	Refused func(Decision, *policy.Refusal)
 	// Unauthorized, if set, hears of each 401 that a request ends in.
 	Unauthorized func(Unauthorized)
 
@@ -130,6 +132,9 @@ func New(config Config) *Client {
 	}
 	if config.Carry == nil {
 		config.Carry = func(*policy.URL, int) error { return nil }
+	}
+	if config.Refused == nil {
+		config.Refused = func(Decision, *policy.Refusal) {}
 	}
 	if config.Unauthorized == nil {
 		config.Unauthorized = func(Unauthorized) {}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -34,8 +33,6 @@ type Decision struct {
 	BodySize    int
 	Redirect    uint64 // the seq of the hop that redirected here
 	Overrules   uint64 // the seq of the hop's first decision, when it is refused after all
-
-	Refusal *policy.Refusal // unless it is allowed. It has not been scrubbed
 }
 
 // Outcome is how an allowed hop ended.
@@ -91,7 +88,7 @@ func (c *Client) recordAllowed(h *hop, cached bool) (uint64, error) {
 // recordRefusal returns the refusal as an Error, or the failure to record it.
 func (c *Client) recordRefusal(h *hop, overrules uint64, cause error) *Error {
 	failure, d := refused(h.url, cause), c.decisionFor(h)
-	d.Overrules, d.Refusal = overrules, failure.Refusal
+	d.Overrules = overrules
 	d.Reason, d.Flag = c.config.Secrets.ScrubRecord(failure.Message), c.config.Secrets.Scrub(failure.Refusal.Flag)
 	if len(d.URL) > maxRefusedURL {
 		d.URL = fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(d.URL[:maxRefusedURL], ""), len(d.URL))
@@ -99,6 +96,7 @@ func (c *Client) recordRefusal(h *hop, overrules uint64, cause error) *Error {
 	if _, err := c.config.Log.Decided(d); err != nil {
 		return unwritable(h.url, err)
 	}
+	c.config.Refused(d, failure.Refusal)
 	return failure
 }
 

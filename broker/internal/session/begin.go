@@ -141,7 +141,7 @@ func (s *Session) connect() {
 		UserAgent: p.UserAgent(), Language: p.Args.Text(verb.ArgLanguage),
 		MaxBody: p.Args.Size(verb.ArgMaxResponse), MaxRedirects: cmp.Or(p.Args.Count(verb.ArgMaxRedirects), -1),
 		Timeout: timeout, Confirm: s.confirmRequest, Admit: s.admitRequest, Carry: s.carry, Recent: s.keptResponses(),
-		Credentials: s.keyring, Unauthorized: s.unauthorized,
+		Credentials: s.keyring, Unauthorized: s.unauthorized, Refused: s.ask,
 	}))
 	if !s.network.Pinned() {
 		s.record.Notes = append(s.record.Notes, "requests go through a proxy, which resolves names itself, so addresses cannot be pinned")

@@ -42,8 +42,7 @@ func (q *questions) list() []*question {
 }
 
 // ask puts a refused host to a person, if an answer could admit it.
-func (s *Session) ask(d fetch.Decision) {
-	refusal := d.Refusal
+func (s *Session) ask(d fetch.Decision, refusal *policy.Refusal) {
 	// A session that has no page yet ends with the refusal, and a host that spells a secret must not be shown.
 	if !s.plan.Args.On(verb.ArgAsk) || refusal.Flag == "" || !s.hasLoaded.Load() || s.clean.Line(refusal.Host) != refusal.Host {
 		return

@@ -61,9 +61,6 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 			Allowed: d.Allowed, Reason: s.clean.Line(d.Reason), Cached: d.Cached, Cause: d.Cause, Lane: s.lane(),
 			Destination: d.Destination,
 		})
-		if d.Refusal != nil {
-			s.ask(d)
-		}
 	}
 	return seq, err
 }
