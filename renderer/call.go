@@ -17,8 +17,8 @@ type server struct {
 }
 
 func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
-	if call.Windows != nil {
-		s.site.SetWindows(convert(call.Windows, fromWireWindow), call.NextRef)
+	if news := call.News; news != nil {
+		s.site.SetWindows(convert(news.Windows, fromWireWindow), news.NextRef)
 	}
 	if load := call.Load; load != nil {
 		s.site.Load(call.Tab, tabHost{s.host, call.Tab}, engine.Document{
@@ -49,7 +49,9 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 			err = fmt.Errorf("h5i's engine failed on this page (%v); reload it, and please report this", fault)
 		}
 	}()
-	s.site.Deliver(convert(call.Messages, fromWireEvent), call.StorageOf)
+	if news := call.News; news != nil {
+		s.site.Deliver(convert(news.Messages, fromWireEvent), news.StorageOf)
+	}
 	var nodes []engine.Node
 	switch page := s.page; {
 	case call.HandBack != nil:

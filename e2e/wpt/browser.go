@@ -97,7 +97,7 @@ func (b browser) runTest(session, test string) (result, error) {
 	failure := ""
 	for {
 		quoted, _ := json.Marshal(failure) // a string always can be
-		value, err := b.verb(session, "eval", "wptNext("+string(quoted)+")")
+		value, err := b.evalInTest(session, "wptNext("+string(quoted)+")")
 		if err != nil {
 			return result{}, err
 		}
@@ -111,6 +111,19 @@ func (b browser) runTest(session, test string) (result, error) {
 		}
 		failure = b.input(session, message.Verb)
 	}
+}
+
+// evalInTest runs script in the test's own tab, which is not the current one if the test has opened a window.
+func (b browser) evalInTest(session, source string) (json.RawMessage, error) {
+	const elsewhere = `"elsewhere"`
+	value, err := b.verb(session, "eval", "self.wptNext ? "+source+" : "+elsewhere)
+	if string(value) != elsewhere {
+		return value, err
+	}
+	if _, err := b.verb(session, "tab", "t1"); err != nil {
+		return nil, err
+	}
+	return b.verb(session, "eval", source)
 }
 
 // input runs a verb for a test, and returns why it failed. A test is a page like any other, and may ask for input only.

@@ -2,7 +2,7 @@ package wire
 
 import "time"
 
-// Call asks the renderer to do one thing. At most one pointer is set.
+// Call asks the renderer to do one thing. At most one pointer besides News is set.
 // A Call with nothing set only lets the page run until it rests.
 type Call struct {
 	// Budget is the real time left for the verb. The renderer aims to reply
@@ -10,13 +10,9 @@ type Call struct {
 	Budget time.Duration
 
 	// Tab is the one that the call is for. The renderer's other tabs run meanwhile.
-	Tab     int
-	Windows []Window // all that the renderer may know of; it closes any other
-	NextRef int      // the first ref number that the session has not given out
-	// Messages come from windows in other renderers, and StorageOf
-	// lists the origins whose localStorage those have changed.
-	Messages  []WindowEvent
-	StorageOf []string
+	Tab int
+	// News is what has happened outside the renderer.
+	News *News
 
 	Load     *Load
 	Unload   *Unload

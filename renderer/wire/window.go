@@ -15,6 +15,14 @@ type Window struct {
 	Here     bool    // this renderer shows it
 }
 
+// News comes with a Call.
+type News struct {
+	Windows   []Window      // all that the renderer may know of; it closes any other
+	NextRef   int           // the first ref number that the session has not given out
+	Messages  []WindowEvent // from windows in other renderers
+	StorageOf []string      // the origins whose localStorage those have changed
+}
+
 // OpenWindow asks for a new tab, which starts on about:blank in the renderer that asks.
 type OpenWindow struct {
 	Name     string

@@ -85,7 +85,7 @@ func (d *Driver) deliver(t *Tab, first wire.WindowEvent) error {
 	if len(messages) == 0 {
 		return nil
 	}
-	return d.run(t, &wire.Call{Messages: messages})
+	return d.run(t, &wire.Call{News: &wire.News{Messages: messages}})
 }
 
 func (t *Tab) mayReceive(message wire.WindowEvent) bool {

@@ -96,8 +96,9 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 		return nil, err
 	}
 	deadline, _ := d.ctx.Deadline()
-	call.Tab, call.NextRef = t.id, d.set.nextRef
-	call.Windows, call.StorageOf = r.news()
+	call.Tab, call.News = t.id, cmp.Or(call.News, new(wire.News))
+	call.News.NextRef = d.set.nextRef
+	call.News.Windows, call.News.StorageOf = r.news()
 	if call.Watch != nil && d.set.watched != t { // its page has not changed, but the person's picture is of another
 		call.Watch.Again, d.set.watched = true, t
 	}
