@@ -33,7 +33,8 @@ func (b *bench) execute(commands job, sampled bool) (r result) {
 	start := time.Now()
 	for _, words := range commands {
 		command := exec.CommandContext(context.Background(), words[0], words[1:]...) //nolint:gosec // the user named the programs
-		command.Env = append(os.Environ(), "H5I_HOME="+filepath.Join(b.scratch, "state"), "AGENT_BROWSER_SESSION="+filepath.Base(b.scratch),
+		command.Env = append(os.Environ(), "H5I_HOME="+filepath.Join(b.scratch, "state"), "H5I_ANSWER_BYTES=0",
+			"AGENT_BROWSER_SESSION="+filepath.Base(b.scratch),
 			"AGENT_BROWSER_EXECUTABLE_PATH="+filepath.Join(b.scratch, "chromium"), "AGENT_BROWSER_DEFAULT_TIMEOUT=4000")
 		output, err := command.Output()
 		if err != nil {

@@ -97,6 +97,7 @@ func environment() man.Table {
 		{Term: "H5I_SESSION", Meaning: "the session for commands that have no --session"},
 		{Term: "H5I_HOME", Meaning: "where sessions and receipts are kept; else $XDG_STATE_HOME/h5i, or ~/.local/state/h5i"},
 		{Term: "H5I_SECRET_NAME", Meaning: "the value that --secret NAME grants"},
+		{Term: "H5I_ANSWER_BYTES", Meaning: "the most that a whole answer takes; 0 is no limit. Over MCP, and in Claude Code and Codex, 24000"},
 		{Term: "H5I_BROWSER_NO_SPLIT", Meaning: "with 1, run the renderer inside the broker, unconfined"},
 		{Term: "H5I_RELAY", Meaning: "the relays for box share, separated by commas"},
 		{Term: "HTTPS_PROXY, HTTP_PROXY, NO_PROXY", Meaning: "a proxy, behind which addresses cannot be pinned"},

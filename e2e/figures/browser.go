@@ -48,7 +48,7 @@ func (h *h5i) close() {
 
 func (h *h5i) verb(arguments ...string) (reply answer, err error) {
 	command := exec.CommandContext(context.Background(), h.binary, append([]string{"browser", "--json"}, arguments...)...)
-	command.Env = append(os.Environ(), "H5I_HOME="+h.home)
+	command.Env = append(os.Environ(), "H5I_HOME="+h.home, "H5I_ANSWER_BYTES=0")
 	output, runErr := command.Output()
 	if err := json.Unmarshal(output, &reply); err != nil {
 		return reply, errors.Join(runErr, err)

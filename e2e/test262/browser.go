@@ -53,7 +53,7 @@ func (b browser) close() { _, _ = b.verb("close") } // it may have died
 func (b browser) verb(arguments ...string) (value json.RawMessage, err error) {
 	arguments = append([]string{"browser", "--json", "--session", b.session}, arguments...)
 	command := exec.CommandContext(context.Background(), b.binary, arguments...)
-	command.Env = append(os.Environ(), "H5I_HOME="+b.home)
+	command.Env = append(os.Environ(), "H5I_HOME="+b.home, "H5I_ANSWER_BYTES=0")
 	output, runErr := command.Output()
 	var reply struct {
 		Value json.RawMessage

@@ -73,7 +73,7 @@ func steadyNames(subtests []subtest, port string) {
 func (b browser) verb(session string, arguments ...string) (json.RawMessage, error) {
 	arguments = append([]string{"browser", "--json", "--session", session}, arguments...)
 	command := exec.CommandContext(context.Background(), b.binary, arguments...)
-	command.Env = append(os.Environ(), "H5I_HOME="+b.home)
+	command.Env = append(os.Environ(), "H5I_HOME="+b.home, "H5I_ANSWER_BYTES=0")
 	output, runErr := command.Output()
 	var reply struct {
 		Value json.RawMessage

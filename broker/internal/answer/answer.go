@@ -37,20 +37,28 @@ type Answer struct {
 	said   []string // lines of plain output in h5i's own words
 	footer []string // likewise, after the page's text
 
+	room       int // for the whole answer, or 0
+	toContinue func(offset int) string
+	long       *longText
+
 	mu    sync.Mutex
 	heard heard
 }
 
-// New starts the answer to a command.
-func New(p *plan.Plan, cleaner clean.Cleaner, kept *recent.Responses, row *verb.Verb, args verb.Values, asJSON bool) *Answer {
+// New starts the answer to a command, whose arguments have been checked.
+func New(p *plan.Plan, cleaner clean.Cleaner, kept *recent.Responses, row *verb.Verb, command verb.Command) *Answer {
 	return &Answer{
 		Reports: row.ActsOnPage(), Done: "Done; no new page was loaded",
-		verb: row, args: args, asJSON: asJSON, plan: p, clean: cleaner, kept: kept,
+		verb: row, args: verb.Values(command.Args), asJSON: command.JSON, room: command.Room, toContinue: command.ToContinue,
+		plan: p, clean: cleaner, kept: kept,
 	}
 }
 
 // IsJSON reports whether the answer is to be Result, and not plain text.
 func (a *Answer) IsJSON() bool { return a.asJSON }
+
+// IsBounded reports whether the whole answer has to fit in some room.
+func (a *Answer) IsBounded() bool { return a.room > 0 }
 
 // Say adds a line to the plain answer.
 func (a *Answer) Say(format string, values ...any) {

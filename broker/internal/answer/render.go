@@ -29,6 +29,13 @@ func (a *Answer) Render(page Page) []byte {
 	r.Success = verb.Success{OK: true, Untrusted: true}
 	r.Session, r.Title = a.plan.Dir.ID(), page.Title
 	r.URL, r.Status = cmp.Or(page.URL, h.diverted.URL), cmp.Or(page.Status, h.diverted.Status)
+	if a.IsBounded() {
+		return a.renderWithin(h)
+	}
+	return a.render(h)
+}
+
+func (a *Answer) render(h heard) []byte {
 	if a.asJSON {
 		return a.renderJSON(h)
 	}
@@ -56,7 +63,7 @@ func (a *Answer) renderJSON(h heard) []byte {
 }
 
 func (a *Answer) renderPlain(h heard) []byte {
-	r, said := &a.Result, a.said
+	r, said := &a.Result, slices.Clip(a.said)
 	if a.Reports {
 		said = append(said, a.outcome(h))
 	} else if r.Status >= http.StatusBadRequest && !a.verb.Steers && r.Response == nil {
@@ -72,6 +79,9 @@ func (a *Answer) renderPlain(h heard) []byte {
 	}
 	if fenced := a.fromPage(h); fenced != "" {
 		out.WriteString(safetext.Fence(policy.OriginOf(source), fenced))
+	}
+	if a.long != nil {
+		out.WriteString(a.long.goOn)
 	}
 	for _, line := range a.footer {
 		out.WriteString(line + "\n")

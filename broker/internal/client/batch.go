@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -58,8 +59,10 @@ func batchCommand(c *Call) error {
 	var first *verb.Error
 	var size int
 	results := []json.RawMessage{}
+	room := newBatchRoom(cmp.Or(c.Args.Count(verb.ArgBatchBytes), c.Room), steps)
 	for i, step := range steps {
 		c.passSessionOn(step)
+		step.Room, step.IsStep = room.share(step), true
 		step.JSON, step.Caller, step.Picture = c.JSON, c.Caller, c.Picture
 		var answer bytes.Buffer
 		failure := verb.AsError(c.Program.run(c.Ctx, step, &answer, func(store.Home) registry { return c.sessions }), verb.Internal)
@@ -67,18 +70,20 @@ func batchCommand(c *Call) error {
 		if c.JSON && size > maxAnswer {
 			failure = verb.Errorf(verb.Limit, "the step was done, but the answers are over %d MB together", maxAnswer>>20)
 		}
+		heading, shown := fmt.Sprintf("[%d/%d] %s\n", i+1, len(steps), step.Verb), answer.Bytes()
 		switch {
-		case c.JSON && failure != nil:
-			results = append(results, failure.JSON())
-		case c.JSON:
-			results = append(results, answer.Bytes())
-		default:
-			if failure != nil {
-				answer.WriteString(failure.Plain())
-			}
-			if err := c.Write(fmt.Appendf(nil, "[%d/%d] %s\n%s", i+1, len(steps), step.Verb, &answer)); err != nil {
-				return err
-			}
+		case failure != nil && c.JSON:
+			shown = failure.JSON()
+		case failure != nil:
+			shown = append(shown, failure.Plain()...)
+		}
+		if !room.admits(step, len(heading)+len(shown), failure != nil && first == nil) {
+			shown = brief(failure, c.JSON)
+		}
+		if c.JSON {
+			results = append(results, shown)
+		} else if err := c.Write(append([]byte(heading), shown...)); err != nil {
+			return err
 		}
 		if failure != nil && first == nil {
 			first = verb.Errorf(failure.Code, "step %d of %d, %s, failed with %s", i+1, len(steps), step.Verb, failure.Code)
@@ -89,15 +94,16 @@ func batchCommand(c *Call) error {
 			break
 		}
 	}
-	plain := ""
+	plain := phrase.Notes(room.notes())
 	if first != nil {
-		plain = first.Plain()
+		plain += first.Plain()
 	}
 	if err := c.Answer(struct {
 		verb.Success
 		Error   *verb.Error       `json:"error,omitempty"`
 		Results []json.RawMessage `json:"results"`
-	}{verb.Success{OK: first == nil, Untrusted: true}, first, results}, plain); err != nil || first == nil {
+		Notes   []string          `json:"notes,omitempty"`
+	}{verb.Success{OK: first == nil, Untrusted: true}, first, results, room.notes()}, plain); err != nil || first == nil {
 		return err
 	}
 	return first

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"h5i.dev/h5i/broker/internal/agent"
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/session"
@@ -44,6 +45,11 @@ type Call struct {
 
 // Run carries out a command for whoever has a shell. Its failure is always a *verb.Error.
 func (p Program) Run(ctx context.Context, command verb.Command, out io.Writer) error {
+	room, err := agent.Room(agent.Reads(out))
+	if err != nil {
+		return verb.AsError(err, verb.Config)
+	}
+	command.Room = room
 	return p.run(ctx, command, out, func(home store.Home) registry { return homeRegistry{home} })
 }
 
@@ -54,7 +60,7 @@ func (p Program) run(ctx context.Context, command verb.Command, out io.Writer, s
 		err = c.sessions.run(c)
 	}
 	if failure := verb.AsError(err, verb.Internal); failure != nil {
-		return failure
+		return blameSandbox(failure).Within(command.Room)
 	}
 	return nil
 }
@@ -68,6 +74,9 @@ func (p Program) newCall(ctx context.Context, command verb.Command, out io.Write
 		return nil, err
 	}
 	c.Command.Args = verb.Args(c.Args)
+	if c.Args.Has(verb.ArgMaxBytes) {
+		c.Room = 0
+	}
 	if c.Home, err = store.Locate(); err != nil {
 		return nil, verb.AsError(err, verb.Config)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/agent"
 	"h5i.dev/h5i/broker/internal/control"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/store"
@@ -25,6 +26,9 @@ func explainLoss(dir store.Dir, err error) error {
 	closing := "h5i browser close --session " + dir.ID()
 	if errors.Is(err, control.ErrSilent) {
 		return verb.Hint(verb.Errorf(verb.Timeout, "session %s has not answered for %v", dir.ID(), control.Silence), "To end it", closing)
+	}
+	if agent.IsDenial(err) && agent.Sandbox() != "" && dir.Running() {
+		return verb.Errorf(verb.Unavailable, "session %s is live, and cannot be reached from here. %s", dir.ID(), agent.Sandbox().ForSocket())
 	}
 	if !errors.Is(err, control.ErrGone) {
 		return err

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/agent"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/session"
 	"h5i.dev/h5i/broker/internal/store"
@@ -75,6 +76,13 @@ func (g *Gateway) Run(ctx context.Context, command verb.Command, out io.Writer) 
 	g.work.Add(1)
 	g.mu.Unlock()
 	defer g.work.Done()
+	if command.Caller.Via == "mcp" {
+		room, err := agent.Room(true)
+		if err != nil {
+			return verb.AsError(err, verb.Config)
+		}
+		command.Room = room
+	}
 	return g.program.run(ctx, command, &boundedWriter{out, maxAnswer}, func(store.Home) registry { return g })
 }
 

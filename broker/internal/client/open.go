@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 
+	"h5i.dev/h5i/broker/internal/agent"
 	"h5i.dev/h5i/broker/internal/control"
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/plan"
@@ -41,6 +42,9 @@ func (c *Call) start(name string, opened *policy.URL, replaced store.Dir) error 
 		return plan.Unwritable(c.Home, err)
 	}
 	p.Name, p.Dir = name, dir
+	if p.Server == "" && agent.EndsProcesses() {
+		p.Caveats = append(p.Caveats, agent.Sandbox().ForEndedProcess())
+	}
 	conn, err := c.launch(p, running)
 	_ = running.Close()
 	if err != nil {
@@ -69,6 +73,9 @@ func (c *Call) start(name string, opened *policy.URL, replaced store.Dir) error 
 // launch starts a broker, and returns the connection for its Opening.
 func (c *Call) launch(p *plan.Plan, running *os.File) (net.Conn, error) {
 	listener, err := socket.Listen(p.Dir.Socket())
+	if agent.IsDenial(err) && agent.Sandbox() != "" {
+		return nil, verb.Errorf(verb.Unavailable, "no session was started. %s", agent.Sandbox().ForSocket())
+	}
 	if err != nil {
 		return nil, plan.Unwritable(c.Home, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"h5i.dev/h5i/broker/internal/plan"
@@ -63,6 +62,7 @@ func readCommand(c *Call) error {
 	read := func(address string) ([]byte, *verb.Error) {
 		command := verb.Command{Verb: c.Verb, Args: maps.Clone(c.Command.Args), JSON: c.JSON || len(typed) > 1, Caller: c.Caller}
 		command.Args[verb.ArgURLs.Name] = []string{address}
+		command.Room, command.IsStep = roomForEach(c.Room, len(typed)), c.IsStep
 		return s.PerformApart(context.Background(), command, stdin)
 	}
 	if len(typed) > 1 {
@@ -99,9 +99,9 @@ func (c *Call) readStdin() ([]byte, error) {
 
 // BeginHere starts a session whose broker is this process. Once it has ended, release must follow.
 func (c *Call) BeginHere(p *plan.Plan) (s *session.Session, release func(), err error) {
-	var running *os.File
-	if p.Dir, running, err = p.Home.Create(store.Read); err != nil {
-		return nil, nil, plan.Unwritable(p.Home, err)
+	running, err := createRead(p)
+	if err != nil {
+		return nil, nil, err
 	}
 	if s, err = session.Begin(c.Program.Host, p); err != nil {
 		_ = running.Close()

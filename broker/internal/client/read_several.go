@@ -6,6 +6,7 @@ import (
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/session"
 	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
 const (
@@ -14,6 +15,27 @@ const (
 	maxAhead   = 1024
 	maxWaiting = 8 << 20
 )
+
+// roomForEach shares an answer's room among pages. With very many, the first get enough to be of use.
+func roomForEach(room, pages int) int {
+	const least = 2000
+	if room == 0 || pages == 1 {
+		return room
+	}
+	return max((room-lastLineRoom)/pages, least)
+}
+
+// lastLineRoom is kept for telling which URLs there was no room for.
+const lastLineRoom = 600
+
+// noRoomFor is the failure of a read whose answer is full after so many of its URLs.
+func noRoomFor(s *session.Session, next *readJob, printed, total int) *verb.Error {
+	failure := verb.Errorf(verb.Limit, "one answer has room for only the first %d of these %d URLs. "+
+		"To continue, read the rest, from %s on; --max-bytes lifts this limit",
+		printed, total, safetext.Clip(s.Cleaner().Typed(next.address), 200))
+	failure.Scene.Session = s.Plan().Dir.ID()
+	return failure
+}
 
 // readJob is one of several URLs.
 type readJob struct {
@@ -84,6 +106,7 @@ func (c *Call) readSeveral(s *session.Session, read func(string) ([]byte, *verb.
 	defer progress("")
 	finished := make(chan *readJob, q.parallel)
 	var first *verb.Error
+	var printed, size int
 	for total, done, failed := len(q.jobs), 0, 0; done < total; done++ {
 		if s.IsEnding() {
 			return s.EndedError()
@@ -92,7 +115,7 @@ func (c *Call) readSeveral(s *session.Session, read func(string) ([]byte, *verb.
 			go func() {
 				if job.line, job.failure = read(job.address); job.failure != nil {
 					job.failure.Scene.URL = s.Cleaner().Typed(job.address)
-					job.line = job.failure.JSON()
+					job.line = blameSandbox(job.failure).Within(roomForEach(c.Room, total)).JSON()
 				}
 				finished <- job
 			}()
@@ -105,6 +128,11 @@ func (c *Call) readSeveral(s *session.Session, read func(string) ([]byte, *verb.
 		}
 		for job = q.pop(); job != nil; job = q.pop() {
 			progress("")
+			size += len(job.line)
+			if c.Room > 0 && printed > 0 && size > c.Room-lastLineRoom {
+				return noRoomFor(s, job, printed, total)
+			}
+			printed++
 			if err := c.Write(job.line); err != nil {
 				return err
 			}

@@ -103,8 +103,13 @@ func listCommand(c *Call) error {
 			s.Started.Local().Format("2006-01-02 15:04"), cmp.Or(policy.OriginOf(s.URL), "-"))
 	}
 	_ = columns.Flush()
-	return c.Answer(struct {
-		verb.Success
-		Sessions []sessionStatus `json:"sessions"`
-	}{verb.Success{OK: true, Untrusted: true}, sessions}, cmp.Or(plain.String(), "No sessions. Start one: h5i browser open URL\n"))
+	heading, lines, _ := strings.Cut(plain.String(), "\n")
+	return c.AnswerInPart(lines, func(part Part) (any, string) {
+		return struct {
+				verb.Success
+				Cut
+				Sessions []sessionStatus `json:"sessions"`
+			}{verb.Success{OK: true, Untrusted: true}, part.Cut, Rows(sessions, lines, part)},
+			cmp.Or(heading, "No sessions. Start one: h5i browser open URL") + "\n" + part.Text + part.GoOn
+	})
 }

@@ -21,14 +21,14 @@ func readAs(format wire.Format) Handler {
 			return err
 		}
 		_, err = t.Answer.ShowText(t.Clean.Text(reply.Text))
-		text := t.Answer.Body
+		text := &t.Answer.Body
 		switch format {
 		case wire.Markdown:
-			t.Answer.Result.Markdown = &text
+			t.Answer.Result.Markdown = text
 		case wire.PlainText:
-			t.Answer.Result.Text = &text
+			t.Answer.Result.Text = text
 		case wire.HTML:
-			t.Answer.Result.HTML = &text
+			t.Answer.Result.HTML = text
 		}
 		return err
 	}
@@ -39,6 +39,5 @@ func extract(t *Turn) error {
 	if err != nil {
 		return err
 	}
-	t.Answer.Result.Data, err = t.Answer.ShowJSON(reply.Text)
-	return err
+	return t.Answer.ShowJSON(reply.Text, &t.Answer.Result.Data)
 }

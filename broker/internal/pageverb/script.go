@@ -1,9 +1,6 @@
 package pageverb
 
 import (
-	"fmt"
-	"strings"
-
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/renderer/wire"
 )
@@ -24,21 +21,14 @@ func console(t *Turn) error {
 	if err != nil {
 		return err
 	}
-	var lines strings.Builder
-	t.Answer.Result.Console = t.Page.Console(reply)
-	for _, entry := range t.Answer.Result.Console {
-		fmt.Fprintf(&lines, "%s: %s\n", entry.Level, entry.Line())
-	}
 	switch {
 	case !t.Plan.Script():
 		t.Answer.Note("the session runs no script; open it with --script")
 	case len(reply.Console) == 0:
 		t.Answer.Say("The console is empty.")
 	}
-	if !t.Answer.IsJSON() {
-		if _, err := t.Answer.ShowText(lines.String()); err != nil {
-			return err
-		}
+	if err := t.Answer.ShowConsole(t.Page.Console(reply)); err != nil {
+		return err
 	}
 	return t.Page.Follow(reply, nil)
 }
@@ -54,6 +44,5 @@ func eval(t *Turn) error {
 	if err := t.Page.Follow(reply, err); err != nil {
 		return err
 	}
-	t.Answer.Result.Value, err = t.Answer.ShowJSON(reply.Text)
-	return err
+	return t.Answer.ShowJSON(reply.Text, &t.Answer.Result.Value)
 }

@@ -132,14 +132,14 @@ func (t *Turn) showWorkflowReply() error {
 		}
 		return known.last.failure
 	}
-	t.Answer.Result.Workflow = &known.last.Workflow
-	if t.Answer.IsJSON() {
+	shown := known.last.Workflow
+	t.Answer.Result.Workflow = &shown
+	if t.Answer.IsJSON() && !t.Answer.IsBounded() && !t.Args.Has(verb.ArgOffset) {
 		return nil
 	}
 	t.Answer.Say("The site answered the workflow with %s.", phrase.HTTPStatus(known.last.Status))
 	// The usual advice, to repeat the command, would run the batch again.
-	_, err := t.Answer.ShowTextThen(string(known.last.Result), func(offset int) string {
+	return t.Answer.ShowValue(known.last.Result, &shown.Result, func(offset int) string {
 		return "To continue: " + t.Plan.Command("workflow", verb.ArgLast.Label(), verb.ArgOffset.Label(), fmt.Sprint(offset))
 	})
-	return err
 }

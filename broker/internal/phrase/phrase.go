@@ -64,3 +64,15 @@ func Shell(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// FitNotes returns the first notes that fit in so many bytes, and a count of the rest.
+func FitNotes(notes []string, room int) (kept []string) {
+	for i, note := range notes {
+		if len(note) > room && i > 0 {
+			return append(kept, Counted(len(notes)-i, "more note has", "more notes have")+" no room here")
+		}
+		kept = append(kept, safetext.Clip(note, room))
+		room -= len(note) + len("note: \n")
+	}
+	return kept
+}

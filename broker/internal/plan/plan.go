@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"h5i.dev/h5i/broker/internal/agent"
 	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/policy"
@@ -53,6 +54,7 @@ type Plan struct {
 	Width, Height int
 	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
 	Unsplit       bool          // the renderer runs inside the broker
+	Caveats       []string      // what holds for the whole session because of where its command runs
 
 	Known Known `json:"-"`
 }
@@ -137,6 +139,12 @@ func (p *Plan) Guarded() []string { return append(p.Home.Parts(), p.Credentials.
 
 // Unwritable is the failure to keep a receipt under a home.
 func Unwritable(home store.Home, err error) *verb.Error {
-	return verb.Errorf(verb.ReceiptUnwritable,
-		"no receipt can be kept, so nothing was sent: %v\nMake room in %s, or set H5I_HOME to a directory that can be written.", err, home)
+	advice := "Make room in " + string(home) + ", or set H5I_HOME to a directory that can be written."
+	switch sandbox := agent.Sandbox(); {
+	case agent.IsDenial(err) && sandbox != "":
+		advice = sandbox.ForFolder(string(home)) + " A session needs more than that. " + sandbox.ForSessions()
+	case agent.IsDenial(err):
+		advice = "Get permission to write to " + string(home) + ", or set H5I_HOME to a directory that can be written."
+	}
+	return verb.Errorf(verb.ReceiptUnwritable, "no receipt can be kept, so nothing was sent: %v\n%s", err, advice)
 }

@@ -49,7 +49,7 @@ func Digest(delta []Node, extent Extent) (shown []Node, omitted int) {
 			if i != change && !extent.Ancestors && !holdsOnlyText(delta[i:]) {
 				break
 			}
-			delta[i] = delta[i].clipped(extent.Text)
+			delta[i] = delta[i].Clipped(extent.Text)
 			wanted[i] = true
 			extent.Bytes -= delta[i].size()
 		}
@@ -65,7 +65,8 @@ func Digest(delta []Node, extent Extent) (shown []Node, omitted int) {
 	return shown, omitted
 }
 
-func (n Node) clipped(length int) Node {
+// Clipped returns the node with each of its texts cut to a length.
+func (n Node) Clipped(length int) Node {
 	for _, text := range []*string{&n.Role, &n.Name, &n.Placeholder, &n.Hint, &n.Was} {
 		*text = safetext.Clip(*text, length)
 	}

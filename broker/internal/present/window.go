@@ -32,3 +32,20 @@ func runeStart(text string, at int) int {
 	}
 	return at
 }
+
+// Fit is Cut for a window whose whole answer must also fit in some room; 0 is no bound.
+// size makes the answer for a window and returns its size. Its last call is for the window that is chosen.
+func Fit(text string, offset, limit, room int, size func(Window) int) {
+	const least = 200
+	if room > 0 && (limit == 0 || limit > room) {
+		limit = room
+	}
+	for {
+		window := Cut(text, offset, limit)
+		shown, total := window.End-window.Start, size(window)
+		if room == 0 || total <= room || min(limit, shown) <= least {
+			return
+		}
+		limit = max(least, shown*room/total-shown/100-1)
+	}
+}

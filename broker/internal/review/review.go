@@ -83,6 +83,9 @@ func answerFrom(record store.Record, told *story.Story) recordAnswer {
 func requestsCommand(c *client.Call) error {
 	filter := story.Filter{Denied: c.Args.On(verb.ArgDenied), Since: uint64(c.Args.Count(verb.ArgSince))}
 	if c.Args.On(verb.ArgFollow) {
+		if c.Args.Has(verb.ArgMaxBytes) || c.Args.Has(verb.ArgOffset) {
+			return c.Row.Usage("--follow takes no --max-bytes or --offset; --since says where it starts")
+		}
 		return followRequests(c, filter)
 	}
 	record, told, err := load(c)
@@ -90,10 +93,18 @@ func requestsCommand(c *client.Call) error {
 		return err
 	}
 	rows, head := told.Requests(filter), answerFrom(record, told)
-	return c.Answer(struct {
-		recordAnswer
-		Requests []story.Request `json:"requests"`
-	}{head, rows}, safetext.Fence(policy.OriginOf(record.URL), story.RequestsText(rows))+phrase.Notes(head.Notes))
+	text := story.RequestsText(rows)
+	return c.AnswerInPart(text, func(part client.Part) (any, string) {
+		shown := client.Rows(rows, text, part)
+		for i := 0; c.Room > 0 && i < len(shown); i++ {
+			shown[i].URL = safetext.Clip(shown[i].URL, c.Room/4)
+		}
+		return struct {
+			recordAnswer
+			client.Cut
+			Requests []story.Request `json:"requests"`
+		}{head, part.Cut, shown}, safetext.Fence(policy.OriginOf(record.URL), part.Text) + part.GoOn + phrase.Notes(head.Notes)
+	})
 }
 
 func auditCommand(c *client.Call) error {
@@ -116,23 +127,46 @@ func auditCommand(c *client.Call) error {
 	if record.State == store.Died {
 		plain += "The session died: " + record.Reason + ".\n"
 	}
-	if !verify {
-		plain = safetext.Fence(policy.OriginOf(record.URL), boundary.beside(told.Text())) + plain
-	}
-	return c.Answer(struct {
-		recordAnswer
-		Valid    bool             `json:"valid"`
-		Sealed   bool             `json:"sealed"`
-		CutOff   bool             `json:"cut_off"`
-		SignedBy string           `json:"signed_by,omitempty"`
-		LastHash string           `json:"last_hash"`
-		Verdict  string           `json:"verdict"`
-		Events   []receipt.Record `json:"events"`
-		Boundary *boundaryAccount `json:"boundary,omitempty"`
-	}{
+	verdict := auditVerdict{
 		answerFrom(record, told), told.Invalid == nil, told.Summary.Seal != nil, told.Summary.CutOff,
-		cmp.Or(told.Summary.Seal, new(receipt.Seal)).Key, told.Summary.Head, strings.TrimSpace(told.Verdict()), told.Events, boundary,
-	}, plain)
+		cmp.Or(told.Summary.Seal, new(receipt.Seal)).Key, told.Summary.Head, strings.TrimSpace(told.Verdict()), boundary,
+	}
+	switch {
+	case c.JSON:
+		return answerWithEvents(c, verdict, told.Events)
+	case verify:
+		return c.Answer(nil, plain)
+	}
+	return c.AnswerInPart(boundary.beside(told.Text()), func(part client.Part) (any, string) {
+		return nil, safetext.Fence(policy.OriginOf(record.URL), part.Text) + part.GoOn + plain
+	})
+}
+
+// auditVerdict is all of an audit's JSON but its events.
+type auditVerdict struct {
+	recordAnswer
+	Valid    bool             `json:"valid"`
+	Sealed   bool             `json:"sealed"`
+	CutOff   bool             `json:"cut_off"`
+	SignedBy string           `json:"signed_by,omitempty"`
+	LastHash string           `json:"last_hash"`
+	Verdict  string           `json:"verdict"`
+	Boundary *boundaryAccount `json:"boundary,omitempty"`
+}
+
+// answerWithEvents counts its bytes in the events' JSON.
+func answerWithEvents(c *client.Call, verdict auditVerdict, events []receipt.Record) error {
+	var lines strings.Builder
+	for _, event := range events {
+		lines.Write(phrase.JSON(event))
+	}
+	return c.AnswerInPart(lines.String(), func(part client.Part) (any, string) {
+		return struct {
+			auditVerdict
+			client.Cut
+			Events []receipt.Record `json:"events"`
+		}{verdict, part.Cut, client.Rows(events, lines.String(), part)}, ""
+	})
 }
 
 // report prints a file for another program to open. Only a model needs it fenced.
@@ -141,6 +175,8 @@ func report(c *client.Call, record store.Record, told *story.Story, boundary *bo
 		recordAnswer
 		HTML string          `json:"html,omitempty"`
 		HAR  json.RawMessage `json:"har,omitempty"`
+		client.Cut
+		Text string `json:"text,omitempty"` // a part of either
 	}{recordAnswer: answerFrom(record, told)}
 	if c.Args.Text(verb.ArgAuditFormat) == "har" {
 		answer.HAR = told.HAR(c.Program.Version)
@@ -152,11 +188,20 @@ func report(c *client.Call, record store.Record, told *story.Story, boundary *bo
 		answer.HTML = string(told.HTML(death,
 			story.Section{Title: "What the box's boundary saw", Text: boundary.verdict() + boundary.lines()}))
 	}
-	plain := answer.HTML + string(answer.HAR)
-	if c.Caller.Role != verb.Operator {
-		plain = safetext.Fence(policy.OriginOf(record.URL), plain)
+	if c.Caller.Role == verb.Operator {
+		c.Room = 0 // a part of a file would be of no use to that program
 	}
-	return c.Answer(answer, plain)
+	whole := answer.HTML + string(answer.HAR)
+	return c.AnswerInPart(whole, func(part client.Part) (any, string) {
+		shown, plain := answer, part.Text
+		if part.Text != whole {
+			shown.HTML, shown.HAR, shown.Text, shown.Cut = "", nil, part.Text, part.Cut
+		}
+		if c.Caller.Role != verb.Operator || part.GoOn != "" {
+			plain = safetext.Fence(policy.OriginOf(record.URL), plain)
+		}
+		return shown, plain + part.GoOn
+	})
 }
 
 // ownKey names the user's key, for whoever is to read the answer.

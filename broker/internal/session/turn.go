@@ -26,10 +26,11 @@ type turn struct {
 }
 
 func (s *Session) newTurn(d *desk, row *verb.Verb, args verb.Values, command verb.Command) *turn {
+	command.Args = verb.Args(args)
 	return &turn{
 		Turn: pageverb.Turn{
 			Verb: row, Args: args, Caller: command.Caller, Plan: s.plan, Clean: s.clean, Memory: &d.memory,
-			Answer: answer.New(s.plan, s.clean, &s.responses, row, args, command.JSON), Record: s.recordOnly, Responses: &s.responses,
+			Answer: answer.New(s.plan, s.clean, &s.responses, row, command), Record: s.recordOnly, Responses: &s.responses,
 		},
 		session: s, desk: d,
 		timeout: cmp.Or(args.Duration(verb.ArgTimeout), s.plan.Args.Duration(verb.ArgVerbTimeout)),

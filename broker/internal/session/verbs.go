@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+
 	"h5i.dev/h5i/broker/internal/pageverb"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
@@ -79,7 +81,7 @@ func closeSession(t *turn) error {
 
 // noteCaveats repeats what holds for the whole session.
 func (t *turn) noteCaveats() {
-	for _, note := range t.session.state().Notes {
+	for _, note := range slices.Concat(t.session.state().Notes, t.Plan.Caveats) {
 		t.Answer.Note("%s", note)
 	}
 }

@@ -79,6 +79,9 @@ const (
 	Expired State = "expired"
 )
 
+// BrokerKilled is the reason of a session whose broker went without recording its end.
+const BrokerKilled = "its broker was killed, or the machine stopped"
+
 // Who has control of a session.
 const (
 	ByAgent = "agent"
@@ -155,7 +158,7 @@ func (d Dir) Load() (Record, error) {
 	record := stored.Record
 	record.Session, record.Receipt = d.ID(), d.Receipt()
 	if record.State == Live && !running {
-		record.State, record.Reason = Died, "its broker was killed, or the machine stopped"
+		record.State, record.Reason = Died, BrokerKilled
 	}
 	if record.State != Live {
 		record.BrokerPID, record.RendererPID, record.Control, record.Private, record.Waiting = 0, 0, "", false, 0

@@ -40,3 +40,18 @@ func (e *Error) Plain() string {
 	}
 	return text + phrase.Notes(e.Scene.Notes)
 }
+
+// Within returns the failure shortened so that it takes about so many bytes at most; 0 is no bound.
+func (e *Error) Within(room int) *Error {
+	if room == 0 || e == nil || len(e.JSON()) <= room {
+		return e
+	}
+	short := *e
+	// A hint is a command, and so is given whole or not at all.
+	if len(short.Hint) > room/8 {
+		short.Hint = ""
+	}
+	short.Message, short.Scene.URL = safetext.Abridge(e.Message, room/3), safetext.Clip(e.Scene.URL, room/8)
+	short.Scene.Notes, short.Scene.PageNotes = phrase.FitNotes(e.Scene.Notes, room/6), phrase.FitNotes(e.Scene.PageNotes, room/8)
+	return &short
+}

@@ -20,7 +20,9 @@ var (
 	ArgMain     = Arg{Name: "main", Kind: Switch, Help: "only the main content, without navigation and sidebars"}
 	ArgMaxBytes = Arg{Name: "max-bytes", Kind: Count, Placeholder: "N", Default: "40000",
 		Help: "stop after this many bytes; 0 is no limit"}
-	ArgOffset = Arg{Name: "offset", Kind: Count, Placeholder: "N", Help: "continue where an earlier answer stopped"}
+	// ArgAnyMaxBytes is ArgMaxBytes for a verb whose answer is whole unless it is given.
+	ArgAnyMaxBytes = Arg{Name: ArgMaxBytes.Name, Kind: Count, Placeholder: "N", Help: ArgMaxBytes.Help}
+	ArgOffset      = Arg{Name: "offset", Kind: Count, Placeholder: "N", Help: "continue where an earlier answer stopped"}
 )
 
 // The flags of open and read that make a session what it is.

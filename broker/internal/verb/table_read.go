@@ -55,7 +55,7 @@ stays with its element, and goes stale when the element or the page does.`,
 
 An empty list is a result. A schema of which nothing matches is no-match.`,
 			Examples: []string{`h5i browser extract '{"title": "h1", "links": [{"selector": "a", "attr": "href"}]}'`},
-			Args:     []Arg{ArgSchema},
+			Args:     []Arg{ArgSchema, ArgAnyMaxBytes, ArgOffset},
 		},
 	)
 }

@@ -23,7 +23,7 @@ func recordVerbs() []Verb {
 			Name: "requests", Effect: Reads, Summary: "List every request that was made or refused",
 			Help:     "The list comes from the receipt, so it works on a session that has ended, and on a read.",
 			Examples: []string{"h5i browser requests", "h5i browser requests --denied"}, SuggestFor: []string{"network"},
-			Args: []Arg{ArgDenied, ArgSince, ArgFollow},
+			Args: []Arg{ArgDenied, ArgSince, ArgFollow, ArgAnyMaxBytes, ArgOffset},
 		},
 		Verb{
 			Name: "audit", Effect: Reads, Summary: "Tell a session's story: each verb, its requests, and the ending",
@@ -31,7 +31,7 @@ func recordVerbs() []Verb {
 				"html is one page for a reviewer, and har opens in a browser's developer tools.",
 			Examples:   []string{"h5i browser audit", "h5i browser audit --verify", "h5i browser audit --format html > report.html"},
 			SuggestFor: []string{"receipt", "log"},
-			Args:       []Arg{ArgReceiptFile, ArgVerify, ArgFinalHash, ArgPublicKey, ArgAuditFormat},
+			Args:       []Arg{ArgReceiptFile, ArgVerify, ArgFinalHash, ArgPublicKey, ArgAuditFormat, ArgAnyMaxBytes, ArgOffset},
 		},
 	), Verb{
 		Name: "key", Group: "See what happened", Effect: Reads, Summary: "Print the public key that verifies this user's receipts",

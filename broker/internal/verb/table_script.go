@@ -49,7 +49,7 @@ func scriptVerbs() []Verb {
 			Name: "eval", Effect: Acts, Summary: "Run JavaScript in the page, and print its value",
 			Help:     "The session must have been opened with --eval. The receipt shows that it ran, but not its source.",
 			Examples: []string{"h5i browser eval document.title"}, SuggestFor: []string{"evaluate", "js"},
-			Args: []Arg{ArgSource}, Needs: []Arg{ArgEval},
+			Args: []Arg{ArgSource, ArgAnyMaxBytes, ArgOffset}, Needs: []Arg{ArgEval},
 		},
 	)
 }

@@ -17,7 +17,7 @@ func sessionVerbs() []Verb {
 		},
 		Verb{
 			Name: "list", Effect: Reads, Summary: "List the sessions",
-			Examples: []string{"h5i browser list"}, SuggestFor: []string{"ls", "sessions"},
+			Examples: []string{"h5i browser list"}, SuggestFor: []string{"ls", "sessions"}, Args: []Arg{ArgAnyMaxBytes, ArgOffset},
 		},
 		Verb{
 			Name: "close", Effect: Acts, Summary: "End a session, and seal its receipt",

@@ -3,6 +3,7 @@
 package verb
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -52,11 +53,27 @@ type Command struct {
 	JSON bool   `json:"json"` // answer in JSON, and not in plain text
 	// Caller is the operator at the command line, unless it says otherwise.
 	Caller Caller `json:"caller,omitzero"`
+	// Room, if set, is the most bytes that the whole answer may take. It gives way to --max-bytes.
+	Room int `json:"room,omitempty"`
+	// IsStep is true in a batch, which must not be repeated to read on.
+	IsStep bool `json:"is_step,omitempty"`
 
 	Stdin    io.Reader `json:"-"` // the page of `read -`
 	Progress io.Writer `json:"-"` // a terminal on which a long command may keep a line up to date
 	// Picture is given each screenshot that is taken for a role other than the operator, if the answer is plain.
 	Picture func(png []byte) `json:"-"`
+}
+
+// ToContinue says how to read on from an offset of the command's answer.
+func (c Command) ToContinue(offset int) string {
+	how := "repeat the command"
+	switch {
+	case c.Verb == "eval":
+		how = "run the script again"
+	case c.IsStep:
+		how = "repeat this step alone"
+	}
+	return fmt.Sprintf("To continue, %s with --offset %d", how, offset)
 }
 
 // ActsOnPage reports whether the verb may change a page.

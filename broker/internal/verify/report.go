@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/present"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
@@ -145,7 +146,8 @@ func (r *Report) Verdict() string {
 }
 
 // Text is the report for a person or a model, without its verdict. What an origin had a part in is fenced.
-func (r *Report) Text(origin string) string {
+// It has only the findings that fit in some room; 0 is no bound.
+func (r *Report) Text(origin string, room int) string {
 	var text, found strings.Builder
 	for _, f := range r.Failures {
 		heading := string(f.Kind)
@@ -162,9 +164,6 @@ func (r *Report) Text(origin string) string {
 	}
 	for _, note := range r.Notes {
 		fmt.Fprintf(&found, "note: %s\n", note)
-	}
-	if found.Len() > 0 {
-		text.WriteString(safetext.Fence(origin, found.String()))
 	}
 	for _, v := range r.Viewports {
 		counts := map[string]int{}
@@ -184,5 +183,14 @@ func (r *Report) Text(origin string) string {
 	if r.Path != "" {
 		fmt.Fprintf(&text, "report: %s\n", r.Path)
 	}
-	return text.String()
+	if found.Len() == 0 {
+		return text.String()
+	}
+	const forFenceAndVerdict = 1000
+	findings := found.String()
+	if left := max(room-text.Len()-forFenceAndVerdict, room/8); room > 0 && len(findings) > left {
+		findings = findings[:present.Cut(findings, 0, left).End]
+		text.WriteString("There is no room for every finding. Mend those above, and run it again for the rest.\n")
+	}
+	return safetext.Fence(origin, findings) + text.String()
 }

@@ -121,3 +121,13 @@ func TestSources(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportFitsItsRoom(t *testing.T) {
+	var report Report
+	for step := range 20 {
+		report.Fail(Failure{Kind: InConsole, Step: step, Message: strings.Repeat("wrong ", 300)})
+	}
+	if text := report.Text("", 8000); len(text) > 8000 || !strings.Contains(text, "END UNTRUSTED") || !strings.Contains(text, "no room") {
+		t.Errorf("%d bytes: %s", len(text), text)
+	}
+}

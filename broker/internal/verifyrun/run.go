@@ -226,7 +226,7 @@ func (v *verification) conclude() error {
 	if failure != nil {
 		verdict = failure.Plain()
 	}
-	if err := v.Answer(answer, r.Text(policy.OriginOf(r.URL))+verdict); err != nil || failure == nil {
+	if err := v.Answer(answer, r.Text(policy.OriginOf(r.URL), v.Room)+verdict); err != nil || failure == nil {
 		return err
 	}
 	return failure

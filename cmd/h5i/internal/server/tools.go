@@ -54,6 +54,10 @@ func toolsFor(verbs []broker.Verb, scriptWrites bool) (tools []*mcp.Tool) {
 			members = slices.DeleteFunc(slices.Clone(verbs), func(v broker.Verb) bool { return !slices.Contains(f.verbs, v.Name) })
 			tool.Title, tool.Description, tool.InputSchema = f.title, f.describe(members), unite(members)
 		}
+		// A client that filled in this default would lift the bound that an answer has here.
+		if maxBytes := tool.InputSchema.(*schema).Properties["max-bytes"]; maxBytes != nil {
+			maxBytes.Default = nil
+		}
 		destroys := slices.ContainsFunc(members, changes)
 		clears := slices.ContainsFunc(verb.Args, func(arg broker.Arg) bool { return arg.Name == "clear" })
 		tool.Annotations = &mcp.ToolAnnotations{
