@@ -85,9 +85,15 @@ func runCase(t *testing.T, browser *chromium, origin string, number int) (value 
 
 func giveInput(browser *chromium, input cases.Input) {
 	if input.Name == "" {
-		for _, kind := range [...]string{"mousePressed", "mouseReleased"} {
-			browser.call("Input.dispatchMouseEvent", params{"type": kind, "x": input.X, "y": input.Y, "button": "left", "clickCount": input.Count}, nil)
+		kind := map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased"}[input.Action]
+		event := params{"type": kind, "x": input.X, "y": input.Y, "button": input.Button, "buttons": input.Buttons, "clickCount": input.Count}
+		if input.Action == "move" {
+			event["clickCount"] = 0
 		}
+		if input.Action == "move" && input.Buttons == 0 {
+			event["button"] = "none"
+		}
+		browser.call("Input.dispatchMouseEvent", event, nil)
 		return
 	}
 	for _, kind := range [...]string{"keyDown", "keyUp"} {

@@ -28,6 +28,7 @@ func walkArguments(site string) map[string]params {
 		"read": {"url": site}, "open": {"url": site}, "navigate": {"url": "/next"}, "find": {"text": "shop"}, "extract": {"schema": params{"name": "h1"}},
 		"click": {"target": "button"}, "type": {"target": "#q", "text": "tea"}, "press": {"key": "Enter", "target": "#q"}, "submit": {"target": "form"},
 		"select": {"target": "select", "option": "Red"}, "check": {"target": "#c"}, "uncheck": {"target": "#c"}, "hover": {"target": "h1"},
+		"drag": {"target": "h1", "by": "40,0"}, "resize": {"size": "800x600"},
 		"upload": {"target": "#f", "file": "README.md"}, "wait": {"text": "Shop"}, "dialog": {"answer": "accept"}, "eval": {"script": "1 + 1"},
 		"verify":   {"spec": params{"url": site, "viewports": []string{"400x100"}}},
 		"workflow": {"operations": []params{{"id": "q", "action": "find"}}},
@@ -41,7 +42,7 @@ func walkArguments(site string) map[string]params {
 const (
 	sendingVerbs  = " click press submit batch workflow "
 	fetchingVerbs = " open navigate reload "
-	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward tab type select check uncheck hover scroll upload dialog eval "
+	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward tab type select check uncheck hover drag scroll resize upload dialog eval "
 	readingVerbs  = " tabs snapshot markdown text html find extract screenshot wait console response "
 	personsVerbs  = " upload key view take login release approve deny allow gc identity "
 )

@@ -8,12 +8,15 @@ import (
 
 // Action is something that a person does to a page.
 type Action struct {
-	Kind    string   // click, hover, type, press, select, check, uncheck, submit, scroll or upload
-	Target  string   // a ref or CSS selector; optional for press and scroll
+	Kind    string   // click, hover, type, press, select, check, uncheck, submit, scroll, upload or drag
+	Target  string   // a ref or CSS selector; optional for press and scroll, and with Pointer.At
 	Text    string   // what is typed, or the key that is pressed
 	Options []string // for select
 	Files   []*File  // for upload
 	X, Y    float64  // CSS pixels to scroll by; with neither, the target is scrolled into view
+
+	// Pointer is for click, hover, scroll and drag.
+	Pointer Pointer
 
 	// Insert makes type add Text at the caret, or at the end of a target that has no focus.
 	Insert bool
@@ -28,13 +31,17 @@ type Action struct {
 func (p *Page) Act(action Action) (after []Node, err error) {
 	p.page.CatchUp()
 	var target *dom.Node
-	if action.Target != "" || action.Kind != "press" && action.Kind != "scroll" {
+	if action.Target != "" || action.Pointer.At == nil && action.Kind != "press" && action.Kind != "scroll" {
 		if target, err = p.page.Resolve(action.Target); err != nil {
 			return nil, err
 		}
 	}
 	var verify func() error
 	err = p.page.Act(func() (err error) {
+		if action.usesPointer() {
+			target, err = p.point(action, target)
+			return err
+		}
 		verify, err = p.perform(action, target)
 		return err
 	})
@@ -50,10 +57,6 @@ func (p *Page) Act(action Action) (after []Node, err error) {
 // perform may return a check to make once the page has settled.
 func (p *Page) perform(action Action, target *dom.Node) (verify func() error, err error) {
 	switch action.Kind {
-	case "click":
-		return nil, p.page.Click(target)
-	case "hover":
-		return nil, p.page.Hover(target)
 	case "type":
 		typing := page.Typing{Text: action.Text, Insert: action.Insert, Entry: page.Entry(action.Entry), SecretOrigin: action.SecretOrigin}
 		return p.page.Type(target, typing)

@@ -40,7 +40,7 @@ func runCase(t *testing.T, page *engine.Page) string {
 			return result
 		}
 		if input.Name == "" {
-			page.Input(engine.Input{Kind: "click", X: input.X, Y: input.Y, Count: input.Count})
+			page.Input(engine.Input{Kind: input.Action, Button: input.Button, X: input.X, Y: input.Y, Count: input.Count})
 		} else if _, err := page.Act(engine.Action{Kind: "press", Text: input.Name}); err != nil {
 			t.Fatal(err)
 		}

@@ -47,6 +47,14 @@ func (s *Site) SetWindows(windows []Window, nextRef int) {
 	maps.DeleteFunc(s.pages, func(p *page.Page, _ *Page) bool { return p.Top.Discarded })
 }
 
+// Resize gives every window another size, and those to come. Script hears of it when its page next runs.
+func (s *Site) Resize(width, height int) {
+	s.config.Width, s.config.Height = width, height
+	if s.group != nil {
+		s.group.Resize(width, height)
+	}
+}
+
 // Load puts a page in a tab, in place of any that was there. Its first Settle loads it.
 func (s *Site) Load(tab int, host Host, document Document) *Page {
 	if old := s.Page(tab); old != nil {

@@ -24,11 +24,13 @@ type watching struct {
 
 // Input is one thing that a person did with the mouse or the keyboard.
 type Input struct {
-	Kind           string  // move, click, wheel, key, paste or pick
+	Kind           string  // move, down, up, click, wheel, key, paste or pick
 	X, Y           float64 // in the viewport
 	DeltaX, DeltaY float64
 	Count          int    // of clicks, or the index of the choice that is picked
 	Text           string // a key, as Action names it, or what is pasted
+
+	Button, Modifiers string // as in Pointer
 }
 
 // Typed is what a person has put in a field.
@@ -69,14 +71,24 @@ func (p *Page) Choices() (labels []string) {
 // Input takes a person's input, and returns all that they have typed into this page's fields.
 func (p *Page) Input(input Input) []Typed {
 	field := p.page.Focused()
+	at := *pointOf(&[2]float64{input.X, input.Y})
+	grasp, err := graspOf(input.Button, input.Modifiers)
+	if err != nil {
+		return p.watching.typed
+	}
 	p.page.ByHand(func() {
 		switch input.Kind {
 		case "move":
-			p.page.PointAt(input.X, input.Y)
+			p.page.PointAt(at, grasp.Keys)
+		case "down":
+			p.page.PressAt(at, grasp, max(input.Count, 1))
+		case "up":
+			p.page.ReleaseAt(at, grasp, max(input.Count, 1))
 		case "click":
-			p.page.ClickAt(input.X, input.Y, input.Count)
+			p.page.PressAt(at, grasp, max(input.Count, 1))
+			p.page.ReleaseAt(at, grasp, max(input.Count, 1))
 		case "wheel":
-			p.page.WheelAt(input.X, input.Y, page.Position{input.DeltaX, input.DeltaY})
+			p.page.WheelAt(at, grasp.Keys, page.Position{input.DeltaX, input.DeltaY})
 		case "key":
 			p.page.KeyDown(input.Text)
 		case "paste":

@@ -20,6 +20,9 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	if news := call.News; news != nil {
 		s.site.SetWindows(convert(news.Windows, fromWireWindow), news.NextRef)
 	}
+	if call.Viewport != [2]int{} {
+		s.site.Resize(call.Viewport[0], call.Viewport[1])
+	}
 	if load := call.Load; load != nil {
 		s.site.Load(call.Tab, tabHost{s.host, call.Tab}, engine.Document{
 			Response: &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body},

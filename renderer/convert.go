@@ -38,7 +38,7 @@ func toWireNode(n engine.Node) wire.Node {
 
 func fromWireAction(a *wire.Action) engine.Action {
 	return engine.Action{Kind: string(a.Kind), Target: a.Target, Text: a.Text, Options: a.Options, X: a.X, Y: a.Y, SecretOrigin: a.SecretOrigin,
-		Insert: a.Insert, Entry: a.Entry,
+		Insert: a.Insert, Entry: a.Entry, Pointer: engine.Pointer(a.Pointer),
 		Files: convert(a.Files, func(file wire.File) *engine.File { return new(engine.File(file)) })}
 }
 

@@ -20,11 +20,13 @@ var prelude string
 // a request for Input, after which Run goes on.
 const Run = "runCase()"
 
-// Input is a key, or else a click, that a case asks for.
+// Input is a key, or else a step of the mouse, that a case asks for.
 type Input struct {
 	Name               string // of the key, as h5i spells it
 	Key, Text          string // these four are as the DevTools protocol has them
 	Modifiers, KeyCode int
+	Action, Button     string // move, down or up; left, middle or right
+	Buttons            int    // that are down afterwards, as in MouseEvent
 	X, Y               float64
 	Count              int // of clicks so far
 }

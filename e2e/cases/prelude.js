@@ -47,7 +47,18 @@ async function press(...keys) {
 }
 
 async function clickAt(x, y, clicks = 1) {
-  for (let count = 1; count <= clicks; count++) await request({ x, y, count });
+  for (let count = 1; count <= clicks; count++) await mouse(`down ${x} ${y} left ${count}`, `up ${x} ${y} left ${count}`);
+}
+
+var heldButtons = 0;
+
+/** Uses the mouse. Each step is "move", "down" or "up", a point, and perhaps a button and a count of clicks. */
+async function mouse(...steps) {
+  for (const step of steps) {
+    const [action, x, y, button = "left", count = 1] = step.split(" ");
+    if (action != "move") heldButtons ^= { left: 1, right: 2, middle: 4 }[button];
+    await request({ action, x: +x, y: +y, button, count: +count, buttons: heldButtons });
+  }
 }
 
 async function valueOfCase() {

@@ -32,6 +32,9 @@ const (
 	NewWindow        Kind = "new-window"
 	WindowBlocked    Kind = "window-blocked"
 	NothingScrolled  Kind = "nothing-scrolled"
+	NoContextMenu    Kind = "no-context-menu"
+	DropRefused      Kind = "drop-refused"  // Subject, what was dragged
+	FilesDropped     Kind = "files-dropped" // Count of them; Subject, on what
 	TypingChanged    Kind = "typing-changed"
 	TypingUnread     Kind = "typing-unread"
 	FileChooser      Kind = "file-chooser"
@@ -50,6 +53,7 @@ const (
 
 	// These are only ever the cause of a failure.
 	OutOfTime  Kind = "out-of-time"
+	OutOfReach Kind = "out-of-reach"
 	EmptyScope Kind = "empty-scope"
 )
 
@@ -102,6 +106,12 @@ func (n Note) String() string {
 		return "the page asked for an empty new window, and was told that it was blocked"
 	case NothingScrolled:
 		return "nothing moved: there is no more in that direction"
+	case NoContextMenu:
+		return "the page left the right click to the browser, and h5i has no menu of its own"
+	case DropRefused:
+		return message + " was dragged, but nothing took the drop where it was released"
+	case FilesDropped:
+		return fmt.Sprintf("%s is not a file input, so %d file(s) were dropped on it, and the page took them", message, n.Count)
 	case TypingChanged:
 		return "the page changed or rejected what was typed"
 	case TypingUnread:

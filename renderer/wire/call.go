@@ -8,6 +8,8 @@ type Call struct {
 	// Budget is the real time left for the verb. The renderer aims to reply
 	// within it, and gets a Cancel if it has not.
 	Budget time.Duration
+	// Viewport, if set, is the window's width and height from now on, in place of Start's.
+	Viewport [2]int
 
 	// Tab is the one that the call is for. The renderer's other tabs run meanwhile.
 	Tab int
@@ -122,6 +124,7 @@ const (
 	Submit  ActionKind = "submit"
 	Scroll  ActionKind = "scroll"
 	Upload  ActionKind = "upload"
+	Drag    ActionKind = "drag"
 )
 
 // Action does to the page what a person would. Reply.Nodes then holds the
@@ -134,12 +137,26 @@ type Action struct {
 	Files   []File   // for Upload
 	X, Y    float64  // CSS pixels to Scroll by; with neither, the target is scrolled into view
 
+	Pointer Pointer // for Click, Hover, Scroll and Drag
+
 	Insert bool   // Type adds Text at the caret, or at the end of a target that has no focus
 	Entry  string // how Type enters Text: "keys", "paste", or "" to let the page's kind of field decide
 
 	// SecretOrigin is set when Text holds a secret or its stand-in. The field
 	// must be in a document of that origin, and its value is masked from then on.
 	SecretOrigin string
+}
+
+// Pointer is how an Action uses the mouse. A point is across and down, in CSS pixels.
+type Pointer struct {
+	Button    string // left, middle or right; "" is left
+	Modifiers string // the keys that are held, such as "Control+Shift"
+	Double    bool
+	At        *[2]float64 // in the viewport, or from the corner of the Target
+
+	// A Drag ends on a ref or selector, at a point (from that element's corner, if there is one), or so far from its start.
+	Onto   string
+	To, By *[2]float64
 }
 
 // File is an upload.

@@ -45,10 +45,21 @@ func isBytes(v reflect.Value) bool {
 	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8
 }
 
+// parts returns how to walk a struct or an array, which have no header, and nil for anything else.
+func parts(v reflect.Value) (count int, part func(reflect.Value, int) reflect.Value) {
+	switch v.Kind() {
+	case reflect.Struct:
+		return v.NumField(), reflect.Value.Field
+	case reflect.Array:
+		return v.Len(), reflect.Value.Index
+	}
+	return 0, nil
+}
+
 func encodedSize(v reflect.Value) (size int) {
-	if v.Kind() == reflect.Struct {
-		for i := range v.NumField() {
-			size += encodedSize(v.Field(i))
+	if count, part := parts(v); part != nil {
+		for i := range count {
+			size += encodedSize(part(v, i))
 		}
 		return size
 	}
@@ -67,9 +78,9 @@ func encodedSize(v reflect.Value) (size int) {
 }
 
 func encode(out []byte, v reflect.Value) []byte {
-	if v.Kind() == reflect.Struct {
-		for i := range v.NumField() {
-			out = encode(out, v.Field(i))
+	if count, part := parts(v); part != nil {
+		for i := range count {
+			out = encode(out, part(v, i))
 		}
 		return out
 	}
@@ -106,9 +117,9 @@ type decoder struct {
 }
 
 func (d *decoder) decode(v reflect.Value) bool {
-	if v.Kind() == reflect.Struct {
-		for i := range v.NumField() {
-			if !d.decode(v.Field(i)) {
+	if count, part := parts(v); part != nil {
+		for i := range count {
+			if !d.decode(part(v, i)) {
 				return false
 			}
 		}

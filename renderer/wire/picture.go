@@ -23,11 +23,13 @@ type Picture struct {
 
 // Input is one thing that a person did. It is answered with Reply.Typed.
 type Input struct {
-	Kind           string // move, click, wheel, key, paste or pick
+	Kind           string // move, down, up, click, wheel, key, paste or pick
 	X, Y           float64
 	DeltaX, DeltaY float64
 	Count          int
 	Text           string
+
+	Button, Modifiers string // as in Pointer
 }
 
 // Typed is what a person has put in a field.

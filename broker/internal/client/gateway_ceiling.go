@@ -109,6 +109,7 @@ func (g *Gateway) plan(c *Call, opened []*policy.URL) (*plan.Plan, error) {
 		return nil, err
 	}
 	p.Server, p.Restore, p.MaxTimeout = g.dir, cmp.Or(p.Restore, g.restore), cmp.Or(p.MaxTimeout, g.longestVerb())
+	p.FixedViewport = g.flags.Has(verb.ArgViewport)
 	return p, nil
 }
 

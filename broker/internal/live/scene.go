@@ -39,7 +39,7 @@ type SceneRequest struct {
 // Input is one thing that a person does.
 type Input struct {
 	// Kind is take, login or release, for control; approve or deny;
-	// back, forward or reload; or else move, click, wheel, key, paste or pick.
+	// back, forward or reload; or else move, down, up, click, wheel, key, paste or pick.
 	Kind   string  `json:"kind"`
 	X      float64 `json:"x"` // in the viewport
 	Y      float64 `json:"y"`
@@ -47,4 +47,7 @@ type Input struct {
 	DeltaY float64 `json:"dy"`
 	Count  int     `json:"count"` // of clicks, an index in Scene.Choices, or the ID of a held request
 	Text   string  `json:"text"`  // a key as the press verb names it, or what is pasted
+
+	Button    string `json:"button"`    // left, which is the default, middle or right
+	Modifiers string `json:"modifiers"` // the keys that are held with the mouse, such as "Control+Shift"
 }

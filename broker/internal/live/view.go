@@ -121,9 +121,10 @@ func (v *View) look(request *Request) ([]byte, *verb.Error) {
 		return nil, s.EndedError()
 	}
 	record := s.Status()
+	size := s.Viewport()
 	scene := Scene{
 		Session: record.Session, URL: safetext.Clip(record.URL, 2048), Title: record.Title,
-		Width: s.Plan().Width, Height: s.Plan().Height, Control: record.Control, Private: record.Private, Held: s.Held(),
+		Width: size[0], Height: size[1], Control: record.Control, Private: record.Private, Held: s.Held(),
 	}
 	if here := s.Location(); here != nil {
 		scene.Origin = here.Origin()

@@ -63,7 +63,7 @@ func typeText(t *Turn) error {
 func scroll(t *Turn) error {
 	const toTheEnd = 1e9
 	action := &wire.Action{Kind: wire.Scroll, Target: t.Args.Text(verb.ArgScroller)}
-	across, down := 0.9*float64(t.Plan.Width), 0.9*float64(t.Plan.Height)
+	across, down := 0.9*float64(t.Page.Viewport()[0]), 0.9*float64(t.Page.Viewport()[1])
 	if t.Args.Has(verb.ArgPixels) {
 		across, _ = strconv.ParseFloat(t.Args.Text(verb.ArgPixels), 64)
 		down = across
@@ -82,11 +82,12 @@ func scroll(t *Turn) error {
 	case "top":
 		action.Y = -toTheEnd
 	default:
-		if t.Args.Has(verb.ArgPixels) || t.Args.Has(verb.ArgScroller) {
-			return t.Verb.Usage("PIXELS and --target go with a direction: down, up, left or right")
+		if t.Args.Has(verb.ArgPixels) || t.Args.Has(verb.ArgScroller) || t.Args.Has(verb.ArgAt) {
+			return t.Verb.Usage("PIXELS, --target and --at go with a direction: down, up, left or right")
 		}
 		action.Target = where
 	}
+	action.Pointer.At = t.Args.Point(verb.ArgAt)
 	return t.act(action)
 }
 

@@ -52,7 +52,8 @@ var handlers = sync.OnceValue(func() map[string]Handler {
 		"snapshot": snapshot, "find": find, "extract": extract, "screenshot": screenshot,
 		"markdown": readAs(wire.Markdown), "text": readAs(wire.PlainText), "html": readAs(wire.HTML),
 
-		"click": onTarget, "hover": onTarget, "check": onTarget, "uncheck": onTarget, "submit": onTarget,
+		"click": point, "hover": point, "drag": point, "resize": resize,
+		"check": onTarget, "uncheck": onTarget, "submit": onTarget,
 		"type": typeText, "press": press, "select": choose, "scroll": scroll, "upload": upload,
 
 		"wait": wait, "console": console, "dialog": dialog, "eval": eval, "response": response,

@@ -30,6 +30,8 @@ func (p *Plan) Advice(kind note.Kind) string {
 		return "; give the field its value with `type`"
 	case note.DialogUnanswered:
 		return "; to accept it, run `dialog accept` and repeat the action"
+	case note.OutOfReach:
+		return "; open what holds it, or use the keyboard, as with `press Enter --target`"
 	case note.OutOfTime:
 		return "; --timeout allows longer"
 	case note.EmptyScope:

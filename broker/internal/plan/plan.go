@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -50,8 +48,9 @@ type Plan struct {
 	Secrets       map[string][]byte // by environment variable
 	Credentials   credential.List
 	Restore       store.Dir
-	Identity      string // the name of one to start from
-	Width, Height int
+	Identity      string        // the name of one to start from
+	Width, Height int           // of the viewport at the start
+	FixedViewport bool          // a server's operator has set it
 	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
 	Unsplit       bool          // the renderer runs inside the broker
 	Caveats       []string      // what holds for the whole session because of where its command runs
@@ -95,14 +94,11 @@ func (p *Plan) WhyUnconfined() string {
 
 // CheckPageFlags judges the flags that shape a page, and sets the viewport from them.
 func (p *Plan) CheckPageFlags() error {
-	const largest = 16384
-	width, height, _ := strings.Cut(strings.ToLower(p.Args.Text(verb.ArgViewport)), "x")
-	p.Width, _ = strconv.Atoi(width)
-	p.Height, _ = strconv.Atoi(height)
-	if min(p.Width, p.Height) < 1 || max(p.Width, p.Height) > largest {
-		return fmt.Errorf("--viewport takes a width and height from 1 to %d, such as 1280x720, not %q",
-			largest, p.Args.Text(verb.ArgViewport))
+	size, err := verb.ParseViewport(p.Args.Text(verb.ArgViewport))
+	if err != nil {
+		return fmt.Errorf("--viewport %w", err)
 	}
+	p.Width, p.Height = size[0], size[1]
 	for _, arg := range []verb.Arg{verb.ArgUserAgent, verb.ArgLanguage} {
 		if !httpguts.ValidHeaderFieldValue(p.Args.Text(arg)) {
 			return fmt.Errorf("%s has a character that a header cannot hold", arg.Label())

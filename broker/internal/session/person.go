@@ -76,3 +76,6 @@ func (s *Session) attend(view uint64, patience time.Duration, work func(*turn, *
 	}
 	return glimpse, verb.Errorf(failure.Code, "%s", s.clean.Line(failure.Message))
 }
+
+// Viewport returns the present width and height of the session's tabs.
+func (s *Session) Viewport() [2]int { return s.desk.tabs.Viewport() }

@@ -104,6 +104,7 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 	}
 	r.calling.Store(int64(t.id))
 	call.Budget = max(time.Until(deadline), time.Millisecond)
+	call.Viewport = d.set.Viewport()
 	reply, err := r.link.Call(d.ctx, call)
 	if err != nil {
 		return nil, err

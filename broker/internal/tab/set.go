@@ -44,6 +44,7 @@ type Set struct {
 	*Services
 	cause     atomic.Uint64 // the verb that last drove it, which answers for all that its pages do
 	downloads atomic.Int32  // begun since then
+	resized   atomic.Pointer[[2]int]
 	stopWatch func() bool
 
 	// Only the Driver touches these.

@@ -85,6 +85,11 @@ func (v *Verb) Check(given Args) (Values, error) {
 			checked[arg.Name] = append(checked[arg.Name], value)
 		}
 	}
+	if v.rule != nil {
+		if err := v.rule(checked); err != nil {
+			return nil, v.Usage("%v", err)
+		}
+	}
 	return checked, nil
 }
 

@@ -38,6 +38,8 @@ type Verb struct {
 	Steers bool
 	// Interrupts is true for a verb that does not wait for the one in progress.
 	Interrupts bool
+	// rule, if set, judges the arguments together, so that a mistake is refused before anything runs.
+	rule func(Values) error
 	// operator is true for a verb that no other role may use.
 	operator bool
 	// relays is true for a verb that only runs others, each of which is judged by itself.

@@ -16,7 +16,7 @@ import (
 	"h5i.dev/h5i/broker/internal/verify"
 )
 
-const stepVerbs = "navigate back forward reload tab click type press select check uncheck submit hover scroll upload wait dialog eval screenshot"
+const stepVerbs = "navigate back forward reload tab click type press select check uncheck submit hover drag scroll upload wait dialog eval screenshot"
 
 // prepareSteps makes a command of each step that is a verb.
 func (v *verification) prepareSteps() error {

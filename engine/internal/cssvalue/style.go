@@ -95,6 +95,7 @@ type Style struct {
 	TransformOrigin, ObjectPosition              [2]Length
 	Clip                                         []Length // nil, or the four offsets of rect()
 	ObjectFit, Isolation, MixBlendMode           string
+	BackfaceVisibility, TransformStyle           string
 	ClipPath, Filter, BackdropFilter, WillChange string // as written
 	TextDecorationLine, TextDecorationStyle      string
 	TextDecorationColor, StopColor               Color
@@ -114,6 +115,16 @@ func (s *Style) IsRTL() bool { return s.Direction == "rtl" }
 func (s *Style) HasAnimation() bool {
 	name := s.text["animation-name"]
 	return name != "" && name != "none"
+}
+
+// TurnsOver reports whether the transforms leave the back of the box facing the viewer.
+func (s *Style) TurnsOver() (isTurned bool) {
+	for _, list := range [...][]Transform{s.Rotate, s.Transform} {
+		for _, t := range list {
+			isTurned = isTurned != t.turnsOver
+		}
+	}
+	return isTurned
 }
 
 // HasTransform reports whether any of the transform properties is set.

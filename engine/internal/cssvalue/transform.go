@@ -12,6 +12,7 @@ import (
 type Transform struct {
 	A, B, C, D float64
 	X, Y       Length
+	turnsOver  bool // which a mirror in the plane does not
 	text       string
 }
 
@@ -31,7 +32,7 @@ func addTransforms(t *table) {
 
 	single := func(name string, field func(*Style) *[]Transform) {
 		add(t, name, "none", orNone(kind[[]Transform]{func(w words, c *context) ([]Transform, bool) {
-			f, ok := parseTransform(name, w[:min(len(w), 2)], c)
+			f, ok := parseTransformProperty(name, w, c)
 			f.text = normalize(w, traits{lengths: name == "translate"})
 			return []Transform{f}, ok
 		}, format, traits{}}), field)
@@ -40,9 +41,23 @@ func addTransforms(t *table) {
 	single("rotate", func(s *Style) *[]Transform { return &s.Rotate })
 	single("scale", func(s *Style) *[]Transform { return &s.Scale })
 
+	t.keywords("backface-visibility", "visible hidden", func(s *Style) *string { return &s.BackfaceVisibility })
+	t.keywords("transform-style", "flat preserve-3d", func(s *Style) *string { return &s.TransformStyle })
+
 	origin := positionKind()
 	origin.parse = func(w words, c *context) ([2]Length, bool) { return parsePosition(w[:min(len(w), 2)], c) }
 	add(t, "transform-origin", "50% 50%", origin, func(s *Style) *[2]Length { return &s.TransformOrigin })
+}
+
+// parseTransformProperty reads translate, rotate or scale as the function that does the same.
+func parseTransformProperty(name string, w words, c *context) (Transform, bool) {
+	switch {
+	case name == "rotate" && len(w) == 2 && isAmong(w[0], "x y z"):
+		return parseTransform(name+w[0].Keyword(), w[1:], c)
+	case name == "rotate" && len(w) == 4:
+		return parseTransform("rotate3d", w, c)
+	}
+	return parseTransform(name, w[:min(len(w), 2)], c)
 }
 
 func parseTransform(name string, arguments words, c *context) (t Transform, ok bool) {
@@ -74,6 +89,9 @@ func parseTransform(name string, arguments words, c *context) (t Transform, ok b
 		t = Transform{A: n[0], B: n[1], C: n[2], D: n[3], X: Length{Px: n[4]}, Y: Length{Px: n[5]}}
 	case name == "matrix3d" && count == 16:
 		t = Transform{A: n[0], B: n[1], C: n[4], D: n[5], X: Length{Px: n[12]}, Y: Length{Px: n[13]}}
+		area := t.A*t.D - t.B*t.C
+		volume := n[10]*area + n[8]*(n[1]*n[6]-n[2]*n[5]) - n[9]*(n[0]*n[6]-n[2]*n[4])
+		t.turnsOver = area*volume < 0
 	case name == "rotate3d" && count == 4:
 		t = rotation(n[0], n[1], n[2], n[3])
 	case count != 1:
@@ -107,5 +125,6 @@ func rotation(x, y, z, radians float64) Transform {
 	x, y, z = x/length, y/length, z/length
 	sin, cos := math.Sincos(radians)
 	sin, cos = math.Round(sin*1e12)/1e12, math.Round(cos*1e12)/1e12 // so that a quarter turn is exact
-	return Transform{A: cos + x*x*(1-cos), B: x*y*(1-cos) + z*sin, C: x*y*(1-cos) - z*sin, D: cos + y*y*(1-cos)}
+	return Transform{A: cos + x*x*(1-cos), B: x*y*(1-cos) + z*sin, C: x*y*(1-cos) - z*sin, D: cos + y*y*(1-cos),
+		turnsOver: cos+z*z*(1-cos) < 0}
 }

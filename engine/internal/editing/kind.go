@@ -11,6 +11,7 @@ const (
 	InsertLineBreak Kind = "insertLineBreak"
 	InsertParagraph Kind = "insertParagraph"
 	InsertFromPaste Kind = "insertFromPaste"
+	InsertFromDrop  Kind = "insertFromDrop"
 
 	DeleteBackward     Kind = "deleteContentBackward"
 	DeleteForward      Kind = "deleteContentForward"
@@ -69,7 +70,7 @@ func (k Kind) deletes() bool { return strings.HasPrefix(string(k), "delete") }
 
 // Inserts reports whether the kind enters text.
 func (k Kind) Inserts() bool {
-	return k == InsertText || k == InsertLineBreak || k == InsertParagraph || k == InsertFromPaste || k == InsertHTML
+	return k == InsertText || k == InsertLineBreak || k == InsertParagraph || k == InsertFromPaste || k == InsertFromDrop || k == InsertHTML
 }
 
 func (k Kind) needsRichText() bool { return !k.Inserts() && !k.deletes() }

@@ -127,3 +127,18 @@ func InRange(n *dom.Node) (in, applies bool) {
 	b := boundsOf(n, kind)
 	return Validity(n)&(RangeUnderflow|RangeOverflow) == 0, !math.IsInf(b.min, 0) || !math.IsInf(b.max, 0)
 }
+
+// SliderShare returns how far along its track a range input's thumb is, from 0 to 1.
+func SliderShare(input *dom.Node) float64 {
+	b := boundsOf(input, "range")
+	if b.max == b.min {
+		return 0
+	}
+	return (b.clamp(Value(input)) - b.min) / (b.max - b.min)
+}
+
+// SlideTo gives a range input the allowed value that is nearest to a share of its track, as a person would.
+func SlideTo(input *dom.Node, share float64) {
+	b := boundsOf(input, "range")
+	Edit(input, formatNumber(b.clamp(formatNumber(b.min+share*(b.max-b.min)))))
+}

@@ -11,6 +11,7 @@ import (
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/style"
 )
 
@@ -21,6 +22,18 @@ const (
 	scrollbarWidth  = 15
 	arrowWidth      = 16 // the room at the end of a drop-down list, in which a painter draws its arrow
 )
+
+// ThumbSize is the width and height of a slider's thumb.
+const ThumbSize = 16
+
+// SliderTrack returns where the middle of a slider's thumb is at its least value and at its greatest, in its own coordinates.
+func (b *Box) SliderTrack() (from, to geom.Point) {
+	track := b.ContentRect().Inset(Edges{0, ThumbSize / 2, 0, ThumbSize / 2})
+	if b.Style.IsRTL() {
+		return track.At(1, 0.5), track.At(0, 0.5)
+	}
+	return track.At(0, 0.5), track.At(1, 0.5)
+}
 
 // controlBox makes a form control. Its text is an ordinary Text box, masked if it is a password or a secret.
 func (b *builder) controlBox(element *dom.Node, s *cssvalue.Style) *Box {

@@ -3,8 +3,10 @@ package layout
 import (
 	"slices"
 
+	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/geom"
+	"h5i.dev/h5i/engine/internal/style"
 )
 
 // ElementsAt returns the elements at a point of the viewport, topmost first. It does not look into frames.
@@ -46,12 +48,18 @@ func (b *Box) isAt(p geom.Point) bool {
 	}
 	x, y := inverse.Apply(p.X, p.Y)
 	if b.Kind >= Inline {
-		return slices.ContainsFunc(b.Fragments, func(f Fragment) bool { return f.Contains(x, y) }) && !b.isClippedAt(p)
+		return slices.ContainsFunc(b.Fragments, func(f Fragment) bool { return f.Contains(x, y) }) && !b.IsClippedAt(p)
 	}
-	return b.bounds().Contains(x, y) && !b.isCutByCorner(x, y) && !b.isClippedAt(p)
+	return b.bounds().Contains(x, y) && !b.isCutByCorner(x, y) && !b.IsClippedAt(p)
 }
 
-func (b *Box) isClippedAt(p geom.Point) bool {
+// IsClippedAt reports whether a clip of b, or of a box around it, cuts away a point of the viewport.
+func (b *Box) IsClippedAt(p geom.Point) bool {
+	for outer := b; outer != nil; outer = outer.Parent {
+		if path := outer.ClipShape(); path != nil && !path.Shape(outer.Matrix(), false).Contains(p) {
+			return true
+		}
+	}
 	for clip := range b.allClips {
 		if !clip.Box.Matrix().Covers(clip.Rect, p) {
 			return true
@@ -69,4 +77,49 @@ func (b *Box) isCutByCorner(x, y float64) bool {
 		}
 	}
 	return false
+}
+
+// TakesPointer reports whether pointer-events lets an element be hit. It lays nothing out.
+func (v *View) TakesPointer(element *dom.Node) bool {
+	if !v.refresh() {
+		return false
+	}
+	s := v.styleOf(element, style.NoPseudo)
+	return s == nil || s.PointerEvents != "none"
+}
+
+// MayHide reports whether a style on or around an element could put it where no pointer gets. It lays nothing out.
+func (v *View) MayHide(element *dom.Node) bool {
+	if !v.refresh() {
+		return true
+	}
+	for n := element; n.IsElement(); n = n.FlatParent() {
+		s := v.styleOf(n, style.NoPseudo)
+		if s == nil || s.HasTransform() || s.ClipPath != "none" || s.Position == "absolute" || s.Position == "fixed" {
+			return true
+		}
+		isShifted := slices.ContainsFunc(s.Margin[:], isFarBack) || s.Position == "relative" && slices.ContainsFunc(s.Inset[:], isFar)
+		hasSize := s.Width.Kind == cssvalue.Fixed || s.Height.IsMeasure() || s.MaxWidth.IsMeasure() || s.MaxHeight.IsMeasure()
+		isSqueezed := hasSize || n != element && v.isInTrack(n)
+		if isShifted || isSqueezed && (s.OverflowX != "visible" || s.OverflowY != "visible") {
+			return true
+		}
+	}
+	return false
+}
+
+// isInTrack reports whether an element's parent, and not its content, may decide its size.
+func (v *View) isInTrack(element *dom.Node) bool {
+	parent := v.styleOf(element.FlatParent(), style.NoPseudo)
+	return parent != nil && parent.Display != style.Block
+}
+
+// isFar is true of an offset that is more than the nudge of a gutter or a border.
+func isFar(offset cssvalue.Length) bool {
+	const nudge = 32
+	return offset.IsMeasure() && (offset.Kind == cssvalue.Relative || max(offset.Px, -offset.Px) > nudge)
+}
+
+func isFarBack(margin cssvalue.Length) bool {
+	return isFar(margin) && min(margin.Px, margin.Percent) < 0
 }

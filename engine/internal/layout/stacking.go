@@ -56,8 +56,26 @@ func (b *Box) holdsFixed() bool {
 func (b *Box) isStackingContext() bool {
 	s := b.Style
 	_, hasZ := b.zIndex()
-	return b.hasOwnStyle() && (hasZ || s.Position == "fixed" || s.Position == "sticky" || s.Opacity < 1 || b.holdsFixed() || s.Isolation == "isolate" ||
+	return b.hasOwnStyle() && (hasZ || b.showsHiddenBack() ||
+		s.Position == "fixed" || s.Position == "sticky" || s.Opacity < 1 || b.holdsFixed() || s.Isolation == "isolate" ||
 		s.MixBlendMode != "normal" || s.ClipPath != "none" || !s.Mask.Images[0].IsNone() || strings.Contains(s.WillChange, "opacity"))
+}
+
+// showsHiddenBack reports whether backface-visibility hides b: it is turned over, alone or with the boxes whose space it shares.
+func (b *Box) showsHiddenBack() (isTurned bool) {
+	if b.Style.BackfaceVisibility != "hidden" || !b.hasOwnStyle() {
+		return false
+	}
+	for turning := b; turning == b || turning != nil && turning.preservesDepth(); turning = turning.Parent {
+		isTurned = isTurned != (turning.isTransformed() && turning.Style.TurnsOver())
+	}
+	return isTurned
+}
+
+// preservesDepth is https://drafts.csswg.org/css-transforms-2/#grouping-property-values.
+func (b *Box) preservesDepth() bool {
+	s := b.Style
+	return s.TransformStyle == "preserve-3d" && s.OverflowX == "visible" && s.Opacity == 1 && s.Filter == "none" && s.ClipPath == "none"
 }
 
 // isLayered reports whether b is drawn by its stacking context rather than with its parent.
@@ -74,7 +92,7 @@ type stacker struct {
 }
 
 func (s *stacker) add(action Action, b *Box) {
-	if b.Style.Visibility != "visible" {
+	if b.Style.Visibility != "visible" || b.showsHiddenBack() {
 		return
 	}
 	s.steps = append(s.steps, Step{action, b})
@@ -96,6 +114,9 @@ func appendLayered(found []*Box, b *Box) []*Box {
 }
 
 func (s *stacker) context(b *Box) {
+	if b.showsHiddenBack() && !b.preservesDepth() {
+		return
+	}
 	layered, z := appendLayered(nil, b), func(b *Box) int { z, _ := b.zIndex(); return z }
 	slices.SortStableFunc(layered, func(x, y *Box) int { return cmp.Compare(z(x), z(y)) })
 	draw := func(least, most int) {

@@ -22,7 +22,7 @@ type svgHitTest struct {
 func (b *Box) shapesAt(p geom.Point) []*dom.Node {
 	content := b.ContentRect()
 	at, shown := UserSpace{Matrix: b.Matrix(), Style: b.Style}.InViewport(b.Node, content)
-	if !shown || b.isClippedAt(p) {
+	if !shown || b.IsClippedAt(p) {
 		return nil
 	}
 	test := svgHitTest{point: p}

@@ -24,7 +24,7 @@ type inputState struct {
 	commanding    map[*dom.Node]bool // documents inside execCommand
 	reselected    map[*dom.Node]bool // documents and fields that owe a selectionchange event
 	chooser       *dom.Node          // the file input whose chooser is open
-	pointerFrame  *dom.Document
+	pointer       pointer
 	keyboardFrame *dom.Document
 	clicking      map[*dom.Node]bool // elements inside their own click
 	submitting    map[*dom.Node]bool // forms inside their own submit event
@@ -92,10 +92,8 @@ func checkUsable(n *dom.Node) error {
 	if err := checkReachable(n); err != nil {
 		return err
 	}
-	for outer := n; outer != nil; outer = outer.FlatParent() {
-		if outer.Tag() != atom.Fieldset && forms.Disabled(outer) {
-			return Fail(NotActionable, "%s is disabled", describe(outer))
-		}
+	if disabled := disabledAround(n); disabled != nil {
+		return Fail(NotActionable, "%s is disabled", describe(disabled))
 	}
 	return nil
 }

@@ -80,6 +80,26 @@ func (p *Page) setSelection(list *dom.Node, chosen []*dom.Node) {
 	}
 }
 
+// pickOption does what a press does to an option of a list box.
+func (p *Page) pickOption(option *dom.Node, held Key) {
+	list := forms.SelectOf(option)
+	options, chosen := forms.Options(list), forms.SelectedOptions(list)
+	switch {
+	case !list.HasAttr("multiple"):
+		chosen = []*dom.Node{option}
+	case held.Shift && len(chosen) > 0:
+		from, to := slices.Index(options, chosen[0]), slices.Index(options, option)
+		chosen = slices.DeleteFunc(slices.Clone(options[min(from, to):max(from, to)+1]), forms.Disabled)
+	case !held.Ctrl && !held.Meta:
+		chosen = []*dom.Node{option}
+	case forms.Selected(option):
+		chosen = slices.DeleteFunc(slices.Clone(chosen), func(other *dom.Node) bool { return other == option })
+	default:
+		chosen = append(slices.Clone(chosen), option)
+	}
+	p.setSelection(list, chosen)
+}
+
 // SetChecked clicks a checkbox, radio button or switch unless it is already as
 // wanted. verify is for after the page has settled.
 func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err error) {
@@ -105,6 +125,7 @@ func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err
 	case !want && forms.InputType(control) == "radio":
 		return nil, Fail(NotActionable, "a radio button cannot be unchecked; check another of its group")
 	}
+	_, err = p.Click(Aim{Element: target}, Grasp{}, 1)
 	return func() error {
 		switch {
 		case !p.Holds(control) || p.isLeaving() || isChecked() == want:
@@ -113,7 +134,7 @@ func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err
 			return FailBecause(note.ScriptOff, NotActionable, "%s was clicked but did not change; it may need script", describe(control))
 		}
 		return Fail(NotActionable, "%s was clicked but did not change", describe(control))
-	}, p.Click(target)
+	}, err
 }
 
 // OpenChooser makes a file input the one that waits for files. Script often keeps it out of the document.
@@ -124,15 +145,32 @@ func (p *Page) OpenChooser(input *dom.Node) {
 	}
 }
 
-// Upload gives files to a file input, which pages often hide, or to the chooser that the target's document has opened.
+// Upload gives files to a file input, which pages often hide, or to the chooser that the
+// target's document has opened. On anything else it drops them.
 func (p *Page) Upload(target *dom.Node, files []*dom.File) error {
 	input := controlFor(target)
 	if open := p.input.chooser; forms.InputType(input) != "file" && open != nil && open.Doc == target.Doc {
 		input = open
 	}
+	if forms.InputType(input) == "file" {
+		return p.giveFiles(input, files)
+	}
+	if p.Script != nil && checkReachable(target) == nil {
+		over, err := p.aim(Aim{Element: target})
+		if err != nil {
+			return err
+		}
+		if p.dropFiles(over, files) {
+			p.Note(note.Note{Kind: note.FilesDropped, Subject: describe(target), Count: len(files)})
+			return nil
+		}
+	}
+	return Fail(NotActionable, "%s is not a file input, and takes no dropped files; "+
+		"try the selector input[type=file], or click it first if it opens a file chooser", describe(target))
+}
+
+func (p *Page) giveFiles(input *dom.Node, files []*dom.File) error {
 	switch {
-	case forms.InputType(input) != "file":
-		return Fail(NotActionable, "%s is not a file input; try the selector input[type=file], or click it first if it opens a file chooser", describe(target))
 	case forms.Disabled(input) || input.IsInert():
 		return Fail(NotActionable, "%s is disabled", describe(input))
 	case len(files) > 1 && !input.HasAttr("multiple"):

@@ -1,7 +1,7 @@
 package page
 
 import (
-	"slices"
+	"cmp"
 
 	"golang.org/x/net/html/atom"
 
@@ -10,117 +10,105 @@ import (
 	"h5i.dev/h5i/engine/note"
 )
 
-// Hover moves the pointer onto an element.
-func (p *Page) Hover(target *dom.Node) error {
-	if err := checkReachable(target); err != nil {
-		return err
+// Hover moves the pointer onto something, and returns the element that it is then on.
+func (p *Page) Hover(at Aim) (*dom.Node, error) {
+	if at.Element != nil {
+		if err := checkReachable(at.Element); err != nil {
+			return nil, err
+		}
 	}
-	hit, at, err := p.aim(target)
-	if err == nil {
-		p.movePointer(hit, at)
+	to, err := p.aimLightly(at)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	p.movePointer(to)
+	return cmp.Or(at.Element, activationTarget(to.element, true), to.element), nil
 }
 
-// Click presses and releases the pointer on an element.
-func (p *Page) Click(target *dom.Node) error {
-	if err := checkUsable(target); err != nil {
-		return err
+// Click presses and releases a button so many times, and returns the element that it was on.
+func (p *Page) Click(at Aim, grasp Grasp, times int) (target *dom.Node, err error) {
+	if at.Element != nil {
+		if err := checkUsable(at.Element); err != nil {
+			return nil, err
+		}
 	}
-	if list := forms.SelectOf(target); target.Tag() == atom.Option && list != nil {
-		return p.choose(list, []*dom.Node{target})
+	// An option of a drop-down list has no place on the screen.
+	if option := at.Element; option.Tag() == atom.Option && forms.SelectOf(option) != nil && forms.IsDropDown(forms.SelectOf(option)) {
+		return option, p.choose(forms.SelectOf(option), []*dom.Node{option})
 	}
-	if p.Script == nil && !respondsWithoutScript(target) {
-		p.Note(note.Note{Kind: note.ScriptOff, Detail: describe(target) + " does nothing without script"})
+	p.grasping(grasp, func() {
+		target, err = p.approach(at, p.aimLightly)
+		if err != nil {
+			return
+		}
+		if p.Script == nil && !respondsWithoutScript(target) {
+			p.Note(note.Note{Kind: note.ScriptOff, Detail: describe(target) + " does nothing without script"})
+		}
+		for count := 1; count <= times && !p.isLeaving(); count++ {
+			if count > 1 {
+				p.lookAgain()
+			}
+			p.buttonDown(grasp.Button, count)
+			p.stayOn(at)
+			p.buttonUp(grasp.Button, count)
+		}
+	})
+	return target, err
+}
+
+// grasping does something with the pointer while modifier keys are held.
+func (p *Page) grasping(grasp Grasp, action func()) {
+	p.holding(grasp.Keys, func() {
+		p.input.pointer.keys = grasp.Keys
+		action()
+		p.input.pointer.keys = Key{}
+	})
+}
+
+// approach moves the pointer to where a button is to go down, and returns the element that is meant.
+// The move itself may shift the element or bring up a cover, so it aims until it stays on it.
+func (p *Page) approach(at Aim, aim func(Aim) (spot, error)) (*dom.Node, error) {
+	const tries = 3
+	m := &p.input.pointer
+	for range tries {
+		to, err := aim(at)
+		if err != nil {
+			return nil, err
+		}
+		p.movePointer(to)
+		p.lookAgain()
+		switch {
+		case at.Element == nil && disabledAround(m.element) != nil:
+			return nil, Fail(NotActionable, "%s is disabled", describe(disabledAround(m.element)))
+		case at.Element == nil || !p.Holds(at.Element):
+			return cmp.Or(activationTarget(m.element, true), m.element), nil
+		case m.element == to.element || encloses(at.Element, m.element):
+			return at.Element, nil
+		}
 	}
-	hit, at, err := p.aim(target)
-	if err == nil {
-		p.pressAndRelease(hit, at)
+	return nil, FailBecause(note.OutOfReach, NotActionable, "%s moves away or is covered whenever the pointer comes to it", describe(at.Element))
+}
+
+// stayOn keeps the pointer on an element that a press has shifted, as a message under a field does when that loses the focus.
+func (p *Page) stayOn(at Aim) {
+	m := &p.input.pointer
+	p.lookAgain()
+	if !m.placed || at.Point != nil || m.element == m.press.element || !p.Holds(at.Element) || encloses(at.Element, m.element) {
+		return
 	}
-	return err
+	m.spot = cmp.Or(p.look(at.Element).best, m.spot)
 }
 
 func respondsWithoutScript(target *dom.Node) bool {
 	n := activationTarget(target, true)
 	switch kind := forms.ButtonType(n); {
 	case n == nil:
-		return forms.IsTextField(target) || target.Tag() == atom.Select || target.IsEditable()
+		return forms.IsTextField(target) || target.Tag() == atom.Select || target.Tag() == atom.Option || target.IsEditable()
 	case kind == "" || n.HasAttr("popovertarget") || n.HasAttr("commandfor"):
 		return true
 	default:
 		return kind != "button" && forms.Owner(n) != nil
 	}
-}
-
-// pressAndRelease fires a click's events in order. at holds the pointer's position.
-func (p *Page) pressAndRelease(target *dom.Node, at Event) {
-	as := func(kind string, buttons, detail int) Event {
-		at.Type, at.Buttons, at.Detail = kind, buttons, detail
-		return at
-	}
-	p.movePointer(target, at)
-	path := flatAncestors(target)
-	// A listener may replace the element; the pointer is then on what held it.
-	under := func() *dom.Node {
-		return path[max(0, slices.IndexFunc(path, (*dom.Node).IsConnected))]
-	}
-	withMouse := p.Fire(target, as("pointerdown", 1, 0))
-	if !withMouse || p.Fire(under(), as("mousedown", 1, 1)) {
-		p.focusByPointer(under())
-		p.pressCaret(under(), as("mousedown", 1, 1))
-	}
-	p.dismissPopoversOutside(under())
-	p.Fire(under(), as("pointerup", 0, 0))
-	if withMouse {
-		p.Fire(under(), as("mouseup", 0, 1))
-	}
-	p.dispatchClick(under(), as("click", 0, 1))
-}
-
-func (p *Page) movePointer(target *dom.Node, at Event) {
-	var old *dom.Node
-	if doc := p.input.pointerFrame; doc != nil {
-		old, doc.Hovered = doc.Hovered, nil
-		doc.Node.Touch()
-	}
-	p.input.pointerFrame, target.Doc.Hovered = target.Doc, target
-	target.Touch()
-	fire := func(n *dom.Node, kind string, related *dom.Node) {
-		at.Type, at.Related = kind, related
-		if related != nil && related.Doc != n.Doc {
-			at.Related = nil
-		}
-		p.Fire(n, at)
-	}
-	left, entered := flatAncestors(old), flatAncestors(target)
-	for len(left) > 0 && len(entered) > 0 && left[len(left)-1] == entered[len(entered)-1] {
-		left, entered = left[:len(left)-1], entered[:len(entered)-1]
-	}
-	for _, device := range [...]string{"pointer", "mouse"} {
-		if old == target {
-			break
-		}
-		if old != nil {
-			fire(old, device+"out", target)
-		}
-		for _, n := range left {
-			fire(n, device+"leave", target)
-		}
-		fire(target, device+"over", old)
-		for _, n := range slices.Backward(entered) {
-			fire(n, device+"enter", old)
-		}
-	}
-	fire(target, "pointermove", nil)
-	fire(target, "mousemove", nil)
-}
-
-// flatAncestors returns an element and those around it, innermost first.
-func flatAncestors(n *dom.Node) (path []*dom.Node) {
-	for ; n.IsElement(); n = n.FlatParent() {
-		path = append(path, n)
-	}
-	return path
 }
 
 // SyntheticClick clicks without the pointer, as a key, a label or script does.

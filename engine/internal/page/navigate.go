@@ -138,6 +138,9 @@ func (p *Page) followLink(link *dom.Node) {
 		return
 	}
 	own, hasOwn := link.LookupAttr("target")
+	if p.input.pointer.wantsNewTab && schemeOf(url) != "javascript" {
+		own, hasOwn = "_blank", true
+	}
 	if target := f.chooseFor(link.Attr("rel"), targetName(link.Doc, own, hasOwn)); target != nil {
 		navigation.Replace = url == target.Doc.URL
 		target.Navigate(f, navigation)

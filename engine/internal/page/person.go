@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/loop"
@@ -33,71 +34,44 @@ func (p *Page) ByHand(action func()) {
 	p.Tick(0)
 }
 
-// elementAt returns the topmost element at a point of the top viewport, and the point in that element's own.
-func (p *Page) elementAt(x, y float64) (element *dom.Node, at Event) {
-	for doc := p.Top.Doc; p.frames[doc] != nil; doc = element.ContentDocument() {
-		view := layout.Of(doc)
-		stack := view.ElementsAt(x, y)
-		if len(stack) == 0 {
-			break
-		}
-		element, at = stack[0], Event{X: x, Y: y}
-		if box := view.BoxOf(element); box != nil {
-			inverse, _ := box.Matrix().Inverse()
-			x, y = inverse.Apply(x, y)
-			x, y = x-box.ContentRect().X, y-box.ContentRect().Y
-		}
-	}
-	return element, at
-}
-
 // PointAt moves the pointer.
-func (p *Page) PointAt(x, y float64) {
-	if target, at := p.elementAt(x, y); target != nil && (p.Script != nil || target != target.Doc.Hovered) {
-		p.movePointer(target, at)
+func (p *Page) PointAt(point geom.Point, held Key) {
+	p.input.pointer.keys = held
+	p.pointTo(point)
+}
+
+// PressAt presses a button. A count of 2 is the second press of a double click.
+func (p *Page) PressAt(point geom.Point, grasp Grasp, count int) {
+	if p.input.pointer.buttons&grasp.Button.bit() != 0 {
+		p.letGo() // its release was lost on the way
+	}
+	if p.arriveAt(point, grasp.Keys) {
+		p.buttonDown(grasp.Button, count)
 	}
 }
 
-// ClickAt clicks. A count of 2 is the second click of a double one.
-func (p *Page) ClickAt(x, y float64, count int) {
-	target, at := p.elementAt(x, y)
-	if target == nil || checkUsable(target) != nil {
-		return
-	}
-	if list := forms.SelectOf(target); target.Tag() == atom.Option && list != nil {
-		p.setSelection(list, []*dom.Node{target})
-		return
-	}
-	p.pressAndRelease(target, at)
-	if count >= 2 {
-		at.Type, at.Detail = "dblclick", count
-		p.pressCaret(target, at)
-	}
-	if count == 2 {
-		p.Fire(target, at)
+// ReleaseAt releases a button.
+func (p *Page) ReleaseAt(point geom.Point, grasp Grasp, count int) {
+	if p.arriveAt(point, grasp.Keys) {
+		p.buttonUp(grasp.Button, count)
 	}
 }
 
-// WheelAt scrolls the innermost thing under a point that can move that way.
-func (p *Page) WheelAt(x, y float64, by Position) {
-	target, _ := p.elementAt(x, y)
-	p.scrollOutwards(target, by)
+// arriveAt moves the pointer unless it is at the point already, and reports whether an element is there.
+func (p *Page) arriveAt(point geom.Point, held Key) bool {
+	m := &p.input.pointer
+	m.keys = held
+	if !m.placed || m.point != point {
+		p.pointTo(point)
+	}
+	p.lookAgain()
+	return m.element != nil
 }
 
-func (p *Page) scrollOutwards(from *dom.Node, by Position) {
-	var scrollers []*dom.Node
-	for ; from != nil; from = from.Doc.FrameElement {
-		for _, n := range flatAncestors(from) {
-			if box := layout.Of(n.Doc).BoxOf(n); box != nil && infra.HasToken("auto scroll", box.Style.OverflowY) {
-				scrollers = append(scrollers, n)
-			}
-		}
-		scrollers = append(scrollers, from.Doc.Node)
-	}
-	for _, scroller := range append(scrollers, p.Top.Doc.Node) {
-		if at := ScrollPosition(scroller); p.ScrollTo(scroller, Position{at[0] + by[0], at[1] + by[1]}) {
-			return
-		}
+// WheelAt turns the wheel.
+func (p *Page) WheelAt(point geom.Point, held Key, by Position) {
+	if p.arriveAt(point, held) {
+		p.turnWheel(by)
 	}
 }
 

@@ -28,12 +28,12 @@ func (p *Page) Press(target *dom.Node, name string) error {
 	if p.Script == nil && p.Focused() == nil && key.Name != "Tab" && key.Name != "Escape" {
 		return Fail(NotActionable, "nothing has the focus, so %s would do nothing; type in a field or click one first", name)
 	}
-	p.strokeWithModifiers(key)
+	p.holding(key, func() { p.stroke(key) })
 	return nil
 }
 
-// strokeWithModifiers presses each modifier around the key, for the pages that keep count of what is held.
-func (p *Page) strokeWithModifiers(key Key) {
+// holding presses each of a key's modifiers around an action, for the pages that keep count of what is held.
+func (p *Page) holding(key Key, action func()) {
 	var held Key
 	for _, modifier := range [...]struct {
 		name   string
@@ -51,7 +51,7 @@ func (p *Page) strokeWithModifiers(key Key) {
 		fire("keydown")
 		defer fire("keyup")
 	}
-	p.stroke(key)
+	action()
 }
 
 func (p *Page) keyTarget() *dom.Node {

@@ -1,6 +1,9 @@
 package page
 
-import "h5i.dev/h5i/engine/internal/dom"
+import (
+	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/geom"
+)
 
 // Scripting is what a page needs of a script engine.
 type Scripting interface {
@@ -32,11 +35,14 @@ type Event struct {
 	Untrusted bool      // script asked for it, as with click()
 	Related   *dom.Node // relatedTarget, submitter or source
 
-	X, Y    float64  // of the pointer, in the viewport
-	Delta   Position // of the wheel
-	Buttons int
-	Detail  int
-	Key     Key
+	X, Y     float64  // of the pointer, in the viewport
+	Delta    Position // of the wheel
+	Movement geom.Point
+	Button   Button
+	Buttons  int
+	Detail   int
+	Key      Key
+	Dragged  *Dragged
 
 	IsEdit    bool // it is an InputEvent
 	InputType string

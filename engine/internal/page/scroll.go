@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/note"
 )
@@ -101,6 +102,44 @@ func (p *Page) Scroll(target *dom.Node, by Position) error {
 		p.Note(note.Note{Kind: note.NothingScrolled})
 	}
 	return nil
+}
+
+// ScrollAt is Scroll with the pointer at a point. What is under it scrolls, if it can.
+func (p *Page) ScrollAt(at Aim, by Position) error {
+	if _, err := p.Hover(at); err != nil {
+		return err
+	}
+	if !p.turnWheel(by) {
+		p.Note(note.Note{Kind: note.NothingScrolled})
+	}
+	return nil
+}
+
+// turnWheel reports whether something under the pointer scrolled, or the page took the wheel for itself.
+func (p *Page) turnWheel(by Position) bool {
+	under := p.input.pointer.element
+	wheel := p.pointerEvent(under, "wheel", NoButton, 0)
+	wheel.Delta = by
+	return !p.Fire(under, wheel) || p.scrollOutwards(under, by)
+}
+
+// scrollOutwards moves the innermost scroller around an element that a wheel can move that way.
+func (p *Page) scrollOutwards(from *dom.Node, by Position) (moved bool) {
+	var scrollers []*dom.Node
+	for ; from != nil; from = from.Doc.FrameElement {
+		for _, n := range flatAncestors(from) {
+			box := layout.Of(n.Doc).BoxOf(n)
+			if box == nil {
+				continue
+			}
+			across := by[0] != 0 && infra.HasToken("auto scroll", box.Style.OverflowX)
+			if across || by[1] != 0 && infra.HasToken("auto scroll", box.Style.OverflowY) {
+				scrollers = append(scrollers, n)
+			}
+		}
+		scrollers = append(scrollers, from.Doc.Node)
+	}
+	return p.scrollFirst(append(scrollers, p.Top.Doc.Node), by)
 }
 
 // scrollFirst moves the first of some scrollers that can move.

@@ -54,8 +54,11 @@ func control(s surface, b *layout.Box, r rect, m matrix) bool {
 		color, _ := cssvalue.ParseColor(forms.Value(n), gray(0))
 		fill(s, rounded{rect: r}.inset(geom.Edges{4, 2, 4, 2}).rect, m, color)
 	case kind == "range":
-		const thumb = 16
-		part := fraction(n, forms.Value(n), 100)
+		const thumb = layout.ThumbSize
+		if b.Style.IsRTL() {
+			m = m.Times(geom.Translate(r.X+r.Right(), 0)).Times(geom.Scale(-1, 1))
+		}
+		part := forms.SliderShare(n)
 		bar(s, r, part, m, accentOf(b))
 		knob := rect{X: r.X + (r.Width-thumb)*part, Y: r.Y + (r.Height-thumb)/2, Width: thumb, Height: thumb}
 		s.Fill(geom.Ellipse(knob).Shape(m, false), raster.Color(accentOf(b)))

@@ -6,6 +6,7 @@ import (
 
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
 	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/raster"
 )
 
@@ -25,7 +26,7 @@ func parseFilters(style *cssvalue.Style) (list filters) {
 			if color, ok := cssvalue.ParseColor(word.Source, style.Color); ok {
 				f.color = color
 			} else if count < len(f.amounts) {
-				f.amounts[count] = pixels(word, 1, style)
+				f.amounts[count] = layout.Pixels(word, 1, style)
 				count++
 			}
 		}

@@ -24,8 +24,7 @@ type elementState struct {
 	notAsync bool // script has cleared a script element's async
 	assigned []*dom.Node
 	elements map[string][]*dom.Node // set through attributes such as popoverTargetElement
-	captured bool
-	playback map[string]Value // what script has set of a media element
+	playback map[string]Value       // what script has set of a media element
 }
 
 func (b *binding) DOMNode() *dom.Node { return b.node }

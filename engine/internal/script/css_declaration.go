@@ -240,7 +240,7 @@ func (r *realm) defineCSSStyleDeclaration(c class[*declarationBlock]) {
 
 func (r *realm) defineStyleFunctions(c windows) {
 	c.method("getComputedStyle", 1, func(w *realm, a args) Value { return w.computedStyle(w.expectElement(a.at(0)), a.nullable(1)) })
-	c.method("matchMedia", 1, func(w *realm, a args) Value { return w.wrap("MediaQueryList", &mediaQuery{text: a.str(0)}) })
+	c.method("matchMedia", 1, func(w *realm, a args) Value { return w.matchMedia(a.str(0)) })
 	r.lazyGlobal("CSS", func() Value {
 		return r.record(
 			field{"escape", r.function("escape", 1, func(_ Value, a args) Value { return str(syntax.EscapeIdent(a.str(0))) })},
@@ -251,23 +251,5 @@ func (r *realm) defineStyleFunctions(c windows) {
 				}
 				return boolean(css.Supports("(" + a.str(0) + ")"))
 			})})
-	})
-}
-
-// mediaQuery never fires change, since the viewport keeps its size.
-type mediaQuery struct {
-	eventTarget
-	text string
-}
-
-func (r *realm) defineMediaQueryList(c class[*mediaQuery]) {
-	c.handlers("change")
-	c.text("media", func(q *mediaQuery) string { return q.text }, nil)
-	c.flag("matches", func(q *mediaQuery) bool { return css.Of(r.doc) != nil && css.Of(r.doc).MatchesMedia(q.text) }, nil)
-	c.action("addListener", 1, func(q *mediaQuery, a args) { r.addListener(&q.eventTarget, args{str("change"), a.at(0)}) })
-	c.action("removeListener", 1, func(q *mediaQuery, a args) {
-		if l := q.find("change", a.at(0), false); l != nil {
-			q.remove(l)
-		}
 	})
 }

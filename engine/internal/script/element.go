@@ -57,9 +57,7 @@ func (r *realm) defineElement(c nodes) {
 		r.insertAdjacent(n, a.str(0), r.parseFragment(bodyUnlessElement(context), a.str(1), htmlparse.FragmentOptions{}))
 	})
 	// The pointer is released within the action that pressed it, so capturing it redirects nothing.
-	c.action("setPointerCapture", 1, func(n *dom.Node, _ args) { r.stateOf(n).captured = true })
-	c.action("releasePointerCapture", 1, func(n *dom.Node, _ args) { r.stateOf(n).captured = false })
-	c.method("hasPointerCapture", 1, func(n *dom.Node, _ args) Value { return boolean(r.stateOf(n).captured) })
+	r.definePointerCapture(c)
 }
 
 func (r *realm) parentAsContext(n *dom.Node) *dom.Node {

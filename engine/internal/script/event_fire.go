@@ -30,6 +30,9 @@ func (e *Engine) Fire(target *dom.Node, described page.Event) bool {
 	if described.Clipping != nil {
 		defer r.lendClipping(ev, described.Clipping)()
 	}
+	if described.Dragged != nil {
+		defer r.lendDragged(ev, described.Dragged)()
+	}
 	return e.dispatchAt(target, ev)
 }
 
@@ -47,6 +50,9 @@ func (e *Engine) FireAtWindow(f *page.Frame, described page.Event) {
 		return
 	}
 	ev := r.eventFor(described)
+	if ev.kind == "resize" {
+		defer r.announceResize()
+	}
 	if !infra.HasToken("load pageshow beforeunload pagehide unload", ev.kind) {
 		r.dispatch(ev)
 		return
@@ -105,7 +111,7 @@ func (r *realm) eventFor(d page.Event) *event {
 	default:
 		r.describePointer(ev, d)
 	}
-	if d.Related != nil && (ev.class == "FocusEvent" || ev.class == "MouseEvent" || ev.class == "PointerEvent") {
+	if d.Related != nil && infra.HasToken("FocusEvent MouseEvent PointerEvent DragEvent", ev.class) {
 		ev.related = &r.engine.bind(d.Related).eventTarget
 	}
 	ev.set(trusted, !d.Untrusted)
@@ -127,32 +133,4 @@ func (r *realm) keyFields(d page.Event) []field {
 	}
 	return append(modifierFields(d.Key), field{"view", r.object}, field{"key", str(d.Key.Name)}, field{"code", str(d.Key.Code)},
 		field{"keyCode", integer(keyCode)}, field{"which", integer(keyCode)}, field{"charCode", integer(charCode)})
-}
-
-// describePointer fills an event in if it is one of the mouse's.
-func (r *realm) describePointer(ev *event, d page.Event) {
-	switch {
-	case d.Type == "click" || strings.HasPrefix(d.Type, "pointer"):
-		ev.class = "PointerEvent"
-	case d.Type == "wheel":
-		ev.class = "WheelEvent"
-	case d.Type == "dblclick" || strings.HasPrefix(d.Type, "mouse"):
-		ev.class = "MouseEvent"
-	default:
-		return
-	}
-	if !strings.HasSuffix(d.Type, "enter") && !strings.HasSuffix(d.Type, "leave") {
-		ev.flags |= composed | bubbles | cancelable
-	}
-	isButton := strings.HasSuffix(d.Type, "click") || strings.HasSuffix(d.Type, "down") || strings.HasSuffix(d.Type, "up")
-	ev.fields = append(modifierFields(d.Key), field{"view", r.object}, field{"detail", integer(d.Detail)}, field{"buttons", integer(d.Buttons)},
-		field{"clientX", number(d.X)}, field{"clientY", number(d.Y)}, field{"screenX", number(d.X)}, field{"screenY", number(d.Y)},
-		field{"which", integer(either(isButton, 1, 0))}, field{"deltaX", number(d.Delta[0])}, field{"deltaY", number(d.Delta[1])})
-	if ev.class == "PointerEvent" && !isButton {
-		ev.fields = append(ev.fields, field{"button", integer(-1)})
-	}
-	if d.Type != "click" || d.Detail > 0 {
-		ev.fields = append(ev.fields, field{"pointerId", integer(1)}, field{"pointerType", str("mouse")}, field{"isPrimary", boolean(true)},
-			field{"pressure", number(float64(min(d.Buttons, 1)) / 2)})
-	}
 }

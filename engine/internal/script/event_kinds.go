@@ -156,7 +156,12 @@ func (r *realm) defineEventExtras(c class[*event]) {
 		r.definePointerPosition(c)
 		defineModifierState(c)
 	case "PointerEvent":
-		c.method("getCoalescedEvents", 0, func(*event, args) Value { return r.array() }) // none is ever merged
+		c.method("getCoalescedEvents", 0, func(ev *event, _ args) Value {
+			if ev.kind == "pointermove" && ev.is(trusted) {
+				return r.array(ev.value()) // no other is ever merged with it
+			}
+			return r.array()
+		})
 	case "KeyboardEvent":
 		c.constants(0, "DOM_KEY_LOCATION_STANDARD DOM_KEY_LOCATION_LEFT DOM_KEY_LOCATION_RIGHT DOM_KEY_LOCATION_NUMPAD")
 		defineModifierState(c)

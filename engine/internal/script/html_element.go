@@ -57,11 +57,7 @@ func (r *realm) defineHTMLElement(c nodes) {
 	})
 	inheritedFlag(c, "translate", "yes", "no")
 	inheritedFlag(c, "spellcheck", "true", "false")
-	c.flag("draggable", func(n *dom.Node) bool {
-		_, isLink := n.Href()
-		stated := infra.Lower(n.Attr("draggable"))
-		return stated == "true" || stated != "false" && (isLink || n.Tag() == atom.Img)
-	}, func(n *dom.Node, on bool) { n.SetAttr("draggable", strconv.FormatBool(on)) })
+	c.flag("draggable", page.IsDraggable, func(n *dom.Node, on bool) { n.SetAttr("draggable", strconv.FormatBool(on)) })
 	r.defineEditable(c)
 	r.definePopover(c)
 }

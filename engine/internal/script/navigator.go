@@ -114,9 +114,12 @@ func (r *realm) defineScreen(c services) {
 	put(orientation, "type", str(either(wide, "landscape-primary", "portrait-primary")))
 	put(orientation, "angle", integer(0))
 	c.fixed("orientation", orientation)
-	width, height := integer(r.page.Config.Width), integer(r.page.Config.Height)
-	for _, f := range [...]field{{"width", width}, {"availWidth", width}, {"height", height}, {"availHeight", height},
-		{"colorDepth", integer(24)}, {"pixelDepth", integer(24)}} {
-		c.fixed(f.name, f.value)
-	}
+	c.fixed("colorDepth", integer(24))
+	c.fixed("pixelDepth", integer(24))
+	width := func(*eventTarget) int { return r.page.Config.Width }
+	height := func(*eventTarget) int { return r.page.Config.Height }
+	c.integer("width", width, nil)
+	c.integer("availWidth", width, nil)
+	c.integer("height", height, nil)
+	c.integer("availHeight", height, nil)
 }

@@ -39,6 +39,7 @@ type realm struct {
 	frameQueue   []frameRequest
 	frameDue     bool
 	observation  observation
+	mediaQueries []*mediaQuery
 	registry     *customRegistry
 	modules      moduleMap
 	rejections   []*goja.Promise

@@ -20,7 +20,7 @@ type family struct {
 var families = []family{
 	{"go", "Navigate in a session", []string{"navigate", "back", "forward", "reload", "tab"}},
 	{"content", "Read the page's content", []string{"markdown", "text", "html", "find", "extract", "tabs", "response"}},
-	{"act", "Act on the page", []string{"click", "type", "press", "select", "check", "uncheck", "submit", "hover", "scroll", "dialog"}},
+	{"act", "Act on the page", []string{"click", "type", "press", "select", "check", "uncheck", "submit", "hover", "drag", "scroll", "resize", "dialog"}},
 	{"history", "See the sessions and what they did", []string{"status", "list", "requests", "audit", "approvals"}},
 }
 

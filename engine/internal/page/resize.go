@@ -1,0 +1,48 @@
+package page
+
+import (
+	"h5i.dev/h5i/engine/internal/css"
+	"h5i.dev/h5i/engine/internal/layout"
+)
+
+// Resize gives every window another size. Script hears of it when its page next runs.
+func (g *Group) Resize(width, height int) {
+	if g.Config.Width == width && g.Config.Height == height {
+		return
+	}
+	g.Config.Width, g.Config.Height = width, height
+	for _, p := range g.Pages() {
+		if styles := css.Of(p.Top.Doc); styles != nil && !p.Top.Discarded && !p.Top.IsElsewhere() {
+			p.resize(styles, css.Viewport{Width: float64(width), Height: float64(height)})
+		}
+	}
+}
+
+func (p *Page) resize(styles *css.Styles, size css.Viewport) {
+	frames := p.Top.withDescendants(nil)
+	before := viewportsOf(frames)
+	styles.SetViewport(size)
+	for i, now := range viewportsOf(frames) {
+		if f := frames[i]; now != before[i] && p.Script != nil {
+			f.Post(func() { f.fireAtWindow(Event{Type: "resize"}) })
+		}
+	}
+}
+
+func (f *Frame) withDescendants(frames []*Frame) []*Frame {
+	frames = append(frames, f)
+	for _, child := range f.Children() {
+		frames = child.withDescendants(frames)
+	}
+	return frames
+}
+
+func viewportsOf(frames []*Frame) (sizes []css.Viewport) {
+	for _, f := range frames {
+		if f.Parent != nil {
+			layout.Of(f.Parent.Doc).Root() // which gives its frames their sizes
+		}
+		sizes = append(sizes, css.Of(f.Doc).Viewport())
+	}
+	return sizes
+}
