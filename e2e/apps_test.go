@@ -12,7 +12,7 @@ import (
 	"h5i.dev/h5i/e2e/testenv"
 )
 
-// TestApps drives the production build of one small app in each framework.
+// TestApps drives the production build of one small app in each framework, and of a board of cards in each library that drags.
 func TestApps(t *testing.T) {
 	if _, err := os.Stat("apps/node_modules"); err != nil {
 		testenv.Missing(t, "the frameworks are not installed; run npm ci in e2e/apps")
@@ -26,13 +26,19 @@ func TestApps(t *testing.T) {
 	if err := build(); err != nil {
 		t.Fatal(err)
 	}
-	for app := range strings.FieldsSeq("react hydration vue svelte preact lit jquery htmx alpine") {
+	run := func(scripts, app string) {
 		t.Run(app, func(t *testing.T) {
-			testscript.Run(t, testscript.Params{Dir: filepath.Join("testdata", "apps"), Cmds: commands(), Setup: func(env *testscript.Env) error {
+			testscript.Run(t, testscript.Params{Dir: filepath.Join("testdata", scripts), Cmds: commands(), Setup: func(env *testscript.Env) error {
 				env.Setenv("APP", app)
 				env.Setenv("BUILT", built)
 				return setup(env)
 			}})
 		})
+	}
+	for app := range strings.FieldsSeq("react hydration vue svelte preact lit jquery htmx alpine") {
+		run("apps", app)
+	}
+	for board := range strings.FieldsSeq("sortable/index.html sortable/index.html?fallback dndkit/index.html dndkit/index.html?delay") {
+		run("boards", board)
 	}
 }
