@@ -53,11 +53,12 @@ func (c *calls) ended(e feed.Ended) {
 	}
 }
 
-// tellsOfCalls is false for a load, on which many a page's calls fail as a matter of course, and for verify, which has its own list.
+// tellsOfCalls is false for a load, on which many a page's calls fail as a matter of
+// course, and for workflow and verify, which tell of failures in their own way.
 func (a *Answer) tellsOfCalls() bool {
 	_, hasURL := a.verb.Arg(verb.ArgURL.Name)
 	isLoad := a.verb.Effect == verb.Acts && hasURL || slices.Contains([]string{"back", "forward", "reload"}, a.verb.Name)
-	return a.Reports && !isLoad && a.plan.Lasts()
+	return a.Reports && !isLoad && a.verb.Name != "workflow" && a.plan.Lasts()
 }
 
 func (a *Answer) noteFailedCalls() {
