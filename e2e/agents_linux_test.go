@@ -159,6 +159,10 @@ func TestRealAgents(t *testing.T) {
 			{"", whole}, {fromInput, `(?s)# Hi.*allowWrite`}, {read, "localhost of its own"}, {open, "excludedCommands"},
 			{inHere + open, "denies Unix sockets.*excludedCommands"},
 		}},
+		{"claude/sockets", ".claude/settings.json", `{"sandbox": {"enabled": true, "network": {"allowAllUnixSockets": true}}}`, []agentStep{
+			{"timeout 20 python3 -m http.server -b 127.0.0.1 8000 & sleep 3; " + inHere + "h5i browser open localhost:8000", "ends a session with"},
+			{inHere + snapshot, `(?s)session-died.*ends a session with.*excludedCommands`},
+		}},
 		{"claude/let out", ".claude/settings.json", `{"sandbox": {"enabled": true, "excludedCommands": ["h5i browser *"]}}`, letOut},
 		{"codex/sandbox", ".codex/config.toml", "", []agentStep{
 			{"", whole}, {fromInput, `(?s)# Hi.*writable_roots`}, {read, "network_access = true"}, {open, "prefix_rule"},

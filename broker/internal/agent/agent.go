@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 )
@@ -80,13 +81,10 @@ func Sandbox() Name {
 func codexDeniesNetwork() bool { return os.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") == "1" }
 
 // EndsProcesses reports whether a sandbox kills all that a command started once that command is over.
-// On Linux both agents give each command a PID namespace, whose first process is then their own.
+// On Linux both agents give each command a PID namespace of its own.
 func EndsProcesses() bool {
-	if Sandbox() == "" {
-		return false
-	}
-	first := firstProcess()
-	return first == "codex-linux-sandbox" || first == "bwrap"
+	sandbox := Sandbox()
+	return sandbox == ClaudeCode && runtime.GOOS == "linux" || sandbox == Codex && firstProcess() == "codex-linux-sandbox"
 }
 
 func firstProcess() string {
