@@ -7,8 +7,22 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// nodesPerBatch trades allocations against the dead nodes that a live one keeps.
+const nodesPerBatch = 32
+
+// allocate takes from a batch of the document's own. One that two shared would have each page keep the one before it.
+func (d *Document) allocate() *Node {
+	if len(d.spare) == 0 {
+		d.batchSize = min(d.batchSize+4, nodesPerBatch) // script makes many tiny documents
+		d.spare = make([]Node, d.batchSize)
+	}
+	node := &d.spare[0]
+	d.spare = d.spare[1:]
+	return node
+}
+
 func (d *Document) newNode(kind Type, data string) *Node {
-	n := d.World.allocate()
+	n := d.allocate()
 	n.Doc, n.Type, n.shape.Data = d, kind, data
 	return n
 }

@@ -55,6 +55,8 @@ type Document struct {
 	inert         *Document
 	hasBase       bool // a base element was made for it, so one may be in the tree
 	base          cachedBase
+	spare         []Node
+	batchSize     int
 }
 
 type cachedBase struct {

@@ -12,7 +12,6 @@ type World struct {
 	iterators  []weak.Pointer[NodeIterator]
 	observers  []Observer
 	version    uint64
-	spare      []Node
 	hasShadows bool
 }
 
@@ -25,18 +24,6 @@ func (w *World) Version() uint64 { return w.version }
 
 // Observe adds an observer, which is told of changes after those added before it.
 func (w *World) Observe(o Observer) { w.observers = append(w.observers, o) }
-
-// nodesPerBatch trades allocations against the dead nodes that a live one keeps.
-const nodesPerBatch = 32
-
-func (w *World) allocate() *Node {
-	if len(w.spare) == 0 {
-		w.spare = make([]Node, nodesPerBatch)
-	}
-	node := &w.spare[0]
-	w.spare = w.spare[1:]
-	return node
-}
 
 // Observer is told of every change, the parser's included. Only
 // ChildrenChanged and AttrChanged may change a tree in turn.

@@ -20,7 +20,7 @@ type Group struct {
 	Styles *css.Engine
 	Script Scripting // nil with script off
 	// Blobs holds what blob: URLs stand for.
-	Blobs map[string]*dom.File
+	Blobs map[string]Blob
 	// Current is the page that the present verb is for.
 	Current *Page
 
@@ -31,6 +31,12 @@ type Group struct {
 	nextRef   int
 	deadline  time.Time
 	verb      context.Context // ends if the present verb is cancelled
+}
+
+// Blob is what a blob: URL stands for, until the page that made it goes.
+type Blob struct {
+	*dom.File
+	Maker *Page
 }
 
 // NewGroup returns a group with no pages. It takes every page's responses from host.

@@ -114,11 +114,11 @@ func (n *network) Deliver(wait time.Duration) bool {
 	return arrived
 }
 
-// unanswered returns the URL of an open request that is not a stream, or "".
-func (n *network) unanswered() (url string) {
+// unanswered returns the URL of a page's open request that is not a stream, or "".
+func (n *network) unanswered(p *Page) (url string) {
 	var first uint64
 	for id, transfer := range n.open {
-		if !transfer.endless && (first == 0 || id < first) {
+		if transfer.frame.Page == p && !transfer.endless && (first == 0 || id < first) {
 			first, url = id, transfer.url
 		}
 	}
@@ -192,7 +192,7 @@ func (p *Page) localResponse(url string) *resource.Response {
 			return found(contentType, body)
 		}
 	case "blob":
-		if blob := p.Blobs[withoutFragment(url)]; blob != nil {
+		if blob, exists := p.Blobs[withoutFragment(url)]; exists {
 			return found(blob.Type, blob.Data)
 		}
 	case "about":

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -53,7 +54,10 @@ func (p *Page) Open(response *resource.Response, referrer string) {
 }
 
 // Close ends the page's requests.
-func (p *Page) Close() { p.Top.discard() }
+func (p *Page) Close() {
+	p.Top.discard()
+	maps.DeleteFunc(p.Blobs, func(_ string, blob Blob) bool { return blob.Maker == p })
+}
 
 // Note tells the host something about the page, once a verb.
 func (p *Page) Note(n note.Note) {

@@ -50,7 +50,7 @@ func (p *Page) Settle() {
 		}
 		return p.isLeaving() || !busySince.IsZero() && time.Since(busySince) > busyLimit
 	}})
-	switch url := p.network.unanswered(); {
+	switch url := p.network.unanswered(p); {
 	case p.isLeaving():
 	case url != "":
 		p.Note(note.Note{Kind: note.BusyWithRequest, Subject: url})

@@ -10,21 +10,21 @@ type dialogAnswer struct {
 	text   string
 }
 
-// AnswerNextDialog sets the answer to the next confirm or prompt, which is otherwise dismissed.
+// AnswerNextDialog sets the answer to the current page's next confirm or prompt, which is otherwise dismissed.
 func (e *Engine) AnswerNextDialog(accept bool, text string) {
-	e.nextAnswer = &dialogAnswer{accept, text}
+	e.affairsOf(e.group.Current).nextAnswer = &dialogAnswer{accept, text}
 }
 
 func (r *realm) ask(kind string, a args) dialogAnswer {
-	e, message := r.engine, infra.Collapse(a.strOr(0, ""))
-	switch answer := e.nextAnswer; {
+	own, message := r.engine.affairsOf(r.page), infra.Collapse(a.strOr(0, ""))
+	switch answer := own.nextAnswer; {
 	case !r.frame.Allows("allow-modals"):
 	case kind == "alert":
 		r.page.Note(note.Note{Kind: note.Alert, Subject: message})
 	case answer == nil:
 		r.page.Note(note.Note{Kind: note.DialogUnanswered, Subject: message, Detail: kind})
 	default:
-		e.nextAnswer = nil
+		own.nextAnswer = nil
 		r.page.Note(note.Note{Kind: either(answer.accept, note.DialogAccepted, note.DialogDismissed), Subject: message, Detail: kind})
 		return *answer
 	}

@@ -42,15 +42,12 @@ type Engine struct {
 	uncaught          int // how many exceptions have been reported
 	channels          []*broadcastChannel
 	consoles          map[*page.Page][]ConsoleEntry
-	missing           []string // APIs that the page reached for
-	newErrors         int
-	nextAnswer        *dialogAnswer
-	missingTold       int
+	affairs           map[*page.Page]*affairs
 }
 
 // Attach gives a group script, before it has a document.
 func Attach(p *page.Group) *Engine {
-	e := &Engine{group: p, consoles: map[*page.Page][]ConsoleEntry{},
+	e := &Engine{group: p, consoles: map[*page.Page][]ConsoleEntry{}, affairs: map[*page.Page]*affairs{},
 		definitions: definitions(), realms: map[*page.Frame]*realm{}, loaders: map[*dom.Document]*loader{},
 		stores: map[storeKey]*store{}, idb: databaseState{origins: map[string]*idb.Origin{}},
 		changes: changeCounts{attributes: map[string]uint64{}}}
@@ -117,6 +114,7 @@ func (e *Engine) Discard(f *page.Frame) {
 	e.channels = slices.DeleteFunc(e.channels, func(channel *broadcastChannel) bool { return channel.r.frame == f })
 	delete(e.realms, f)
 	delete(e.loaders, f.Doc)
+	e.forgetUnusedStorage(f.Doc.Origin)
 }
 
 // enter runs something that calls into script, under the time limit. It

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/note"
 )
 
@@ -82,27 +83,46 @@ func (r *realm) reportRejections() {
 	}
 }
 
+// affairs is what stands between one page's script and the user. No other tab, and no later page, has a part in it.
+type affairs struct {
+	newErrors   int
+	missing     []string // APIs that the page reached for
+	missingTold int
+	nextAnswer  *dialogAnswer
+}
+
+func (e *Engine) affairsOf(p *page.Page) *affairs {
+	if e.affairs[p] == nil {
+		e.affairs[p] = new(affairs)
+	}
+	return e.affairs[p]
+}
+
 func (e *Engine) logUncaught(message string, at place) {
-	e.newErrors++
+	e.affairsOf(e.runningPage()).newErrors++
 	e.log("error", message, at)
 }
 
 // lacks records that the page reached for something that is not implemented.
 func (e *Engine) lacks(name string) {
-	if !slices.Contains(e.missing, name) {
-		e.missing = append(e.missing, name)
+	if own := e.affairsOf(e.runningPage()); !slices.Contains(own.missing, name) {
+		own.missing = append(own.missing, name)
 	}
 }
 
 // EndVerb notes what went wrong in script since it was last called.
 func (e *Engine) EndVerb() {
 	e.watchdog.lateStops = 0
-	if e.newErrors > 0 {
-		e.group.Current.Note(note.Note{Kind: note.UncaughtErrors, Count: e.newErrors})
-		e.newErrors = 0
-	}
-	if e.missingTold < len(e.missing) {
-		e.group.Current.Note(note.Note{Kind: note.MissingAPIs, Detail: strings.Join(e.missing[e.missingTold:], ", ")})
-		e.missingTold = len(e.missing)
+	for p, own := range e.affairs {
+		if own.newErrors > 0 {
+			p.Note(note.Note{Kind: note.UncaughtErrors, Count: own.newErrors})
+		}
+		if own.missingTold < len(own.missing) {
+			p.Note(note.Note{Kind: note.MissingAPIs, Detail: strings.Join(own.missing[own.missingTold:], ", ")})
+		}
+		own.newErrors, own.missingTold = 0, len(own.missing)
+		if p.Top.Discarded {
+			delete(e.affairs, p)
+		}
 	}
 }

@@ -64,6 +64,17 @@ func loadStore(host page.Host, area page.StorageArea) *store {
 	return s
 }
 
+// forgetUnusedStorage drops the copies of an origin's storage once it has no realm, since the host then tells of no changes.
+func (e *Engine) forgetUnusedStorage(origin string) {
+	for _, r := range e.realms {
+		if r.doc.Origin == origin {
+			return
+		}
+	}
+	delete(e.stores, storeKey{area: page.StorageArea{Origin: origin}})
+	delete(e.idb.origins, origin)
+}
+
 // ReloadStorage takes in what a page of another renderer has done to an origin's localStorage.
 func (e *Engine) ReloadStorage(origin string) {
 	area := page.StorageArea{Origin: origin}

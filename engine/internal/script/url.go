@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/charset"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/weburl"
 )
 
@@ -95,9 +96,9 @@ func (r *realm) defineURL(c class[*urlObject]) {
 	c.static("createObjectURL", 1, func(a args) Value {
 		url := "blob:" + r.doc.Origin + "/" + randomUUID()
 		if r.page.Blobs == nil {
-			r.page.Blobs = map[string]*dom.File{}
+			r.page.Blobs = map[string]page.Blob{}
 		}
-		r.page.Blobs[url] = expect[*blob](r, a.at(0), "Blob").File
+		r.page.Blobs[url] = page.Blob{File: expect[*blob](r, a.at(0), "Blob").File, Maker: r.page}
 		return str(url)
 	})
 	c.static("revokeObjectURL", 1, func(a args) Value { delete(r.page.Blobs, a.str(0)); return nil })
