@@ -280,3 +280,34 @@ func TestOnlyTheHolderDrives(t *testing.T) {
 		t.Errorf("%d frames were sent for a page that changed a few times", first.frames)
 	}
 }
+
+func TestAViewerLeavesTheNewsOfTabsForTheAgent(t *testing.T) {
+	t.Parallel()
+	other := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(other.Close)
+	elsewhere := strings.Replace(other.URL, "127.0.0.1", "localhost", 1)
+	w := openLoginSite(t, "--eval", "--allow", elsewhere)
+	isAt := func(site string) func(broker.Scene) bool {
+		return func(s broker.Scene) bool { return strings.HasPrefix(s.URL, site) }
+	}
+	w.expect("Done", "eval", `onclick = () => open("`+elsewhere+`")`)
+	viewer := openTab(t, w.view())
+	w.expect("A person has control", "take")
+	viewer.await(func(s broker.Scene) bool { return s.Holder })
+	viewer.send(broker.Input{Kind: "click", X: 600, Y: 600})
+	viewer.await(isAt(elsewhere))
+	w.expect("tab t2 became current in place of t1", "text")
+
+	var status struct {
+		PID int `json:"renderer_pid"`
+	}
+	if err := json.Unmarshal([]byte(w.run("status", "--json")), &status); err != nil || status.PID == 0 {
+		t.Fatal("status names no renderer", err)
+	}
+	renderer, _ := os.FindProcess(status.PID)
+	_ = renderer.Kill()
+	viewer.await(isAt(w.site))
+	viewer.send(broker.Input{Kind: "scroll", Y: 10}, broker.Input{Kind: "release"})
+	viewer.await(func(s broker.Scene) bool { return s.Control == "agent" })
+	w.expect("tab t2 was lost", "click", "button")
+}

@@ -114,7 +114,7 @@ func TestStandInsAreSwappedOnlyAtHome(t *testing.T) {
 	if got := v.Scrub("?p=" + token); got != "?p=[secret:PASS]" {
 		t.Errorf("a stand-in shows as %q", got)
 	}
-	v.ExpireStandIns()
+	v.ExpireStandIns(token)
 	if _, err := v.Release(Outgoing{URL: at(t, home), Body: []byte(token), ContentType: form}); err == nil {
 		t.Error("a stand-in outlived its page")
 	}

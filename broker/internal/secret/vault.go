@@ -222,13 +222,13 @@ func (v *Vault) codeOf(s *secret, origin string) (string, error) {
 	return code, nil
 }
 
-// ExpireStandIns ends the use of every stand-in. The session calls it when a
-// new top-level document replaces the one that they were typed into.
-func (v *Vault) ExpireStandIns() {
+// ExpireStandIns ends the use of the stand-ins in a text that Substitute gave. The session
+// calls it when the top-level document that they were typed into has gone.
+func (v *Vault) ExpireStandIns(typed string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	for _, s := range v.standIns {
-		s.expired = true
+	for token, s := range v.standIns {
+		s.expired = s.expired || strings.Contains(typed, token)
 	}
 }
 

@@ -30,6 +30,9 @@ func lock(t *turn) error {
 		if err != nil {
 			return err
 		}
+		if !here.HTTP() {
+			return verb.Errorf(verb.NotActionable, "this tab is empty, so it has no origin to lock to; go to the site's tab, or use --offline")
+		}
 		wanted = ledger.Lock{Origin: here.Origin()}
 	}
 	now, err := s.narrow(t.Seq, wanted)

@@ -68,6 +68,7 @@ func (s *Session) attend(view uint64, patience time.Duration, work func(*turn, *
 	defer s.desk.release()
 	failure := t.inside(context.Background(), func() *verb.Error {
 		defer t.drive()()
+		t.Page.ForViewer()
 		return verb.AsError(work(t, &glimpse), verb.Internal)
 	})
 	glimpse.Notes, glimpse.Loaded = t.Answer.Notes(), t.Answer.Loaded()

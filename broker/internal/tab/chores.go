@@ -31,6 +31,7 @@ func (d *Driver) doChores() error {
 		return nil
 	}
 	began := s.Current()
+	var born []*Tab
 	var first error
 	for len(s.chores) > 0 && d.ctx.Err() == nil {
 		d.rounds++
@@ -43,13 +44,16 @@ func (d *Driver) doChores() error {
 		if s.find(next.tab.id) == nil {
 			continue
 		}
+		if next.opened {
+			born = append(born, next.tab)
+		}
 		err := d.doChore(next)
 		if err != nil && (verb.IsFinal(err) || s.Loss() != "") {
 			return err
 		}
 		first = cmp.Or(first, err)
 	}
-	d.tellOfSwitch(began)
+	d.tellOfSwitch(began, born)
 	return cmp.Or(first, d.makeRoom())
 }
 
@@ -125,7 +129,7 @@ func (d *Driver) closeTab(t *Tab) error {
 	s := d.set
 	err := d.in(t, func() error {
 		d.abandonFlight()
-		d.concealTyped()
+		t.concealTyped()
 		return d.unload()
 	})
 	if err != nil && (verb.IsFinal(err) || s.Loss() != "") {
@@ -138,14 +142,18 @@ func (d *Driver) closeTab(t *Tab) error {
 	shown, opener := t.document, s.byID(t.openedBy.Tab)
 	s.mu.Unlock()
 	s.letGo(shown)
-	if err := s.Record(receipt.Note{Cause: s.cause.Load(), Text: "tab " + t.ID() + " was closed"}); err != nil || opener == nil {
+	t.expireStandIns()
+	if err := s.Record(receipt.Note{Cause: s.cause.Load(), Text: "tab " + t.ID() + " was closed"}); err != nil {
 		return err
+	}
+	if opener == nil || d.ctx.Err() != nil {
+		return nil
 	}
 	return d.run(opener, &wire.Call{})
 }
 
 // tellOfSwitch says that another tab is current than when the verb began, if one is.
-func (d *Driver) tellOfSwitch(began *Tab) {
+func (d *Driver) tellOfSwitch(began *Tab, born []*Tab) {
 	s := d.set
 	now := s.Current()
 	switch {
@@ -153,12 +161,17 @@ func (d *Driver) tellOfSwitch(began *Tab) {
 		return
 	case s.find(began.id) == nil:
 		s.note("tab %s has closed, and %s is current now", began.ID(), now.ID())
-	case now.id > began.id:
+	case slices.Contains(born, now) && d.beyondHistory(-1) != began:
+		s.note("the page opened a new window, tab %s, which is current now; `tab %s` returns", now.ID(), began.ID())
+	case slices.Contains(born, now):
 		s.note("the page opened a new window, tab %s, which is current now; `back` or `tab %s` returns", now.ID(), began.ID())
 	default:
 		s.note("the page brought tab %s to the front; `tab %s` returns", now.ID(), began.ID())
 	}
 	d.loaded = true
+	if d.viewer {
+		s.left = cmp.Or(s.left, began)
+	}
 }
 
 // makeRoom closes the oldest tabs of a set that is over its limit, which only following links can make it.

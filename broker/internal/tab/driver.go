@@ -3,10 +3,8 @@ package tab
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
-	"h5i.dev/h5i/broker/internal/child"
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
@@ -26,6 +24,7 @@ type Driver struct {
 	ctx    context.Context // ends when the verb is out of time or cancelled
 	aside  *Tab            // if set, the tab that is being seen to in place of the current one
 	byUser bool            // the verb stands for a person's own action
+	viewer bool            // it serves the live view, so the agent hears nothing of it
 	loaded bool
 	rounds int // chores that have been done for windows
 	hops   int // navigations that pages have asked for
@@ -44,6 +43,9 @@ func (s *Set) Drive(ctx context.Context, cause uint64, byUser bool) *Driver {
 	return &Driver{set: s, ctx: ctx, byUser: byUser}
 }
 
+// ForViewer says that the driver serves the live view. What the agent has to know is then kept for its next verb.
+func (d *Driver) ForViewer() { d.viewer = true }
+
 // Tab returns the current tab.
 func (d *Driver) Tab() *Tab { return cmp.Or(d.aside, d.set.Current()) }
 
@@ -61,7 +63,7 @@ func (d *Driver) Loaded() bool { return d.loaded }
 // Require returns the current tab's URL, or fails if it has no page.
 func (d *Driver) Require() (*policy.URL, error) {
 	if d.aside == nil { // the user may not know which tab is current
-		if failure := d.set.takeUnreported(); failure != nil {
+		if failure := d.catchUp(); failure != nil {
 			return nil, failure
 		}
 	}
@@ -79,10 +81,13 @@ func (d *Driver) Call(call *wire.Call) (*wire.Reply, error) {
 		return nil, err
 	}
 	t := d.Tab()
+	if call.Action != nil && call.Action.SecretOrigin != "" {
+		t.secrets = append(t.secrets, call.Action.Text)
+	}
 	r, _ := t.shown()
 	reply, err := d.exchange(t, r, call)
 	if err != nil {
-		return nil, r.explainFailedCall(err)
+		return nil, d.explainFailedCall(r, err)
 	}
 	return reply, d.drainConsole(call, reply)
 }
@@ -112,34 +117,10 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 	return reply, d.absorb(r, reply)
 }
 
-// explainFailedCall returns a verb's failure, and ends a renderer that is of no more use.
-func (r *renderer) explainFailedCall(err error) *verb.Error {
-	if failure, coded := errors.AsType[*verb.Error](err); coded {
-		return failure
-	}
-	switch {
-	case errors.Is(err, child.ErrBusy):
-		return verb.Errorf(verb.Timeout, "the page is still at work that cannot be interrupted, such as a large layout. "+
-			"It is kept, and the next verb waits for it; navigate leaves it at once")
-	case errors.Is(err, wire.ErrTooLarge):
-		return verb.Errorf(verb.Limit, "it is too large for the renderer: the %v", err)
-	}
-	reason := r.lose(err)
-	switch tabIsLost := r.set.takeUnreported(); {
-	case tabIsLost != nil:
-		return tabIsLost
-	case errors.Is(err, child.ErrHung):
-		return verb.Errorf(verb.Timeout, "%s", reason)
-	case r.set.Loss() == "" && !errors.Is(err, errRetired):
-		return verb.Errorf(verb.NotActionable, "another tab was lost: %s", reason)
-	}
-	return verb.Errorf(verb.SessionDied, "%s", reason)
-}
-
 // Distrust ends the current tab's renderer for something that it sent.
 func (d *Driver) Distrust(sent string) error {
 	r, _ := d.Tab().shown()
-	return r.explainFailedCall(violation(sent))
+	return d.explainFailedCall(r, violation(sent))
 }
 
 // Ask runs a call that only reads. If the page leaves meanwhile, the answer is

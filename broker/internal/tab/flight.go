@@ -14,6 +14,7 @@ import (
 // If it is held for approval the verb ends, and Resume carries on from there.
 type Flight struct {
 	tab     *Tab
+	shownBy *renderer // the tab's, if it has one; the flight ends with it
 	request *wire.Request
 	visit   *visit // nil if it is no navigation
 	cancel  context.CancelCauseFunc
@@ -49,9 +50,15 @@ func (d *Driver) fly(request *fetch.Request, v *visit) (*Response, error) {
 		return nil, verb.Cancelled()
 	}
 	d.abandonFlight()
-	ctx, cancel := context.WithCancelCause(s.Alive)
+	t, alive := d.Tab(), s.Alive
+	shownBy, _ := t.shown()
+	if shownBy != nil {
+		alive = shownBy.alive
+	}
+	ctx, cancel := context.WithCancelCause(alive)
 	f := &Flight{
-		tab: d.Tab(), request: &request.Request, visit: v, cancel: cancel, held: make(chan error, 1), landed: make(chan struct{}),
+		tab: t, shownBy: shownBy, request: &request.Request, visit: v, cancel: cancel,
+		held: make(chan error, 1), landed: make(chan struct{}),
 	}
 	request.Cause, request.Top, request.Waiter = s.cause.Load(), d.Tab().Location(), f
 	s.Work.Go(func() {
@@ -71,6 +78,9 @@ func (d *Driver) await(f *Flight) (*Response, error) {
 	case <-f.landed:
 	}
 	f.tab.flight = nil
+	if r := f.shownBy; r != nil && r.link.Err() != nil { // or the response would land in whichever tab is current now
+		return nil, d.explainFailedCall(r, r.link.Err())
+	}
 	if f.err != nil {
 		return nil, d.explain(f.request, f.err)
 	}

@@ -40,7 +40,7 @@ func (d *Driver) Tabs() []Summary {
 }
 
 func (d *Driver) noteLoss() {
-	if loss := d.set.takeUnreported(); loss != nil {
+	if loss := d.catchUp(); loss != nil {
 		d.set.note("%s", verb.Brief(loss))
 	}
 }
@@ -113,7 +113,7 @@ func (d *Driver) OpenTab(to *policy.URL) error {
 func (d *Driver) CloseTab(id string) (string, error) {
 	s := d.set
 	if id == "" {
-		if failure := s.takeUnreported(); failure != nil {
+		if failure := d.catchUp(); failure != nil {
 			return "", failure
 		}
 		id = s.Current().ID()

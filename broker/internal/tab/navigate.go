@@ -56,11 +56,23 @@ func (d *Driver) followNavigations(reply *wire.Reply, err error) error {
 		reply, err = d.obey(navigation)
 		wasAskedFor := direct && !navigation.Automatic
 		if err != nil && !wasAskedFor && !verb.IsFinal(err) && d.set.Loss() == "" {
-			d.set.note("the page tried to leave, and stayed: %v", err)
+			d.tellOfStay(err)
 			return nil
 		}
 	}
 	return err
+}
+
+// tellOfStay says that a navigation which the user did not ask for has failed.
+func (d *Driver) tellOfStay(why error) {
+	switch t := d.Tab(); {
+	case t.isBlank():
+		d.set.note("the page opened a new window, which could not be loaded: %v", why)
+	case t != d.set.Current():
+		d.set.note("in tab %s, the page tried to leave, and stayed: %v", t.ID(), why)
+	default:
+		d.set.note("the page tried to leave, and stayed: %v", why)
+	}
 }
 
 // obey carries out a navigation that the page wants.
@@ -82,7 +94,7 @@ func (d *Driver) obey(navigation *wire.Navigation) (*wire.Reply, error) {
 
 // GoTo navigates as from the address bar.
 func (d *Driver) GoTo(to *policy.URL) error {
-	if failure := d.set.takeUnreported(); failure != nil {
+	if failure := d.catchUp(); failure != nil {
 		return failure
 	}
 	t := d.Tab()
@@ -110,7 +122,7 @@ func (d *Driver) ShowHTML(markup []byte) error {
 // visit fetches a document and commits it, or saves it, or keeps the page.
 func (d *Driver) visit(v visit) (*wire.Reply, error) {
 	v.request.Destination = wire.ForDocument
-	d.concealTyped()
+	d.Tab().concealTyped()
 	if to, err := policy.Parse(v.request.URL); err == nil && to.HTTP() {
 		d.set.warmFor(to) // so that it starts while the request is on its way
 	}
@@ -176,9 +188,7 @@ func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load 
 		d.loaded = true
 		s.tell(feed.Loaded{})
 	}
-	if !isFirst {
-		s.Clean.Vault.ExpireStandIns()
-	}
+	t.expireStandIns()
 	load.URL, load.NextRef, load.History = url.String(), s.nextRef, t.history.Position()
 	switch {
 	case v.traversal && v.delta == 0:

@@ -20,6 +20,7 @@ func (d *Driver) Input(input wire.Input) error {
 
 // HandBack ends a person's turn, after which every ref is stale.
 func (d *Driver) HandBack(private bool) error {
+	d.clearLost()
 	for _, t := range d.set.all() {
 		if err := d.in(t, func() error { return d.handBack(private) }); err != nil {
 			return err
@@ -29,7 +30,7 @@ func (d *Driver) HandBack(private bool) error {
 }
 
 func (d *Driver) handBack(private bool) error {
-	d.concealTyped()
+	d.Tab().concealTyped()
 	if d.Tab().Location() == nil {
 		return nil
 	}
@@ -37,14 +38,14 @@ func (d *Driver) handBack(private bool) error {
 }
 
 // concealTyped keeps what a person has typed from later output. It is called when the page is left or handed back.
-func (d *Driver) concealTyped() {
-	vault := d.set.Clean.Vault
-	for _, field := range d.Tab().typed {
+func (t *Tab) concealTyped() {
+	vault := t.set.Clean.Vault
+	for _, field := range t.typed {
 		if field.Masked {
 			vault.Conceal(field.Value)
 		} else if vault.IsPrivate() {
 			vault.KeepOutOfRecords(field.Value)
 		}
 	}
-	d.Tab().typed = nil
+	t.typed = nil
 }

@@ -171,38 +171,6 @@ func (s *Set) unlistRenderer(r *renderer) {
 	s.renderers = slices.DeleteFunc(s.renderers, func(other *renderer) bool { return other == r })
 }
 
-// forget takes in the loss of a renderer, whose tabs go with it. The last tab stays, to say where the session was.
-func (s *Set) forget(r *renderer) {
-	s.unlistRenderer(r)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	lost := slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return t.renderer != r })
-	if len(lost) == len(s.tabs) {
-		s.lost = r.reason
-		return
-	}
-	was := s.current
-	for _, t := range lost {
-		s.unlist(t)
-		_ = s.Record(receipt.Note{Text: "tab " + t.ID() + " was lost: " + r.reason}) // a failure stays with the log
-	}
-	if s.current != was {
-		s.unreported = fmt.Sprintf("tab %s was lost: %s. Tab %s is current now", was.ID(), r.reason, s.current.ID())
-	}
-}
-
-// takeUnreported returns, once, the failure of a verb whose tab has been lost while others live on, or nil.
-func (s *Set) takeUnreported() *verb.Error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	loss := s.unreported
-	s.unreported = ""
-	if loss == "" {
-		return nil
-	}
-	return verb.Hint(verb.Errorf(verb.NotActionable, "%s", loss), "See which are left", s.Plan.Command("tabs"))
-}
-
 // checkConfinement records what confinement the renderer got. It says so before
 // it has seen any page, so this is one thing that it can be believed about.
 func (r *renderer) checkConfinement() error {

@@ -50,6 +50,7 @@ type Set struct {
 	// Only the Driver touches these.
 	nextRef int
 	watched *Tab    // the last that was drawn for a person
+	left    *Tab    // the agent's, if another became current under the live view, until the agent has been told
 	chores  []chore // what pages have asked of windows, and is yet to be done
 
 	mu         sync.Mutex
@@ -64,6 +65,8 @@ type Set struct {
 	spare      *renderer // started ahead of need, and as yet given nothing
 	lost       string    // why there is no page any more
 	unreported string    // the loss of the tab that was current, until a verb has been told
+	untold     []string  // those of other tabs, likewise
+	remains    []*Tab    // lost, and yet to be cleared away by a Driver
 	closed     bool
 }
 

@@ -25,6 +25,7 @@ type Tab struct {
 	entry   *history.Document // that the current entry belongs to
 	flight  *Flight           // a request that is held for approval
 	typed   []wire.Typed      // by a person, and not yet concealed
+	secrets []string          // the texts with secrets that were typed into its document
 	leftFor int               // the tab that it opened, from which back has returned
 
 	// The set's lock guards the rest.
@@ -133,6 +134,14 @@ func (t *Tab) adopt(url *policy.URL, status int) error {
 	s.mu.Unlock()
 	s.letGo(previous)
 	return nil
+}
+
+// expireStandIns follows the end of the tab's document. The secrets that were typed in other tabs can still be sent.
+func (t *Tab) expireStandIns() {
+	for _, typed := range t.secrets {
+		t.set.Clean.Vault.ExpireStandIns(typed)
+	}
+	t.secrets = nil
 }
 
 // letGo ends the requests of a document that no tab shows any more, and its renderer if that shows nothing else.
