@@ -18,6 +18,14 @@ func (p *Page) Eval(source string) (string, error) {
 	return p.script.Eval(source)
 }
 
+// AwaitEval goes on with an Eval that failed with the cause note.AwaitsWindows.
+func (p *Page) AwaitEval() (string, error) {
+	if p.script == nil {
+		return p.Eval("")
+	}
+	return p.script.AwaitEval()
+}
+
 // Console returns what the page has logged.
 func (p *Page) Console(thenClear bool) []ConsoleEntry {
 	if p.script == nil {

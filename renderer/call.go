@@ -96,6 +96,8 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 		err = page.WaitForText(call.Wait.Text)
 	case call.Wait != nil:
 		err = page.WaitForURL(call.Wait.URL)
+	case call.Eval != nil && call.Eval.Resume:
+		reply.Text, err = page.AwaitEval()
 	case call.Eval != nil:
 		reply.Text, err = page.Eval(call.Eval.Source)
 	case call.Console != nil:

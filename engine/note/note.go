@@ -52,9 +52,10 @@ const (
 	CanvasTooLarge   Kind = "canvas-too-large"  // Count, the limit in millions of pixels
 
 	// These are only ever the cause of a failure.
-	OutOfTime  Kind = "out-of-time"
-	OutOfReach Kind = "out-of-reach"
-	EmptyScope Kind = "empty-scope"
+	OutOfTime     Kind = "out-of-time"
+	OutOfReach    Kind = "out-of-reach"
+	AwaitsWindows Kind = "awaits-windows" // the call can go on once the host has seen to other windows
+	EmptyScope    Kind = "empty-scope"
 )
 
 // Note is one thing that a page has to tell. Its texts may come from the page.

@@ -176,6 +176,7 @@ type Wait struct {
 // Eval runs script in the top document, and gives its value as JSON in Reply.Text.
 type Eval struct {
 	Source string
+	Resume bool // go on waiting for the value of the last
 }
 
 // Console asks for Reply.Console.

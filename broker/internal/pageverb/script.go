@@ -40,8 +40,8 @@ func dialog(t *Turn) error {
 }
 
 func eval(t *Turn) error {
-	reply, err := t.Page.Call(&wire.Call{Eval: &wire.Eval{Source: t.Args.Text(verb.ArgSource)}})
-	if err := t.Page.Follow(reply, err); err != nil {
+	reply, err := t.Page.Eval(t.Args.Text(verb.ArgSource))
+	if err != nil {
 		return err
 	}
 	return t.Answer.ShowJSON(reply.Text, &t.Answer.Result.Value)

@@ -64,3 +64,6 @@ func (g *Group) AwaitsHost() bool {
 	}
 	return len(g.windows.events) > 0
 }
+
+// IsLeaving reports whether the page has asked to be replaced or closed.
+func (p *Page) IsLeaving() bool { return p.isLeaving() }

@@ -9,29 +9,53 @@ import (
 	"h5i.dev/h5i/engine/note"
 )
 
+// evaluation is the outcome of one Eval.
+type evaluation struct {
+	settled bool
+	result  string
+	err     error
+}
+
 // Eval runs source in the top frame, waits for its value if that is a promise, and returns it as JSON.
-func (e *Engine) Eval(source string) (result string, err error) {
-	r, settled := e.realmOf(e.group.Current.Top), false
-	fail := func(thrown Value) { settled, err = true, page.Fail(page.ScriptError, "%s", r.inspect(thrown, 0)) }
+func (e *Engine) Eval(source string) (string, error) {
+	r, ev := e.realmOf(e.group.Current.Top), new(evaluation)
+	fail := func(thrown Value) { ev.settled, ev.err = true, page.Fail(page.ScriptError, "%s", r.inspect(thrown, 0)) }
+	succeed := func(value Value) {
+		if thrown := r.vm.Try(func() { ev.result, ev.settled = r.toJSON(value), true }); thrown != nil {
+			fail(thrown.Value())
+		}
+	}
 	r.run(func() {
-		r.then(r.promised(func() Value { return r.execute(lower.Console("eval", source)) }), func(value Value) {
-			if thrown := r.vm.Try(func() { result, settled = r.toJSON(value), true }); thrown != nil {
-				fail(thrown.Value())
-			}
-		}, fail)
+		r.then(r.promised(func() Value { return r.execute(lower.Console("eval", source)) }), succeed, fail)
 	})
-	if !settled && e.stopped {
+	if !ev.settled && e.stopped {
 		cause := either(e.faulted, "of a fault in h5i", "it ran too long or recursed too deeply")
 		return "", page.Fail(page.ScriptError, "the script was stopped, because %s", cause)
 	}
 	e.advanceLoaders()
-	if waitErr := e.group.Current.RunUntil(func() bool { return settled }, "the script's promise"); waitErr != nil {
-		return "", waitErr
+	r.evaluation = ev
+	return e.AwaitEval()
+}
+
+// AwaitEval waits for the value of the page's latest Eval. It fails with note.AwaitsWindows
+// if the host has to see to other windows first, and may then be called again.
+func (e *Engine) AwaitEval() (string, error) {
+	p := e.group.Current
+	ev := e.realmOf(p.Top).evaluation
+	if ev != nil {
+		if err := p.RunUntil(func() bool { return ev.settled || p.AwaitsHost() }, "the script's promise"); err != nil {
+			return "", err
+		}
+		if !ev.settled && !p.IsLeaving() {
+			return "", page.FailBecause(note.AwaitsWindows, page.Timeout, "gave up waiting for the script's promise, which other windows keep busy")
+		}
 	}
-	if e.group.Current.Settle(); !settled {
-		e.group.Current.Note(note.Note{Kind: note.ValueLost})
+	p.Settle()
+	if ev == nil || !ev.settled {
+		p.Note(note.Note{Kind: note.ValueLost})
+		return "null", nil
 	}
-	return either(settled, result, "null"), err
+	return ev.result, ev.err
 }
 
 func (r *realm) toJSON(value Value) string {

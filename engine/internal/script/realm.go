@@ -43,6 +43,7 @@ type realm struct {
 	registry     *customRegistry
 	modules      moduleMap
 	rejections   []*goja.Promise
+	evaluation   *evaluation // the latest
 	currentEvent Value
 	reporting    bool
 	historyState cachedState
