@@ -11,13 +11,21 @@ import (
 type comparison struct {
 	marked  []Node
 	unnamed map[int]*dom.Node // by provisional ref
+
+	// One action mostly starts from the page that the last one left, so its outline is kept.
+	latest  []Node
+	version uint64
 }
 
 // Mark remembers the page's outline for Changes. It gives out no ref.
-func (p *Page) Mark() { p.comparison = comparison{marked: p.outline()} }
+func (p *Page) Mark() { p.comparison.marked = p.outline() }
 
 func (p *Page) outline() []Node {
-	return axtree.Snapshot(p.page.Top.Doc.Node, func(*dom.Node) int { return 1 })
+	c := &p.comparison
+	if version := p.page.World.Version(); version != c.version {
+		c.latest, c.version = axtree.Snapshot(p.page.Top.Doc.Node, func(*dom.Node) int { return 1 }), version
+	}
+	return c.latest
 }
 
 // Changes returns the outline as it was at Mark and as it is, less most of what is the
@@ -25,7 +33,7 @@ func (p *Page) outline() []Node {
 // element that has none gets a provisional number, from NextRef on, which GiveRef takes.
 func (p *Page) Changes() (before, after []Node) {
 	before, after = withoutCommonEnds(p.comparison.marked, p.outline())
-	p.comparison = comparison{unnamed: map[int]*dom.Node{}}
+	p.comparison.marked, p.comparison.unnamed = nil, map[int]*dom.Node{}
 	provisional := map[*dom.Node]int{}
 	for _, nodes := range [][]Node{before, after} {
 		for i, node := range nodes {

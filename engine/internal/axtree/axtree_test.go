@@ -162,6 +162,7 @@ func TestWrappersInAControlGetNoRef(t *testing.T) {
 		`<button class=p><span><svg></svg></span><span>Run</span></button>`:      "button@ Run",
 		`<div role=tab class=p><div>a</div><div class=closeIcon></div></div>`:    "tab@ a|.generic@",
 		`<div role=tab class=p><div>a</div><div onclick=f()><i></i></div></div>`: "tab@ a|.generic@",
+		`<button title=a><i onclick=f()></i><i onclick=f()></i></button>`:        "button@ a",
 		`<div class=p><div><span>Card</span></div></div>`:                        "generic@ Card",
 		`<div onclick=f()><div class=p>Only item</div></div>`:                    "generic@|.generic@ Only item",
 	} {

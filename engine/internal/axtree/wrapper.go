@@ -21,7 +21,9 @@ func (c control) isWrapper(n *dom.Node) bool {
 	}
 	listens := n.Has(dom.Clickable) || n.HasAttr("onclick")
 	if traitsWithOwn(c.role).has(byContent) {
-		return c.holdsOnly(n) || !listens && !namesOwnAction(n)
+		// A button does one thing, even if each of its parts listens. A tab or a card may have more to it.
+		mayDoOther := listens && (c.role != "button" || !blank(n.TextContent()))
+		return c.holdsOnly(n) || !mayDoOther && !namesOwnAction(n)
 	}
 	// One that only listens may do so for all that is in it, as a list does for its items.
 	return !listens && c.holdsOnly(n) && n.Doc.Styler != nil && n.Doc.Styler.ShowsPointer(c.element)
