@@ -34,7 +34,8 @@ type Scene struct {
 	Private bool   `json:"private"` // the agent's reads are refused too
 	Holder  bool   `json:"holder"`  // this watcher's input is taken
 
-	Choices  []string       `json:"choices"` // of the drop-down list that has the focus
+	Choices  []string       `json:"choices"`          // of the drop-down list that has the focus
+	Dialog   *SceneDialog   `json:"dialog,omitempty"` // only for the watcher that has control
 	Notes    []string       `json:"notes"`
 	Requests []SceneRequest `json:"requests"` // the latest, oldest first
 	Held     []HeldRequest  `json:"held"`
@@ -46,6 +47,12 @@ type Scene struct {
 
 // SceneRequest is a request that was made or refused.
 type SceneRequest live.SceneRequest
+
+// SceneDialog is a dialog or a file chooser that waits for a person.
+type SceneDialog live.SceneDialog
+
+// AttachedFile is a file that a person gives to the page.
+type AttachedFile = live.AttachedFile
 
 // Input is one thing that a person does.
 type Input live.Input

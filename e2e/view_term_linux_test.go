@@ -106,3 +106,21 @@ func TestAHostIsAdmittedInATerminal(t *testing.T) {
 	kitty.after("\x1b[?1049l", "")
 	w.expect("Loaded a page", "navigate", other)
 }
+
+func TestDialogsAndDragsInATerminal(t *testing.T) {
+	t.Parallel()
+	w := openDesk(t)
+	kitty := viewInTerminal(w)
+	kitty.after("\x1b[c", "\x1b_Gi=31;OK\x1b\\\x1b[?62;22c")
+	kitty.after("The agent has control", "\x14")
+	kitty.after("You have control", "\x1b[<0;10;3M\x1b[<0;10;3m")
+	kitty.after("The page says: Delete it?", "\r")
+	kitty.after("Why? > old", "\x7f\x7fff\r\x1b[<0;10;7M\x1b[<0;10;7m")
+	kitty.after("File to attach: ", "/missing\r")
+	kitty.after("no such file", strings.Repeat("\x7f", 8)+writeNote(t)+"\r\x1b[<0;2;10M\x1b[<32;70;10M\x1b[<0;70;10m\x02")
+	kitty.after("The agent has control", "\x03")
+	kitty.after("\x1b[?1049l", "")
+	w.expect("#slid-100", "status")
+	w.expect("#note.txt-Hello", "back")
+	w.expect("#off", "back")
+}

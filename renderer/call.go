@@ -17,6 +17,7 @@ type server struct {
 }
 
 func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
+	s.endDialogFor(ctx, call)
 	if news := call.News; news != nil {
 		s.site.SetWindows(convert(news.Windows, fromWireWindow), news.NextRef)
 	}
@@ -57,15 +58,19 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 	}
 	var nodes []engine.Node
 	switch page := s.page; {
+	case page.IsAsking() && call.Watch == nil && call.Input == nil:
+		return refusalWhileAsking(call)
 	case call.HandBack != nil:
 		page.HandBack(call.HandBack.Private)
 	case call.Screenshot != nil:
 		reply.Picture, err = toWirePicture(page.Screenshot(engine.Shot(*call.Screenshot)))
 	case call.Watch != nil:
+		page.SetAttended(call.Watch.Attended)
 		reply.Picture, err = toWirePicture(page.Watch(call.Watch.Hide, call.Watch.Again))
-		reply.Choices = page.Choices()
+		reply.Choices, reply.Asked = page.Choices(), (*wire.OpenDialog)(page.Asked())
 	case call.Input != nil:
-		reply.Typed = convert(page.Input(engine.Input(*call.Input)), func(typed engine.Typed) wire.Typed { return wire.Typed(typed) })
+		page.SetAttended(true)
+		reply.Typed = convert(page.Input(fromWireInput(call.Input)), func(typed engine.Typed) wire.Typed { return wire.Typed(typed) })
 	case call.Unload != nil:
 		page.Unload()
 	case call.Traverse != nil:

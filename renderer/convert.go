@@ -39,8 +39,10 @@ func toWireNode(n engine.Node) wire.Node {
 func fromWireAction(a *wire.Action) engine.Action {
 	return engine.Action{Kind: string(a.Kind), Target: a.Target, Text: a.Text, Options: a.Options, X: a.X, Y: a.Y, SecretOrigin: a.SecretOrigin,
 		Insert: a.Insert, Entry: a.Entry, Pointer: engine.Pointer(a.Pointer),
-		Files: convert(a.Files, func(file wire.File) *engine.File { return new(engine.File(file)) })}
+		Files: convert(a.Files, fromWireFile)}
 }
+
+func fromWireFile(file wire.File) *engine.File { return new(engine.File(file)) }
 
 // addReports puts that of the call's own tab in the reply itself.
 func addReports(reply *wire.Reply, tab int, reports []engine.Report) {

@@ -10,8 +10,9 @@ type Screenshot struct {
 
 // Watch lets the page run for a person who is looking. Reply.Picture is set if it may look different.
 type Watch struct {
-	Again bool // draw it anyway
-	Hide  []string
+	Again    bool // draw it anyway
+	Hide     []string
+	Attended bool // the person has control, so a dialog waits for an Input that answers it
 }
 
 // Picture is a drawing of the page.
@@ -23,13 +24,22 @@ type Picture struct {
 
 // Input is one thing that a person did. It is answered with Reply.Typed.
 type Input struct {
-	Kind           string // move, down, up, click, wheel, key, paste or pick
+	Kind           string // move, down, up, click, wheel, key, paste, pick, accept, dismiss, attach or drop
 	X, Y           float64
 	DeltaX, DeltaY float64
 	Count          int
 	Text           string
 
-	Button, Modifiers string // as in Pointer
+	Button, Modifiers string  // as in Pointer
+	Files             *[]File // that are attached or dropped
+}
+
+// OpenDialog is a dialog or a file chooser that waits for a person.
+type OpenDialog struct {
+	ID      int
+	Kind    string // alert, confirm, prompt, file or files
+	Message string // for files, the types that are wanted
+	Value   string // that a prompt offers
 }
 
 // Typed is what a person has put in a field.

@@ -31,6 +31,7 @@ type Reply struct {
 	Picture *Picture
 	Choices []string // for Watch, those of the drop-down list that has the focus
 	Typed   []Typed
+	Asked   *OpenDialog // for Watch
 }
 
 // Failure says why a Call could not be done.

@@ -1,12 +1,16 @@
 package live
 
 import (
+	"cmp"
 	"context"
+	"path"
 
 	"h5i.dev/h5i/broker/internal/session"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/engine/web"
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/host/safetext"
 )
 
 func (v *View) takeInput(watcher string, input Input) *verb.Error {
@@ -29,8 +33,25 @@ func (v *View) takeInput(watcher string, input Input) *verb.Error {
 		return v.perform(input.Kind)
 	}
 	return v.attend(func(view uint64) (session.Glimpse, *verb.Error) {
-		return v.session.Input(view, wire.Input(input), func() *verb.Error { return v.claim(watcher) })
+		return v.session.Input(view, toWire(input), func() *verb.Error { return v.claim(watcher) })
 	})
+}
+
+func toWire(in Input) wire.Input {
+	input := wire.Input{Kind: in.Kind, X: in.X, Y: in.Y, DeltaX: in.DeltaX, DeltaY: in.DeltaY, Count: in.Count, Text: in.Text,
+		Button: in.Button, Modifiers: in.Modifiers}
+	if in.Files == nil || in.Kind != "attach" && in.Kind != "drop" {
+		return input
+	}
+	input.Files = new([]wire.File)
+	for _, file := range *in.Files {
+		kind, _ := web.ParseMediaType(file.Type)
+		*input.Files = append(*input.Files, wire.File{
+			Name: safetext.Clip(path.Base(safetext.Line(file.Name)), 255), Type: cmp.Or(kind.Essence, "application/octet-stream"),
+			Modified: file.Modified, Data: file.Data,
+		})
+	}
+	return input
 }
 
 func (v *View) perform(name string) *verb.Error {

@@ -16,7 +16,8 @@ type Scene struct {
 	Private bool   `json:"private"` // the agent's reads are refused too
 	Holder  bool   `json:"holder"`  // this watcher's input is taken
 
-	Choices  []string             `json:"choices"` // of the drop-down list that has the focus
+	Choices  []string             `json:"choices"`          // of the drop-down list that has the focus
+	Dialog   *SceneDialog         `json:"dialog,omitempty"` // only for the watcher that has control
 	Notes    []string             `json:"notes"`
 	Requests []SceneRequest       `json:"requests"` // the latest, oldest first
 	Held     []answer.HeldRequest `json:"held"`
@@ -24,6 +25,22 @@ type Scene struct {
 	// PNG is the viewport, if it differs from the last that this watcher was given.
 	PNG   []byte `json:"png,omitempty"`
 	Frame uint64 `json:"frame"` // numbers the picture
+}
+
+// SceneDialog is a dialog or a file chooser that waits for a person.
+type SceneDialog struct {
+	ID      int    `json:"id"`
+	Kind    string `json:"kind"`    // alert, confirm, prompt, file or files
+	Message string `json:"message"` // for files, the types that are wanted
+	Value   string `json:"value"`   // that a prompt offers
+}
+
+// AttachedFile is a file that a person gives to the page.
+type AttachedFile struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Modified int64  `json:"modified"` // Unix milliseconds
+	Data     []byte `json:"data"`
 }
 
 // SceneRequest is a request that was made or refused.
@@ -39,15 +56,18 @@ type SceneRequest struct {
 // Input is one thing that a person does.
 type Input struct {
 	// Kind is take, login or release, for control; approve or deny;
-	// back, forward or reload; or else move, down, up, click, wheel, key, paste or pick.
+	// back, forward, reload or resize; accept, dismiss
+	// or attach, for a dialog; or else move, down, up, click, wheel, drop, key, paste or pick.
 	Kind   string  `json:"kind"`
 	X      float64 `json:"x"` // in the viewport
 	Y      float64 `json:"y"`
 	DeltaX float64 `json:"dx"`
 	DeltaY float64 `json:"dy"`
-	Count  int     `json:"count"` // of clicks, an index in Scene.Choices, or the ID of a held request
-	Text   string  `json:"text"`  // a key as the press verb names it, or what is pasted
+	Count  int     `json:"count"` // of clicks, an index in Scene.Choices, or the ID of a held request or a dialog
+	Text   string  `json:"text"`  // a key as the press verb names it, what is pasted, a prompt's answer, or WxH
 
 	Button    string `json:"button"`    // left, which is the default, middle or right
 	Modifiers string `json:"modifiers"` // the keys that are held with the mouse, such as "Control+Shift"
+
+	Files *[]AttachedFile `json:"files,omitempty"` // for attach and drop
 }

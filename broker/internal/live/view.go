@@ -36,6 +36,7 @@ type View struct {
 	frame    uint64
 	png      []byte
 	choices  []string
+	dialog   *SceneDialog
 	notes    []string
 	requests []SceneRequest
 }
@@ -104,6 +105,9 @@ func (v *View) attend(work func(view uint64) (session.Glimpse, *verb.Error)) *ve
 	if len(glimpse.Notes) > 0 || glimpse.Loaded {
 		v.notes = glimpse.Notes
 	}
+	if glimpse.Looked {
+		v.dialog = (*SceneDialog)(glimpse.Asked)
+	}
 	if glimpse.PNG != nil {
 		v.choices = glimpse.Choices
 	}
@@ -133,6 +137,9 @@ func (v *View) look(request *Request) ([]byte, *verb.Error) {
 	defer v.mu.Unlock()
 	scene.Holder = v.mayDrive(record, request.Watcher)
 	scene.Choices, scene.Notes, scene.Requests, scene.Frame = v.choices, v.notes, v.requests, v.frame
+	if scene.Holder {
+		scene.Dialog = v.dialog
+	}
 	// While a verb has the page the last picture stands, and the requests still flow.
 	if failure != nil && failure.Code != verb.Timeout {
 		scene.Notes = []string{failure.Message}

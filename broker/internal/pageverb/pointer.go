@@ -19,12 +19,17 @@ func point(t *Turn) error {
 
 func resize(t *Turn) error {
 	size, _ := verb.ParseViewport(t.Args.Text(verb.ArgSize)) // which the table has checked
-	if fixed := t.Page.Viewport(); t.Plan.FixedViewport && size != fixed {
-		return verb.Errorf(verb.Refused, "the operator started this server with --viewport %dx%d, which resize cannot change", fixed[0], fixed[1])
-	}
-	if err := t.Page.Resize(size); err != nil {
+	if err := t.Resize(size); err != nil {
 		return err
 	}
 	t.Answer.Say("The viewport is now %dx%d.", size[0], size[1])
 	return nil
+}
+
+// Resize changes the viewport, unless a server's operator has fixed it.
+func (t *Turn) Resize(size [2]int) error {
+	if fixed := t.Page.Viewport(); t.Plan.FixedViewport && size != fixed {
+		return verb.Errorf(verb.Refused, "the operator started this server with --viewport %dx%d, which resize cannot change", fixed[0], fixed[1])
+	}
+	return t.Page.Resize(size)
 }

@@ -20,7 +20,7 @@ func screenshot(t *Turn) error {
 	if err != nil {
 		return err
 	}
-	if reply == nil {
+	if reply.Picture == nil {
 		return verb.Errorf(verb.Internal, "the renderer gave no picture")
 	}
 	picture := reply.Picture

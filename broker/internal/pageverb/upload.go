@@ -29,14 +29,18 @@ func upload(t *Turn) error {
 		}
 		action.Files, room = append(action.Files, file), room-int64(len(file.Data))
 	}
-	// Once the renderer has a file, the page may send it, so the record comes first.
 	for i, file := range action.Files {
-		if err := t.Record(receipt.Transfer{
-			Cause: t.Seq, Direction: receipt.Sent, Path: t.Args.List(verb.ArgFiles)[i], URL: safetext.Clip(t.Page.Tab().Address(), 2048),
-			Size: int64(len(file.Data)), SHA256: files.Digest(file.Data),
-		}); err != nil {
+		if err := t.RecordUpload(t.Args.List(verb.ArgFiles)[i], file); err != nil {
 			return err
 		}
 	}
 	return t.act(action)
+}
+
+// RecordUpload must come first: once the renderer has a file, the page may send it.
+func (t *Turn) RecordUpload(path string, file wire.File) error {
+	return t.Record(receipt.Transfer{
+		Cause: t.Seq, Direction: receipt.Sent, Path: path, URL: safetext.Clip(t.Page.Tab().Address(), 2048),
+		Size: int64(len(file.Data)), SHA256: files.Digest(file.Data),
+	})
 }

@@ -22,7 +22,8 @@ import (
 	"h5i.dev/h5i/broker/internal/verb"
 )
 
-const maxCommand = 16 << 20
+// maxCommand leaves room for the files that a person attaches in the live view.
+const maxCommand = 48 << 20
 
 // broker serves one session.
 type broker struct {

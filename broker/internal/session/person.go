@@ -2,8 +2,10 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/renderer/wire"
 	"h5i.dev/h5i/sandbox/host/safetext"
@@ -16,6 +18,8 @@ const maxChoices = 1000
 type Glimpse struct {
 	PNG     []byte   // the viewport, if it was drawn
 	Choices []string // then, those of the drop-down list that has the focus
+	Looked  bool     // the page answered, with Asked if it waits for a person
+	Asked   *wire.OpenDialog
 	Notes   []string
 	Loaded  bool // a document was committed
 }
@@ -26,11 +30,14 @@ func (s *Session) Look(view uint64) (Glimpse, *verb.Error) {
 	const patience = 50 * time.Millisecond
 	return s.attend(view, patience, func(t *turn, glimpse *Glimpse) error {
 		reply, err := t.Page.Draw(func(hide []string) *wire.Call {
-			return &wire.Call{Watch: &wire.Watch{Hide: hide,
-				Again: hide != nil}}
+			return &wire.Call{Watch: &wire.Watch{Hide: hide, Again: hide != nil, Attended: s.Status().Control == store.ByHuman}}
 		})
-		if reply == nil {
+		if err != nil {
 			return err
+		}
+		glimpse.Looked, glimpse.Asked = true, s.cleanDialog(reply.Asked)
+		if reply.Picture == nil {
+			return nil
 		}
 		glimpse.PNG = reply.Picture.PNG
 		for _, choice := range reply.Choices[:min(len(reply.Choices), maxChoices)] {
@@ -40,14 +47,35 @@ func (s *Session) Look(view uint64) (Glimpse, *verb.Error) {
 	})
 }
 
+func (s *Session) cleanDialog(asked *wire.OpenDialog) *wire.OpenDialog {
+	const longest = 4000
+	if asked == nil || !slices.Contains([]string{"alert", "confirm", "prompt", "file", "files"}, asked.Kind) {
+		return nil
+	}
+	asked.Message = safetext.Clip(s.clean.Text(asked.Message), longest)
+	asked.Value = safetext.Clip(s.clean.Line(asked.Value), longest)
+	return asked
+}
+
 // Input passes on what a person did. mayDrive is asked while no verb can change who has control.
 func (s *Session) Input(view uint64, input wire.Input, mayDrive func() *verb.Error) (Glimpse, *verb.Error) {
 	return s.attend(view, s.plan.Args.Duration(verb.ArgVerbTimeout), func(t *turn, _ *Glimpse) error {
 		if failure := mayDrive(); failure != nil {
 			return failure
 		}
+		if input.Files != nil {
+			if err := t.recordAttached(*input.Files); err != nil {
+				return err
+			}
+		}
 		delta, traverses := map[string]int{"back": -1, "reload": 0, "forward": 1}[input.Kind]
 		switch {
+		case input.Kind == "resize":
+			size, err := verb.ParseViewport(input.Text)
+			if err != nil {
+				return verb.Errorf(verb.Usage, "resize %v", err)
+			}
+			return t.Resize(size)
 		case !traverses:
 			return t.Page.Input(input)
 		case t.Page.CanTraverse(delta):

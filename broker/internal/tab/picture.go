@@ -8,14 +8,17 @@ import (
 )
 
 // Draw has a page drawn again until no text in the picture shows a secret.
-// The reply is nil if the renderer drew none.
+// The reply has no Picture if the renderer drew none.
 func (d *Driver) Draw(call func(hide []string) *wire.Call) (*wire.Reply, error) {
 	const tries, signature = 3, "\x89PNG\r\n\x1a\n"
 	var hide []string
 	for range tries {
 		reply, err := d.Ask(call(hide))
-		if err != nil || reply.Picture == nil {
+		if err != nil {
 			return nil, err
+		}
+		if reply.Picture == nil {
+			return reply, nil
 		}
 		if !bytes.HasPrefix(reply.Picture.PNG, []byte(signature)) {
 			return nil, d.Distrust("a picture that is not a PNG")

@@ -33,8 +33,9 @@ func (n *Node) Set(flag Flag, on bool) {
 type Control struct {
 	Value      string
 	DirtyValue bool
-	UserEdited bool // a person last changed the value
-	Secret     bool // the value is a secret or its stand-in, never to be shown
+	UserEdited bool   // a person last changed the value
+	Secret     bool   // the value is a secret or its stand-in, never to be shown
+	Draft      string // the keys of a date that is partly typed
 
 	Checked        bool // or, for an option, selected
 	DirtyChecked   bool

@@ -81,29 +81,12 @@ func (b *builder) controlBox(element *dom.Node, s *cssvalue.Style) *Box {
 	default:
 		box.natural.Width = math.Ceil(float64(sizeAttr(element, "size", 20, 1)-1)*metrics.AverageWidth + metrics.MaxWidth)
 		text, textStyle := b.shownValue(element, s)
-		if pattern := pickerPattern(kind); pattern != "" {
-			text = cmp.Or(text, pattern)
+		if pattern := forms.DatePattern(kind); pattern != "" {
 			box.natural = &Natural{Width: s.Font.Width(pattern) + 39, Height: s.UsedLineHeight() + 2}
 		}
 		b.addLine(box, text, textStyle)
 	}
 	return box
-}
-
-func pickerPattern(kind string) string {
-	switch kind {
-	case "date":
-		return "mm/dd/yyyy"
-	case "time":
-		return "--:-- --"
-	case "datetime-local":
-		return "mm/dd/yyyy, --:-- --"
-	case "month":
-		return "--------- ----"
-	case "week":
-		return "Week --, ----"
-	}
-	return ""
 }
 
 func (b *builder) shownValue(element *dom.Node, s *cssvalue.Style) (string, *cssvalue.Style) {
@@ -114,6 +97,8 @@ func (b *builder) shownValue(element *dom.Node, s *cssvalue.Style) (string, *css
 		return forms.Mask, s
 	case forms.Masked(element):
 		return strings.Repeat("•", utf8.RuneCountInString(value)), s
+	case forms.IsDateField(element):
+		return forms.ShownDate(element), s
 	default:
 		return value, s
 	}

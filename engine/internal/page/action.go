@@ -15,6 +15,7 @@ import (
 // inputState is what the page keeps of a person's use of it.
 type inputState struct {
 	acting  bool     // an action's own events are being dispatched
+	byHand  bool     // and it is a person's
 	failure *Failure // what made the action come to nothing
 
 	edited        *dom.Node // a field that owes a change event
@@ -24,6 +25,7 @@ type inputState struct {
 	commanding    map[*dom.Node]bool // documents inside execCommand
 	reselected    map[*dom.Node]bool // documents and fields that owe a selectionchange event
 	chooser       *dom.Node          // the file input whose chooser is open
+	chooserID     int
 	pointer       pointer
 	keyboardFrame *dom.Document
 	clicking      map[*dom.Node]bool // elements inside their own click

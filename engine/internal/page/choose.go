@@ -140,8 +140,9 @@ func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err
 // OpenChooser makes a file input the one that waits for files. Script often keeps it out of the document.
 func (p *Page) OpenChooser(input *dom.Node) {
 	if !forms.Disabled(input) {
-		p.input.chooser = input
-		p.Note(note.Note{Kind: note.FileChooser})
+		p.person.lastID++
+		p.input.chooser, p.input.chooserID = input, p.person.lastID
+		p.tellAgent(note.Note{Kind: note.FileChooser})
 	}
 }
 

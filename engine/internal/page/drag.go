@@ -47,7 +47,7 @@ func (p *Page) Drag(route Route, grasp Grasp) (source *dom.Node, err error) {
 		p.buttonDown(grasp.Button, 1)
 		err = p.travel(route)
 		if err != nil {
-			p.letGo()
+			p.LetGo()
 			return
 		}
 		p.noteIdleDrag(source)

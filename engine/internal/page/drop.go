@@ -189,7 +189,7 @@ func (p *Page) endDrag(wantsDrop bool) (taken bool) {
 		}
 		p.fireDrag(d.source, "dragend", d.operation, nil)
 		if !taken && wantsDrop {
-			p.Note(note.Note{Kind: note.DropRefused, Subject: describe(d.source)})
+			p.tellAgent(note.Note{Kind: note.DropRefused, Subject: describe(d.source)})
 		}
 	}
 	m.drag = nil
@@ -214,7 +214,7 @@ func (p *Page) dropInto(target *dom.Node, dropped Clipping) (taken bool) {
 // dropFiles brings files in from outside the window, and reports whether the page took them.
 func (p *Page) dropFiles(over spot, files []*dom.File) (taken bool) {
 	m := &p.input.pointer
-	p.letGo()
+	p.LetGo()
 	m.drag = &drag{Dragged: Dragged{Clipping: Clipping{Files: files}, Allowed: "all"}}
 	p.movePointer(over)
 	// A page may put up its drop zone only now.

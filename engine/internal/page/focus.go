@@ -128,6 +128,7 @@ func (p *Page) moveFocus(next *dom.Node) {
 	}
 	if old != nil {
 		setFocus(old, nil)
+		forms.DropDraft(old)
 		p.commitEdit()
 		p.Fire(old, Event{Type: "blur", Related: related(old, next)})
 		p.Fire(old, Event{Type: "focusout", Related: related(old, next)})

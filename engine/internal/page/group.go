@@ -28,6 +28,7 @@ type Group struct {
 	network   network
 	windows   windows
 	clipboard clipboard
+	person    attendance
 	nextRef   int
 	deadline  time.Time
 	verb      context.Context // ends if the present verb is cancelled

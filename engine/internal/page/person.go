@@ -26,9 +26,10 @@ func (p *Page) Tick(elapsed time.Duration) {
 
 // ByHand does what a person did. Unlike Act, it does not wait for the page to rest.
 func (p *Page) ByHand(action func()) {
-	p.input.acting, p.input.failure = true, nil
+	p.input.acting, p.input.byHand, p.input.failure = true, true, nil
 	action()
-	if p.input.acting = false; p.input.failure != nil {
+	p.input.acting, p.input.byHand = false, false
+	if p.input.failure != nil {
 		p.Note(p.input.failure.asNote())
 	}
 	p.Tick(0)
@@ -43,7 +44,7 @@ func (p *Page) PointAt(point geom.Point, held Key) {
 // PressAt presses a button. A count of 2 is the second press of a double click.
 func (p *Page) PressAt(point geom.Point, grasp Grasp, count int) {
 	if p.input.pointer.buttons&grasp.Button.bit() != 0 {
-		p.letGo() // its release was lost on the way
+		p.LetGo() // its release was lost on the way
 	}
 	if p.arriveAt(point, grasp.Keys) {
 		p.buttonDown(grasp.Button, count)
@@ -75,10 +76,22 @@ func (p *Page) WheelAt(point geom.Point, held Key, by Position) {
 	}
 }
 
+// DropAt drops files on a point.
+func (p *Page) DropAt(point geom.Point, files []*dom.File) {
+	p.LetGo()
+	if over := p.spotAt(point); over.element == nil || !p.dropFiles(over, files) {
+		p.failAction(NotActionable, "nothing there takes dropped files")
+	}
+}
+
 // KeyDown presses a key. One that h5i does not know does nothing.
 func (p *Page) KeyDown(name string) {
 	key, err := ParseKey(name)
 	if err != nil {
+		return
+	}
+	if key.Name == "Escape" && p.input.pointer.drag != nil {
+		p.LetGo()
 		return
 	}
 	before := p.Focused()
@@ -99,6 +112,8 @@ func (p *Page) Paste(text string) {
 	text = infra.NormalizeNewlines(text)
 	switch field := p.Focused(); {
 	case field == nil:
+	case forms.IsDateField(field):
+		p.changeDate(field, func() { forms.TypeDate(field, infra.Trim(text)) })
 	case strings.Contains(text, "\n"):
 		p.paste(field, plainClipping(text), true)
 	default:

@@ -136,7 +136,7 @@ func (p *Page) buttonDown(button Button, count int) {
 	}
 	p.dismissPopoversOutside(under.survivor())
 	if button == RightButton && p.firePointer(under.survivor(), "contextmenu", button, 0) {
-		p.Note(note.Note{Kind: note.NoContextMenu})
+		p.tellAgent(note.Note{Kind: note.NoContextMenu})
 	}
 }
 
@@ -144,6 +144,7 @@ func (p *Page) buttonDown(button Button, count int) {
 func (p *Page) takeHold(target *dom.Node, button Button, count int) {
 	m := &p.input.pointer
 	p.focusByPointer(target)
+	forms.DropDraft(target)
 	takesText := forms.IsTextField(target) || target.IsEditable()
 	source := draggableAround(target)
 	switch {
@@ -220,8 +221,8 @@ func (p *Page) clickWith(target *dom.Node, button Button, count int) {
 	}
 }
 
-// letGo releases every button without a click or a drop, when an action is given up.
-func (p *Page) letGo() {
+// LetGo releases every button without a click or a drop, when an action is given up.
+func (p *Page) LetGo() {
 	m := &p.input.pointer
 	m.press.spent = true
 	if m.drag != nil {

@@ -98,6 +98,7 @@ func (p *Page) keyDefault(target *dom.Node, key Key) {
 		p.commitEdit()
 		p.submitImplicitly(target)
 	case strings.HasPrefix(key.Name, "Arrow") && p.stepControl(target, key):
+	case forms.IsDateField(target) && p.editDateByKey(target, key):
 	case forms.IsTextField(target) || target.IsEditable():
 		p.editByKey(target, key)
 	default:

@@ -31,13 +31,17 @@ func (e *Engine) startWatchdog() bool {
 	if e.stopped = e.watchdog.lateStops >= maxLateStops; e.stopped {
 		return false
 	}
+	e.watchRealms()
+	return true
+}
+
+func (e *Engine) watchRealms() {
 	runtimes := make([]*goja.Runtime, 0, len(e.realms))
 	for _, r := range e.realms {
 		r.vm.ClearInterrupt()
 		runtimes = append(runtimes, r.vm)
 	}
 	e.watchdog.start(runtimes, e.group.Config.ScriptTimeout, e.group.Current.TimeCheck())
-	return true
 }
 
 // start counts the task's time in steps, so that a pause of the whole machine costs it only one.

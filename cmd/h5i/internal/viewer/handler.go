@@ -17,7 +17,9 @@ import (
 var files embed.FS
 
 const (
-	maxInput     = 1 << 20
+	// maxAttached bounds the files of one input together, which travel in base64. dialog.js has the same figure.
+	maxAttached  = 32 << 20
+	maxInput     = maxAttached/3*4 + 1<<20
 	writeTimeout = 30 * time.Second
 )
 
@@ -27,6 +29,7 @@ func Handler(session broker.Watchable) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, file := range map[string]struct{ name, kind string }{
 		"/{$}": {"index.html", "text/html"}, "/viewer.js": {"viewer.js", "text/javascript"}, "/viewer.css": {"viewer.css", "text/css"},
+		"/dialog.js": {"dialog.js", "text/javascript"},
 	} {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, _ *http.Request) {
 			content, _ := files.ReadFile("page/" + file.name) // which is embedded

@@ -23,9 +23,9 @@ import (
 const (
 	// A terminal with graphics answers the query before it gives its attributes, which all do.
 	queryGraphics = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c"
-	// The alternate screen, no cursor or wrapping, mouse reports, and bracketed paste.
-	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h"
-	leaveScreen = "\x1b_Ga=d,d=A,q=2\x1b\\\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?25h\x1b[?1049l"
+	// The alternate screen, no cursor or wrapping, reports of clicks and drags, and bracketed paste.
+	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?2004h"
+	leaveScreen = "\x1b_Ga=d,d=A,q=2\x1b\\\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l"
 	chunkSize   = 4096
 
 	headerRows, footerRows = 2, 4
@@ -40,6 +40,8 @@ type screen struct {
 	scene         broker.Scene
 	columns, rows int // that the picture takes
 	question      shownQuestion
+	dialog        shownDialog
+	lastPress     press
 }
 
 func inTerminal(ctx context.Context, session broker.Watchable, out io.Writer) error {
@@ -67,7 +69,7 @@ func inTerminal(ctx context.Context, session broker.Watchable, out io.Writer) er
 			if sequence == quitKey {
 				return
 			}
-			if input := s.inputFor(sequence); input.Kind != "" {
+			if input := s.throughDialog(s.inputFor(sequence)); input.Kind != "" {
 				inputs <- input
 			}
 		}
@@ -109,9 +111,7 @@ func (s *screen) show(scene broker.Scene) error {
 		_, _ = out.WriteString("\x1b[2J")
 		s.scene.Frame = 0
 	}
-	line := func(row int, style, text string) {
-		_, _ = fmt.Fprintf(out, "\x1b[%d;1H\x1b[2K\x1b[%sm%s\x1b[m", row, style, text)
-	}
+	line := func(row int, style, text string) { writeLine(out, row, style, text) }
 	line(1, "1;7", " "+scene.Origin+"  "+controlText(scene)+" ")
 	line(2, "2", "Ctrl-T take control  Ctrl-L log in privately  Ctrl-B hand back  Ctrl-C quit")
 	if scene.Frame != s.scene.Frame {
@@ -131,7 +131,13 @@ func (s *screen) show(scene broker.Scene) error {
 		}
 	}
 	s.scene, s.columns, s.rows = scene, columns, rows
+	s.dialog.show(scene.Dialog)
+	s.drawDialog(out)
 	return out.Flush()
+}
+
+func writeLine(out io.Writer, row int, style, text string) {
+	_, _ = fmt.Fprintf(out, "\x1b[%d;1H\x1b[2K\x1b[%sm%s\x1b[m", row, style, text)
 }
 
 func controlText(scene broker.Scene) string {

@@ -1,6 +1,8 @@
 // @ts-check
 // All text from the page goes in through textContent, and its picture only onto a canvas.
 
+import { readFiles, showDialog } from "./dialog.js";
+
 /**
  * @typedef {{seq: number, method: string, url: string, refused: boolean, status: number, reason: string}} SceneRequest
  * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[], expires?: string,
@@ -14,10 +16,12 @@
  * @property {boolean} private
  * @property {boolean} holder
  * @property {string[] | null} choices
+ * @property {import("./dialog.js").SceneDialog} [dialog]
  * @property {string[] | null} notes
  * @property {SceneRequest[] | null} requests
  * @property {HeldRequest[]} held
- * @typedef {{kind: string, x?: number, y?: number, dx?: number, dy?: number, count?: number, text?: string}} Input broker.Input
+ * @typedef {{kind: string, x?: number, y?: number, dx?: number, dy?: number, count?: number, text?: string,
+ *   button?: string, modifiers?: string, files?: import("./dialog.js").AttachedFile[]}} Input broker.Input
  */
 
 /** @param {string} id */
@@ -28,10 +32,18 @@ const choices = /** @type {HTMLSelectElement} */ (element("choices"));
 const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
 const MOVE_INTERVAL_MS = 60;
 const APPROVE_DELAY_MS = 600;
+const BUTTONS = ["left", "middle", "right"];
+/** The shortcuts that go to the page: select all, copy, cut, undo, redo and formats. */
+const PAGE_SHORTCUTS = "acxzybiu";
 
 let holdsControl = false;
 let offersChoices = false; // the last thing done was a click, which may have opened a list
+/** @type {string[]} */
+let sceneChoices = [];
 let lastMove = 0;
+let lateMove = 0; // the timer that sends the last move of a series
+let pressed = false; // a button went down on the picture, and is still down
+let copiedInPage = false; // since this window last lost the focus, so a paste means the page's clipboard
 let heldShown = "";
 let drawing = Promise.resolve();
 
@@ -52,7 +64,7 @@ function showControl(state, text) {
   element("take").hidden = holdsControl || state === "none";
   element("login").hidden = state === "private" || state === "none";
   element("release").hidden = !holdsControl;
-  for (const id of ["back", "forward", "reload"]) element(id).toggleAttribute("disabled", !holdsControl);
+  for (const id of ["back", "forward", "reload", "fit"]) element(id).toggleAttribute("disabled", !holdsControl);
 }
 
 /** @param {Scene} scene */
@@ -68,7 +80,9 @@ function show(scene) {
   element("origin").textContent = scene.origin;
   element("path").textContent = scene.url.startsWith(scene.origin) ? scene.url.slice(scene.origin.length) : ` ${scene.url}`;
   element("notes").textContent = (scene.notes ?? []).join("\n");
-  showChoices(holdsControl && offersChoices ? (scene.choices ?? []) : []);
+  sceneChoices = scene.choices ?? [];
+  showChoices(holdsControl && offersChoices ? sceneChoices : []);
+  showDialog(scene.dialog, scene.origin, send, keys);
   showRequests(scene.requests ?? []);
   showHeld(scene.held);
 }
@@ -140,7 +154,8 @@ async function draw(png) {
 function pointOf(event) {
   const box = canvas.getBoundingClientRect();
   const scale = canvas.width / box.width;
-  return { x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale };
+  const modifiers = ["Shift", "Control", "Alt", "Meta"].filter((key) => event.getModifierState(key)).join("+");
+  return { x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale, modifiers };
 }
 
 /** @param {KeyboardEvent} event */
@@ -148,11 +163,14 @@ function onKey(event) {
   if (event.key === "Escape" && event.shiftKey) return element("release").focus();
   const isCharacter = [...event.key].length === 1;
   const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  const letter = event.key.toLowerCase();
+  const isPagesShortcut = PAGE_SHORTCUTS.includes(letter) || (letter === "v" && copiedInPage);
   // Composed text and pastes arrive as input, and other shortcuts stay the browser's own.
-  if (event.isComposing || ["Dead", "Process", "Unidentified"].includes(event.key) || (isCommand && isCharacter && event.key !== "a")) return;
+  if (event.isComposing || ["Dead", "Process", "Unidentified"].includes(event.key) || (isCommand && isCharacter && !isPagesShortcut)) return;
+  if (isCommand && (letter === "c" || letter === "x")) copiedInPage = true;
   event.preventDefault();
   offersChoices = false;
-  drive({ kind: "key", text: (isCommand ? "Control+" : "") + (event.shiftKey && !isCharacter ? "Shift+" : "") + event.key });
+  drive({ kind: "key", text: (isCommand ? "Control+" : "") + (event.shiftKey && (isCommand || !isCharacter) ? "Shift+" : "") + event.key });
 }
 
 function sendComposed() {
@@ -166,6 +184,7 @@ socket.onmessage = ({ data }) => {
 };
 socket.onclose = ({ reason }) => {
   holdsControl = false;
+  showDialog(undefined, "", send, keys);
   showControl("none", reason || "The view was stopped.");
 };
 for (const kind of ["take", "login", "release", "back", "forward", "reload"]) {
@@ -174,17 +193,50 @@ for (const kind of ["take", "login", "release", "back", "forward", "reload"]) {
     keys.focus();
   };
 }
-canvas.onmousedown = (event) => event.preventDefault(); // which would take the focus from the keyboard's field
-canvas.onclick = (event) => {
+element("fit").onclick = () => {
+  const room = /** @type {HTMLElement} */ (canvas.parentElement);
+  const margin = 2 * canvas.offsetLeft;
+  drive({ kind: "resize", text: `${room.clientWidth - margin}x${Math.max(200, room.clientHeight - 3 * margin)}` });
   keys.focus();
-  offersChoices = true;
-  Object.assign(choices.style, { left: `${canvas.offsetLeft + event.offsetX}px`, top: `${canvas.offsetTop + event.offsetY + 12}px` });
-  send({ kind: "click", count: event.detail, ...pointOf(event) });
 };
-canvas.onmousemove = (event) => {
-  if (event.timeStamp - lastMove < MOVE_INTERVAL_MS) return;
-  lastMove = event.timeStamp;
-  drive({ kind: "move", ...pointOf(event) });
+canvas.onmousedown = (event) => {
+  event.preventDefault(); // which would take the focus from the keyboard's field
+  if (!BUTTONS[event.button]) return;
+  keys.focus();
+  clearTimeout(lateMove);
+  pressed = true;
+  offersChoices = false;
+  send({ kind: "down", button: BUTTONS[event.button], count: event.detail, ...pointOf(event) });
+};
+// A drag goes on outside the picture, so the window listens.
+window.onmouseup = (event) => {
+  if (!pressed || !BUTTONS[event.button]) return;
+  clearTimeout(lateMove);
+  pressed = event.buttons !== 0;
+  offersChoices = event.button === 0 && event.target === canvas;
+  Object.assign(choices.style, { left: `${canvas.offsetLeft + event.offsetX}px`, top: `${canvas.offsetTop + event.offsetY + 12}px` });
+  showChoices(holdsControl && offersChoices ? sceneChoices : []);
+  drive({ kind: "up", button: BUTTONS[event.button], count: event.detail, ...pointOf(event) });
+};
+window.onmousemove = (event) => {
+  if (!pressed && event.target !== canvas) return;
+  const move = () => {
+    lastMove = performance.now();
+    drive({ kind: "move", ...pointOf(event) });
+  };
+  clearTimeout(lateMove);
+  const wait = lastMove + MOVE_INTERVAL_MS - performance.now();
+  if (wait > 0) lateMove = setTimeout(move, wait);
+  else move();
+};
+window.onblur = () => (copiedInPage = false);
+canvas.oncontextmenu = canvas.ondragover = (event) => void (holdsControl && event.preventDefault());
+canvas.ondrop = (event) => {
+  event.preventDefault();
+  const point = pointOf(event);
+  readFiles([...(event.dataTransfer?.files ?? [])]).then(
+    (files) => files.length && drive({ kind: "drop", files, ...point }),
+    (error) => (element("notes").textContent = error.message));
 };
 canvas.addEventListener("wheel", (event) => {
   if (!holdsControl) return;
