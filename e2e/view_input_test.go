@@ -114,7 +114,7 @@ func TestAPersonUsesTheWholePageThroughChromium(t *testing.T) {
 	says("path", "#resized")
 	browser.await(`document.querySelector("canvas").width != 1280`)
 
-	w.expect("uploaded note.txt (5 bytes, sha256 185f8db3", "audit")
+	w.expect("uploaded note.txt (5 bytes; sha256 185f8db3", "audit")
 }
 
 func TestADialogWaitsForThePersonAlone(t *testing.T) {
