@@ -114,6 +114,22 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
+func TestAnEditorsDrawnPlaceholderIsNotItsValue(t *testing.T) {
+	const sheet = `<style>[data-hint]::after { content: attr(data-hint) }</style>`
+	for html, want := range map[string][2]string{
+		`<div contenteditable data-hint=Write></div>`:                         {"", "Write"},
+		`<div contenteditable>&#xfeff;<span data-hint=Write></span></div>`:    {"", "Write"},
+		`<div contenteditable aria-label=Write><p data-hint=Write><br></div>`: {"", ""},
+		`<div contenteditable data-hint=!>Typed</div>`:                        {"Typed!", ""},
+		`<div role=combobox data-hint=Chosen></div>`:                          {"Chosen", ""},
+	} {
+		nodes := Snapshot(enginetest.Parse(sheet+html).Node, anyRef)
+		if len(nodes) != 1 || [2]string{nodes[0].Value, nodes[0].Placeholder} != want {
+			t.Errorf("%s: want one line with the value and placeholder %q; got %+v", html, want, nodes)
+		}
+	}
+}
+
 func TestTextBeyondTheReachOfANameIsKept(t *testing.T) {
 	html := "<a href=/>"
 	for i := range maxNameNodes {

@@ -45,9 +45,10 @@ func (r *reader) name(n *dom.Node, role string, useContent bool) (name string, i
 // naming is the computation of one name.
 type naming struct {
 	*reader
-	target *dom.Node
-	visits int
-	used   []*dom.Node // referred to already, so not to be read again as content
+	target    *dom.Node
+	visits    int
+	used      []*dom.Node // referred to already, so not to be read again as content
+	typedOnly bool        // leave out what ::before and ::after add
 }
 
 // path is how the computation came to a node.
@@ -203,7 +204,7 @@ func (c *naming) alternative(n *dom.Node, p path) string {
 
 func (c *naming) content(n *dom.Node, p path) string {
 	computed := n.Style()
-	text := []byte(generated(n, style.Before))
+	text := []byte(c.generated(n, style.Before))
 	for child := range n.FlatChildren() {
 		switch {
 		case c.visits > maxNameNodes:
@@ -221,7 +222,14 @@ func (c *naming) content(n *dom.Node, p path) string {
 			text = append(append(append(text, gap...), c.alternative(child, p)...), gap...)
 		}
 	}
-	return string(text) + generated(n, style.After)
+	return string(text) + c.generated(n, style.After)
+}
+
+func (c *naming) generated(n *dom.Node, pseudo style.Pseudo) string {
+	if c.typedOnly {
+		return ""
+	}
+	return generated(n, pseudo)
 }
 
 // reads reports whether a child is an element that counts as content.

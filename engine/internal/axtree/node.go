@@ -5,6 +5,7 @@ package axtree
 
 import (
 	"cmp"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -162,7 +163,11 @@ func (r *reader) addState(node *Node, n *dom.Node) {
 	node.ReadOnly = forms.ReadOnly(n) || isTrue(n, "aria-readonly")
 	node.Focused = n.Doc.Focused == n
 	node.Value, node.HasValue = r.value(n, node.Role)
-	if hint := infra.Collapse(placeholder(n)); hint != node.Name {
+	hint := placeholder(n)
+	if hint == "" && node.HasValue && r.isEmptyEditor(n) {
+		hint = strings.Trim(r.shownIn(n), padding)
+	}
+	if hint = infra.Collapse(hint); hint != node.Name {
 		node.Placeholder = hint
 	}
 }
@@ -207,10 +212,26 @@ func (r *reader) value(n *dom.Node, role string) (value string, has bool) {
 	case visible.IsField(n):
 		return visible.FieldText(n), true
 	case role == "textbox" || role == "searchbox" || role == "combobox":
-		c := naming{reader: r, target: n}
-		return infra.Collapse(c.content(n, path{})), true
+		if r.isEmptyEditor(n) {
+			return "", true
+		}
+		return r.shownIn(n), true
 	}
 	return "", false
+}
+
+func (r *reader) shownIn(n *dom.Node) string {
+	c := naming{reader: r, target: n}
+	return infra.Collapse(c.content(n, path{}))
+}
+
+// padding is what editors put in an empty line, so that it can hold the caret.
+const padding = " \u200b\ufeff"
+
+// isEmptyEditor is true of an editor that holds nothing, though its style may draw a placeholder.
+func (r *reader) isEmptyEditor(n *dom.Node) bool {
+	c := naming{reader: r, target: n, typedOnly: true}
+	return n.IsEditingHost() && strings.Trim(infra.Collapse(c.content(n, path{})), padding) == ""
 }
 
 func rangeValue(n *dom.Node) string {

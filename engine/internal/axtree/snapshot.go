@@ -154,6 +154,8 @@ func (o *outliner) begin(n *dom.Node) {
 	switch {
 	case isContent || n.Tag() == atom.Option:
 		inner.said = squeeze(name)
+	case node.HasValue && o.isEmptyEditor(n):
+		inner.said = squeeze(o.shownIn(n))
 	case node.HasValue && len(node.Value) < maxRepeat:
 		inner.said = squeeze(node.Value)
 	}
