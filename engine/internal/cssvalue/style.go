@@ -48,7 +48,7 @@ type Inherited struct {
 	FillOpacity, StrokeOpacity, StrokeMiterLimit     float64
 	StrokeWidth, StrokeDashOffset                    Length
 	FillRule, StrokeLineCap, StrokeLineJoin          string
-	StrokeDashArray, TextAnchor                      string
+	StrokeDashArray, TextAnchor, DominantBaseline    string
 	FontVariant, FontStretch, TextWrapStyle, Hyphens string
 }
 

@@ -68,4 +68,6 @@ func addSVG(t *table) {
 	t.keywords("stroke-linecap", "butt round square", func(s *Style) *string { return &s.StrokeLineCap })
 	t.keywords("stroke-linejoin", "miter round bevel", func(s *Style) *string { return &s.StrokeLineJoin })
 	t.keywords("text-anchor", "start middle end", func(s *Style) *string { return &s.TextAnchor })
+	const baselines = "auto alphabetic ideographic middle central mathematical hanging text-before-edge text-after-edge"
+	t.keywords("dominant-baseline", baselines, func(s *Style) *string { return &s.DominantBaseline })
 }

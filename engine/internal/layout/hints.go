@@ -161,7 +161,7 @@ func (h *hints) fromSVG(name, value string) {
 		}
 		h.set(name, value)
 	case strings.HasPrefix(name, "fill") || strings.HasPrefix(name, "stroke") || strings.HasPrefix(name, "stop-") || strings.HasPrefix(name, "font-"),
-		infra.HasToken("color opacity text-anchor clip-path overflow pointer-events", name):
+		infra.HasToken("color opacity text-anchor dominant-baseline clip-path overflow pointer-events", name):
 		h.set(name, value)
 	}
 }

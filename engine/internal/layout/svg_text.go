@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -97,13 +96,26 @@ func (at UserSpace) addRun(node *dom.Node, chunk *textChunk) {
 	chunk.pen.X += run.Width
 }
 
+// baselineDrop is how far the alphabetic baseline lies below the one that the text is placed by.
 func (at UserSpace) baselineDrop(n *dom.Node) float64 {
 	metrics := at.Style.Font.Metrics()
-	switch cmp.Or(n.Attr("dominant-baseline"), n.Attr("alignment-baseline"), n.Parent.Attr("dominant-baseline")) {
-	case "middle", "central":
+	baseline := n.Attr("alignment-baseline")
+	if baseline == "" || baseline == "auto" || baseline == "baseline" {
+		baseline = at.Style.DominantBaseline
+	}
+	switch baseline {
+	case "middle":
+		return metrics.XHeight / 2
+	case "central":
 		return (metrics.Ascent - metrics.Descent) / 2
-	case "hanging", "text-before-edge":
+	case "mathematical":
+		return metrics.Ascent / 2
+	case "hanging":
 		return metrics.Ascent * 0.8
+	case "text-before-edge", "before-edge":
+		return metrics.Ascent
+	case "ideographic", "text-after-edge", "after-edge":
+		return -metrics.Descent
 	}
 	return 0
 }
