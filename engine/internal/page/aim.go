@@ -117,6 +117,9 @@ func (p *Page) aimWithin(element *dom.Node, offset geom.Point) (spot, error) {
 }
 
 func (p *Page) aimAtElement(target *dom.Node) (spot, error) {
+	if found, isCaption := p.aimAtCaption(target); isCaption {
+		return found, nil
+	}
 	var cover *dom.Node
 	for _, element := range append([]*dom.Node{target}, standIns(target)...) {
 		// A sticky header may cover one alignment and not another.
@@ -139,6 +142,34 @@ func (p *Page) aimAtElement(target *dom.Node) (spot, error) {
 		return spot{element: target}, nil
 	}
 	return spot{}, FailBecause(note.OutOfReach, NotActionable, "no pointer can reach %s: %s", describe(target), whyOutOfReach(target))
+}
+
+// aimAtCaption is for SVG text that lets the pointer through to the shape that it is written on, as in a
+// diagram's node. That shape is in the nearest group that has any: what lies further back is not the text's.
+func (p *Page) aimAtCaption(target *dom.Node) (found spot, isCaption bool) {
+	if !isSVGText(target) || layout.Of(target.Doc).TakesPointer(target) {
+		return spot{}, false
+	}
+	group := target.Parent
+	for (isSVGText(group) || group.IsSVG("g")) && group.Find(isShape) == nil {
+		if group.HasAttr("role") { // a control with no shape, and so out of reach
+			return spot{}, false
+		}
+		group = group.Parent
+	}
+	p.ScrollIntoView(target, "nearest", "nearest")
+	part, isShown := shownPart(target)
+	if !isShown || !group.IsSVG("g") {
+		return spot{}, false
+	}
+	found = p.spotAt(onPixel(part, 0.5, 0.5))
+	return found, found.element != nil && isShape(found.element) && group.Contains(found.element)
+}
+
+func isSVGText(n *dom.Node) bool { return n.IsSVG("text") || n.IsSVG("tspan") }
+
+func isShape(n *dom.Node) bool {
+	return n.IsElement() && n.Namespace() == dom.SVG && infra.HasToken("circle ellipse image path polygon rect use", n.LocalName())
 }
 
 func (p *Page) failCovered(target, cover *dom.Node) error {
