@@ -22,6 +22,9 @@ var applications = flag.String("applications", "", "the `folder` that applicatio
 const (
 	applicationPassword = "an0ther-l0ng-one"
 	nobody              = 65534
+
+	// endWithTest ends a server's process group when its input closes, so that an interrupted test leaves none.
+	endWithTest = "exec 3<&0; { read -r _ <&3; kill -KILL 0; } &\n"
 )
 
 // TestApplications finishes one job in each of some large applications.
@@ -56,7 +59,7 @@ func startApplication(ts *testscript.TestScript, args []string) {
 	defer log.Close()
 
 	port := strconv.Itoa(unusedPort(ts))
-	server := exec.Command("sh", "-c", string(source))
+	server := exec.Command("sh", "-c", endWithTest+string(source))
 	server.Dir, server.Stdout, server.Stderr = data, log, log
 	server.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + data,
@@ -67,6 +70,8 @@ func startApplication(ts *testscript.TestScript, args []string) {
 		ts.Check(os.Chown(data, nobody, nobody))
 		server.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}
+	_, err = server.StdinPipe()
+	ts.Check(err)
 	ts.Check(server.Start())
 	ended := make(chan struct{})
 	go func() {
