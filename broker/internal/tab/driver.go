@@ -158,11 +158,25 @@ func (d *Driver) drainConsole(after *wire.Call, reply *wire.Reply) error {
 	if !d.set.Plan.HearsConsole() || after.Console != nil {
 		return nil
 	}
-	logged, err := d.Call(&wire.Call{Console: &wire.Console{Clear: true}})
-	if err != nil {
-		return err
+	own := d.Tab()
+	r, _ := own.shown()
+	for _, shown := range r.documents() { // they have all run
+		err := d.in(shown.tab, func() error {
+			logged, err := d.Call(&wire.Call{Console: &wire.Console{Clear: true}})
+			if err != nil {
+				return err
+			}
+			d.set.tell(feed.Logged{Entries: d.Console(logged)})
+			if shown.tab == own {
+				reply.Navigation = cmp.Or(reply.Navigation, logged.Navigation)
+			} else if logged.Navigation != nil {
+				d.set.chores = append(d.set.chores, chore{tab: shown.tab, navigation: logged.Navigation})
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
 	}
-	d.set.tell(feed.Logged{Entries: d.Console(logged)})
-	reply.Navigation = cmp.Or(reply.Navigation, logged.Navigation)
 	return nil
 }

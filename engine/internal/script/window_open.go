@@ -50,7 +50,7 @@ func (r *realm) open(a args) Value {
 		return null
 	}
 	target := r.frame.ChooseWindow(name, noOpener)
-	if target != nil && request.URL != "" && !(isEmpty && target.Doc.URL == "about:blank") {
+	if target != nil && request.URL != "" && (!isEmpty || target.Doc.URL != "about:blank") {
 		target.Navigate(r.frame, page.Navigation{Request: request})
 	}
 	if noOpener && target != nil && target.Page != r.page {
