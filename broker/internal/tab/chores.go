@@ -53,8 +53,29 @@ func (d *Driver) doChores() error {
 		}
 		first = cmp.Or(first, err)
 	}
+	if d.ctx.Err() != nil {
+		first = cmp.Or(first, d.dropNavigations())
+	}
 	d.tellOfSwitch(began, born)
 	return cmp.Or(first, d.makeRoom())
+}
+
+// dropNavigations forgets those that a verb which is over has not begun. Or the next, which may only read, would send its form.
+func (d *Driver) dropNavigations() error {
+	s := d.set
+	isNavigation := func(c chore) bool { return c.navigation != nil }
+	pending := slices.Clone(s.chores)
+	s.chores = slices.DeleteFunc(s.chores, isNavigation)
+	for _, c := range pending {
+		if !isNavigation(c) {
+			continue
+		}
+		s.note("the verb was over before tab %s could be sent where the page asked", c.tab.ID())
+		if err := d.dropIfUnused(c.tab); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // doChore returns an error only if the user's own action has come to nothing.
@@ -63,7 +84,6 @@ func (d *Driver) doChore(c chore) error {
 	switch {
 	case c.opened:
 		s.makeCurrent(c.tab)
-		return s.Record(receipt.Note{Cause: s.cause.Load(), Text: "tab " + tabName(c.tab.opener) + " opened a new window, tab " + c.tab.ID()})
 	case c.navigation != nil:
 		err := d.in(c.tab, func() error { return d.followNavigations(&wire.Reply{Navigation: c.navigation}, nil) })
 		return cmp.Or(err, d.dropIfUnused(c.tab))

@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/broker/internal/history"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -111,6 +112,10 @@ func (r *renderer) takeEvents(events []wire.WindowEvent) error {
 	s.mu.Unlock()
 	for _, t := range newborn {
 		s.chores = append(s.chores, chore{tab: t, opened: true})
+		text := "tab " + tabName(t.opener) + " opened a new window, tab " + t.ID()
+		if err := s.Record(receipt.Note{Cause: s.cause.Load(), Text: text}); err != nil {
+			return err
+		}
 	}
 	for _, event := range events[:min(len(events), maxChores)] {
 		t := s.find(event.To.Tab)
