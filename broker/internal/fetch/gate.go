@@ -59,6 +59,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 	if !x.fresh && h.Cache != "only-if-cached" {
 		place, gaveUp = c.awaitPlace(ctx, h)
 		defer place.Leave()
+		attempt.Cached = gaveUp != nil // nothing will be sent, so no budget is spent
 	}
 
 	// 3. Decide, now that it is about to leave, and record. That returns once the line is on disk.

@@ -97,6 +97,9 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 	if late != nil {
 		err = d.absorb(r, late)
 	}
+	if late != nil && late.Navigation != nil {
+		d.set.note("after the last verb had run out of time the page tried to leave, and stayed")
+	}
 	if err != nil {
 		return nil, err
 	}

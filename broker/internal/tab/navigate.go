@@ -113,16 +113,23 @@ func (d *Driver) GoTo(to *policy.URL) error {
 }
 
 // ShowHTML loads a document that came from no server.
-func (d *Driver) ShowHTML(markup []byte) error {
-	blank, _ := policy.Parse("about:blank")
+func (d *Driver) ShowHTML(markup []byte) error { return d.Follow(d.commitBlank(visit{}, markup)) }
+
+const aboutBlank = "about:blank"
+
+func (d *Driver) commitBlank(v visit, markup []byte) (*wire.Reply, error) {
+	blank, _ := policy.Parse(aboutBlank)
 	load := wire.Load{Status: http.StatusOK, Headers: []wire.Header{{Name: "content-type", Value: "text/html"}}, Body: markup}
-	return d.Follow(d.commit(visit{}, blank, &history.Document{URL: blank.String()}, load))
+	return d.commit(v, blank, &history.Document{URL: aboutBlank}, load)
 }
 
 // visit fetches a document and commits it, or saves it, or keeps the page.
 func (d *Driver) visit(v visit) (*wire.Reply, error) {
 	v.request.Destination = wire.ForDocument
 	d.Tab().concealTyped()
+	if isTyped := v.request.Origin == "" && !v.traversal; v.request.URL == aboutBlank && !isTyped {
+		return d.commitBlank(v, nil)
+	}
 	if to, err := policy.Parse(v.request.URL); err == nil && to.HTTP() {
 		d.set.warmFor(to) // so that it starts while the request is on its way
 	}

@@ -28,7 +28,7 @@ func (d *document) openWindow(asked *wire.OpenWindow) *wire.Window {
 		s.note("the page asked for a new window, and was told that it was blocked: %s", why)
 		return nil
 	}
-	blank, _ := policy.Parse("about:blank")
+	blank, _ := policy.Parse(aboutBlank)
 	shown := (&Tab{set: s}).serve(d.renderer, d.top, d.requests.NewWindow)
 	s.mu.Lock()
 	defer s.mu.Unlock()

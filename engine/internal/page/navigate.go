@@ -37,6 +37,13 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 		f.navigateToFragment(request.URL, navigation.Replace)
 	case f.Parent != nil && !navigation.Download:
 		f.fetchNextDocument(from, request)
+	case schemeOf(request.URL) == "blob" && !navigation.Download:
+		// A host shows at the top only what a server sent, so a file that the page made is saved.
+		navigation.Download = true
+		from.download(navigation)
+		if f.openedFrom != "" {
+			from.Tell(f, WindowEvent{Kind: CloseWindow})
+		}
 	default:
 		request.Destination = resource.ForDocument
 		navigation.Request = from.complete(request)
