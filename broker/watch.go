@@ -13,6 +13,7 @@ import (
 	"h5i.dev/h5i/broker/internal/fields"
 	"h5i.dev/h5i/broker/internal/live"
 	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
 )
 
@@ -34,6 +35,7 @@ type Scene struct {
 	Private bool   `json:"private"` // the agent's reads are refused too
 	Holder  bool   `json:"holder"`  // this watcher's input is taken
 
+	Tabs     []SceneTab     `json:"tabs"`
 	Choices  []string       `json:"choices"`          // of the drop-down list that has the focus
 	Dialog   *SceneDialog   `json:"dialog,omitempty"` // only for the watcher that has control
 	Notes    []string       `json:"notes"`
@@ -47,6 +49,9 @@ type Scene struct {
 
 // SceneRequest is a request that was made or refused.
 type SceneRequest live.SceneRequest
+
+// SceneTab is one of a session's tabs.
+type SceneTab tab.Summary
 
 // SceneDialog is a dialog or a file chooser that waits for a person.
 type SceneDialog live.SceneDialog

@@ -2,6 +2,7 @@ package live
 
 import (
 	"h5i.dev/h5i/broker/internal/answer"
+	"h5i.dev/h5i/broker/internal/tab"
 )
 
 // Scene is a session as a person sees it. All but Origin, Control and Holder may come from the page.
@@ -16,6 +17,7 @@ type Scene struct {
 	Private bool   `json:"private"` // the agent's reads are refused too
 	Holder  bool   `json:"holder"`  // this watcher's input is taken
 
+	Tabs     []tab.Summary        `json:"tabs"`
 	Choices  []string             `json:"choices"`          // of the drop-down list that has the focus
 	Dialog   *SceneDialog         `json:"dialog,omitempty"` // only for the watcher that has control
 	Notes    []string             `json:"notes"`
@@ -56,7 +58,7 @@ type SceneRequest struct {
 // Input is one thing that a person does.
 type Input struct {
 	// Kind is take, login or release, for control; approve or deny;
-	// back, forward, reload or resize; accept, dismiss
+	// back, forward, reload or resize; tab or close-tab; accept, dismiss
 	// or attach, for a dialog; or else move, down, up, click, wheel, drop, key, paste or pick.
 	Kind   string  `json:"kind"`
 	X      float64 `json:"x"` // in the viewport
@@ -64,7 +66,7 @@ type Input struct {
 	DeltaX float64 `json:"dx"`
 	DeltaY float64 `json:"dy"`
 	Count  int     `json:"count"` // of clicks, an index in Scene.Choices, or the ID of a held request or a dialog
-	Text   string  `json:"text"`  // a key as the press verb names it, what is pasted, a prompt's answer, or WxH
+	Text   string  `json:"text"`  // a key as the press verb names it, what is pasted, a prompt's answer, a tab, or WxH
 
 	Button    string `json:"button"`    // left, which is the default, middle or right
 	Modifiers string `json:"modifiers"` // the keys that are held with the mouse, such as "Control+Shift"

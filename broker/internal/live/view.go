@@ -128,7 +128,7 @@ func (v *View) look(request *Request) ([]byte, *verb.Error) {
 	size := s.Viewport()
 	scene := Scene{
 		Session: record.Session, URL: safetext.Clip(record.URL, 2048), Title: record.Title,
-		Width: size[0], Height: size[1], Control: record.Control, Private: record.Private, Held: s.Held(),
+		Width: size[0], Height: size[1], Control: record.Control, Private: record.Private, Held: s.Held(), Tabs: s.Tabs(),
 	}
 	if here := s.Location(); here != nil {
 		scene.Origin = here.Origin()

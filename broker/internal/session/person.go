@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/renderer/wire"
 	"h5i.dev/h5i/sandbox/host/safetext"
@@ -76,6 +77,11 @@ func (s *Session) Input(view uint64, input wire.Input, mayDrive func() *verb.Err
 				return verb.Errorf(verb.Usage, "resize %v", err)
 			}
 			return t.Resize(size)
+		case input.Kind == "tab":
+			return t.Page.Select(input.Text)
+		case input.Kind == "close-tab":
+			_, err := t.Page.CloseTab(input.Text)
+			return err
 		case !traverses:
 			return t.Page.Input(input)
 		case t.Page.CanTraverse(delta):
@@ -108,3 +114,6 @@ func (s *Session) attend(view uint64, patience time.Duration, work func(*turn, *
 
 // Viewport returns the present width and height of the session's tabs.
 func (s *Session) Viewport() [2]int { return s.desk.tabs.Viewport() }
+
+// Tabs lists the session's tabs.
+func (s *Session) Tabs() []tab.Summary { return s.desk.tabs.List() }

@@ -29,7 +29,7 @@ func Handler(session broker.Watchable) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, file := range map[string]struct{ name, kind string }{
 		"/{$}": {"index.html", "text/html"}, "/viewer.js": {"viewer.js", "text/javascript"}, "/viewer.css": {"viewer.css", "text/css"},
-		"/dialog.js": {"dialog.js", "text/javascript"},
+		"/dialog.js": {"dialog.js", "text/javascript"}, "/tabs.js": {"tabs.js", "text/javascript"},
 	} {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, _ *http.Request) {
 			content, _ := files.ReadFile("page/" + file.name) // which is embedded

@@ -2,6 +2,7 @@
 // All text from the page goes in through textContent, and its picture only onto a canvas.
 
 import { readFiles, showDialog } from "./dialog.js";
+import { showTabs } from "./tabs.js";
 
 /**
  * @typedef {{seq: number, method: string, url: string, refused: boolean, status: number, reason: string}} SceneRequest
@@ -17,6 +18,7 @@ import { readFiles, showDialog } from "./dialog.js";
  * @property {boolean} holder
  * @property {string[] | null} choices
  * @property {import("./dialog.js").SceneDialog} [dialog]
+ * @property {import("./tabs.js").SceneTab[]} tabs
  * @property {string[] | null} notes
  * @property {SceneRequest[] | null} requests
  * @property {HeldRequest[]} held
@@ -83,6 +85,7 @@ function show(scene) {
   sceneChoices = scene.choices ?? [];
   showChoices(holdsControl && offersChoices ? sceneChoices : []);
   showDialog(scene.dialog, scene.origin, send, keys);
+  showTabs(scene.tabs, holdsControl, drive);
   showRequests(scene.requests ?? []);
   showHeld(scene.held);
 }
