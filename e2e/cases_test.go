@@ -86,7 +86,8 @@ func runCase(t *testing.T, browser *chromium, origin string, number int) (value 
 func giveInput(browser *chromium, input cases.Input) {
 	if input.Name == "" {
 		kind := map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased"}[input.Action]
-		event := params{"type": kind, "x": input.X, "y": input.Y, "button": input.Button, "buttons": input.Buttons, "clickCount": input.Count}
+		event := params{"type": kind, "x": input.X, "y": input.Y, "button": input.Button,
+			"buttons": input.Buttons, "clickCount": input.Count}
 		if input.Action == "move" {
 			event["clickCount"] = 0
 		}

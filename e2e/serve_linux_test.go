@@ -400,3 +400,15 @@ func TestManySessionsThroughServe(t *testing.T) {
 	}
 	t.Logf("%d verbs in %d sessions took %v: %d requests sent, %d cached; the server has %d kB", sessions*each, sessions, took.Round(time.Millisecond), sent, cached, kilobytes)
 }
+
+func TestAServersViewportStaysFixed(t *testing.T) {
+	t.Parallel()
+	site, host := newPlainSite(t)
+	for code, flags := range map[string][]string{"": {"--allow", host}, "refused": {"--allow", host, "--viewport", "800x600"}} {
+		a := newOperator(t).serve(flags...)
+		a.call(controllerToken, "open", params{"url": site.URL})
+		if r := a.call(controllerToken, "resize", params{"size": "400x300"}); r.Error.Code != code {
+			t.Errorf("with %v, resize gave %s", flags, r.output)
+		}
+	}
+}

@@ -22,7 +22,8 @@ func refusalWhileAsking(call *wire.Call) error {
 	if bare := (wire.Call{Budget: call.Budget, Viewport: call.Viewport, Tab: call.Tab, News: call.News}); *call == bare {
 		return nil
 	}
-	return &engine.Failure{Code: "timeout", Message: "the page has stopped until the person who has control answers its dialog; try again later"}
+	const waiting = "the page has stopped until the person who has control answers its dialog; try again later"
+	return &engine.Failure{Code: "timeout", Message: waiting}
 }
 
 func fromWireInput(in *wire.Input) engine.Input {

@@ -29,7 +29,8 @@ func resize(t *Turn) error {
 // Resize changes the viewport, unless a server's operator has fixed it.
 func (t *Turn) Resize(size [2]int) error {
 	if fixed := t.Page.Viewport(); t.Plan.FixedViewport && size != fixed {
-		return verb.Errorf(verb.Refused, "the operator started this server with --viewport %dx%d, which resize cannot change", fixed[0], fixed[1])
+		return verb.Errorf(verb.Refused, "the operator started this server with --viewport %dx%d, which resize cannot change",
+			fixed[0], fixed[1])
 	}
 	return t.Page.Resize(size)
 }

@@ -82,7 +82,8 @@ func (p *Page) aimAtPoint(point geom.Point) (spot, error) {
 func (p *Page) pointWithin(element *dom.Node, offset geom.Point) (geom.Point, error) {
 	box := boxInTop(element)
 	if !(geom.Rect{Width: box.Width, Height: box.Height}).Contains(offset.X, offset.Y) {
-		return offset, Fail(NotActionable, "%g,%g is outside %s, which is %.0fx%.0f", offset.X, offset.Y, describe(element), box.Width, box.Height)
+		return offset, Fail(NotActionable, "%g,%g is outside %s, which is %.0fx%.0f",
+			offset.X, offset.Y, describe(element), box.Width, box.Height)
 	}
 	where := func() (point geom.Point, shown geom.Rect) {
 		shown, _ = shownPart(element)
@@ -108,7 +109,8 @@ func (p *Page) aimWithin(element *dom.Node, offset geom.Point) (spot, error) {
 	}
 	switch found := p.spotAt(point); {
 	case !isUnder(element, point):
-		return spot{}, FailBecause(note.OutOfReach, NotActionable, "the pointer does not reach %s at %g,%g", describe(element), offset.X, offset.Y)
+		return spot{}, FailBecause(note.OutOfReach, NotActionable, "the pointer does not reach %s at %g,%g",
+			describe(element), offset.X, offset.Y)
 	case !encloses(element, found.element):
 		return spot{}, p.failCovered(element, found.element)
 	default:
@@ -173,14 +175,16 @@ func isShape(n *dom.Node) bool {
 }
 
 func (p *Page) failCovered(target, cover *dom.Node) error {
-	return Fail(NotActionable, "%s is covered by %s (@e%d); deal with that first, or press Escape", describe(target), describe(cover), p.Ref(cover))
+	return Fail(NotActionable, "%s is covered by %s (@e%d); deal with that first, or press Escape",
+		describe(target), describe(cover), p.Ref(cover))
 }
 
 // standIns returns what a person would click in place of an element: the labels of a
 // control that is hidden for its looks, or the control around an icon that lets the pointer through.
 func standIns(target *dom.Node) (elements []*dom.Node) {
 	if forms.IsListed(target) {
-		return slices.DeleteFunc(slices.Clone(forms.NewLabelIndex(target.Root()).Of(target)), func(n *dom.Node) bool { return !n.IsVisible() })
+		labels := slices.Clone(forms.NewLabelIndex(target.Root()).Of(target))
+		return slices.DeleteFunc(labels, func(n *dom.Node) bool { return !n.IsVisible() })
 	}
 	around := flatAncestors(target)
 	i := slices.IndexFunc(around, func(n *dom.Node) bool {

@@ -81,12 +81,13 @@ func (p *Page) approach(at Aim, aim func(Aim) (spot, error)) (*dom.Node, error) 
 		case at.Element == nil && disabledAround(m.element) != nil:
 			return nil, Fail(NotActionable, "%s is disabled", describe(disabledAround(m.element)))
 		case at.Element == nil || !p.Holds(at.Element):
-			return cmp.Or(activationTarget(m.element, true), m.element), nil
+			return cmp.Or(areaAt(m.spot), activationTarget(m.element, true), m.element), nil
 		case m.element == to.element || encloses(at.Element, m.element):
 			return at.Element, nil
 		}
 	}
-	return nil, FailBecause(note.OutOfReach, NotActionable, "%s moves away or is covered whenever the pointer comes to it", describe(at.Element))
+	return nil, FailBecause(note.OutOfReach, NotActionable,
+		"%s moves away or is covered whenever the pointer comes to it", describe(at.Element))
 }
 
 // stayOn keeps the pointer on an element that a press has shifted, as a message under a field does when that loses the focus.

@@ -80,7 +80,8 @@ func (p *Page) maybeStartDrag() {
 	if source == nil || !p.Holds(source) || p.Script == nil {
 		return
 	}
-	d := &drag{source: source, operation: "none", Dragged: Dragged{Clipping: addressClipping(source), Allowed: "uninitialized", Effect: "none"}}
+	d := &drag{source: source, operation: "none"}
+	d.Dragged = Dragged{Clipping: addressClipping(source), Allowed: "uninitialized", Effect: "none"}
 	start := p.pointerEvent(source, "dragstart", LeftButton, 0)
 	at := intoFrame(source.Doc, m.press.point)
 	start.X, start.Y, start.Dragged = at.X, at.Y, &d.Dragged

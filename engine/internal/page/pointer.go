@@ -120,6 +120,7 @@ func (p *Page) buttonDown(button Button, count int) {
 	isFirst := m.buttons == 0
 	m.buttons |= button.bit()
 	m.press, p.input.grip = press{spot: m.spot}, nil
+	m.press.element = under[0]
 	if button == LeftButton {
 		setActive(under[0], true)
 	}

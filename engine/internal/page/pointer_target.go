@@ -37,7 +37,7 @@ func flatAncestors(n *dom.Node) (elements []*dom.Node) {
 func (p *Page) retarget() path {
 	m := &p.input.pointer
 	p.settleCapture()
-	target := cmp.Or(m.captor, m.element)
+	target := cmp.Or(m.captor, areaAt(m.spot), m.element)
 	under := flatAncestors(target)
 	p.crossTo(target, asPointer, asMouse)
 	return under

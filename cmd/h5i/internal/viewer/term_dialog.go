@@ -73,7 +73,8 @@ func readAttached(path string) (broker.AttachedFile, error) {
 		return broker.AttachedFile{}, fmt.Errorf("that is not a file of at most %d MB", maxAttached>>20)
 	}
 	data, err := os.ReadFile(path)
-	return broker.AttachedFile{Name: info.Name(), Type: mime.TypeByExtension(filepath.Ext(path)), Modified: info.ModTime().UnixMilli(), Data: data}, err
+	kind := mime.TypeByExtension(filepath.Ext(path))
+	return broker.AttachedFile{Name: info.Name(), Type: kind, Modified: info.ModTime().UnixMilli(), Data: data}, err
 }
 
 // throughDialog gives a key to the dialog, if one is open, and returns what is then to be sent.
