@@ -96,7 +96,12 @@ func explain(ctx context.Context, u *policy.URL, err error) *Error {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
 		e.Message = host + " closed the connection before its answer was complete"
 	default:
-		e.Message = fmt.Sprintf("cannot fetch from %s: %.300s", host, strings.TrimPrefix(err.Error(), "net/http: HTTP/1.x transport connection broken: "))
+		cause := strings.TrimPrefix(err.Error(), "net/http: HTTP/1.x transport connection broken: ")
+		if len(cause) > 300 { // what the server sent is left out whole, as a cut could halve a secret in it
+			cause, _, _ = strings.Cut(cause, `"`)
+			cause, _, _ = strings.Cut(cause, ": ")
+		}
+		e.Message = fmt.Sprintf("cannot fetch from %s: %.300s", host, strings.TrimSpace(cause))
 	}
 	return e
 }

@@ -34,7 +34,7 @@ func (t *Turn) showChanges() error {
 	if err != nil || t.Page.Tab().Document() != document {
 		return err
 	}
-	before, after := present.Nodes(reply.Before, t.Clean.Vault.Scrub), present.Nodes(reply.Nodes, t.Clean.Vault.Scrub)
+	before, after := t.cleanNodes(reply.Before), t.cleanNodes(reply.Nodes)
 	extent := jsonChanges
 	if !t.Answer.IsJSON() {
 		extent = plainChanges

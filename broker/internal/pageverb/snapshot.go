@@ -16,7 +16,7 @@ func (t *Turn) takeSnapshot(allText bool) ([]present.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return present.Nodes(reply.Nodes, t.Clean.Vault.Scrub), nil
+	return t.cleanNodes(reply.Nodes), nil
 }
 
 func snapshot(t *Turn) error {
@@ -91,4 +91,21 @@ func (t *Turn) remember(nodes []present.Node) []present.Node {
 		m.snapshots[key] = kept
 	}
 	return kept.earlier
+}
+
+// cleanNodes also masks a secret that markup has spread over several nodes.
+func (t *Turn) cleanNodes(sent []wire.Node) []present.Node {
+	vault := t.Clean.Vault
+	nodes := present.Nodes(sent, vault.Scrub)
+	if !vault.HasMasks() {
+		return nodes
+	}
+	names := make([]string, len(nodes))
+	for i := range nodes {
+		names[i] = nodes[i].Name
+	}
+	for i, name := range vault.ScrubRow(names) {
+		nodes[i].Name = name
+	}
+	return nodes
 }

@@ -98,6 +98,9 @@ func parse(base, raw string) (*URL, error) {
 }
 
 func invalidURL(raw string) error {
+	if len(raw) > 200 { // a cut could leave a part of a secret, which no scrubbing would know
+		return fmt.Errorf("a text of %d bytes is not a valid URL", len(raw))
+	}
 	return fmt.Errorf("%s is not a valid URL", clip(raw))
 }
 

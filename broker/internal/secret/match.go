@@ -1,14 +1,13 @@
 package secret
 
 import (
-	"encoding/base64"
-	"encoding/hex"
 	"html"
 	"iter"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // matcher finds a value in text, whichever way each of its characters is
@@ -16,46 +15,34 @@ import (
 // would miss most of them.
 type matcher struct {
 	value   string
-	needles func() []*needle
+	needles func() *[256][]*needle // by the bytes that they can start with
 }
 
 func newMatcher(value string) *matcher {
-	return &matcher{value: value, needles: sync.OnceValue(func() (needles []*needle) {
+	return &matcher{value: value, needles: sync.OnceValue(func() *[256][]*needle {
+		var needles [256][]*needle
+		known := map[rune][]string{}
 		for _, text := range transcriptions(value) {
-			needles = append(needles, newNeedle(text))
+			n := newNeedle(text, known)
+			n.spansMarkup = utf8.RuneCountInString(value) >= shortPassword
+			for b, isFirst := range n.first {
+				if isFirst {
+					needles[b] = append(needles[b], n)
+				}
+			}
 		}
-		return needles
+		return &needles
 	})}
-}
-
-// shortestTranscription keeps the base64 of a tiny value from matching everywhere.
-const shortestTranscription = 6
-
-// transcriptions returns the value, its hexadecimal, and its base64 as that
-// reads at each of the three offsets inside a longer text.
-func transcriptions(value string) []string {
-	trimmed := strings.TrimSpace(value)
-	encoded := []string{hex.EncodeToString([]byte(trimmed))}
-	for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
-		encoded = append(encoded, alphabet.EncodeToString([]byte(value)))
-		for offset := range 3 {
-			// The characters at each end also depend on the bytes around the value.
-			text := alphabet.EncodeToString(append(make([]byte, offset), trimmed...))
-			encoded = append(encoded, text[(offset*8+5)/6:(offset+len(trimmed))*8/6])
-		}
-	}
-	slices.Sort(encoded)
-	encoded = slices.DeleteFunc(slices.Compact(encoded), func(text string) bool { return len(text) < shortestTranscription })
-	return append(encoded, trimmed)
 }
 
 // find yields the start and end of each occurrence. They may overlap.
 func (m *matcher) find(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for _, n := range m.needles() {
-			var walk walker
-			for at := 0; at+len(n.letters) <= len(text); at++ {
-				if !n.first[text[at]] || at+1 < len(text) && !n.second[text[at+1]] && text[at] != '&' {
+		var walk walker
+		needles := m.needles()
+		for at := range len(text) {
+			for _, n := range needles[text[at]] {
+				if at+len(n.letters) > len(text) || at+1 < len(text) && !n.second[text[at+1]] && text[at] != '&' {
 					continue
 				}
 				if end := walk.longest(n, text, at); end > at && !yield(at, end) {
@@ -78,6 +65,7 @@ func (m *matcher) foundIn(text string) bool {
 type needle struct {
 	letters       []letter
 	first, second [256]bool
+	spansMarkup   bool // not so for a short value, which a row of page numbers could spell
 }
 
 // letter is one character, or one run of white space.
@@ -88,9 +76,9 @@ type letter struct {
 	spellings []string // with ASCII letters in lower case
 }
 
-func newNeedle(text string) *needle {
+// newNeedle adds the spellings that it works out to known.
+func newNeedle(text string, known map[rune][]string) *needle {
 	n := &needle{}
-	known := map[rune][]string{}
 	for _, char := range text {
 		if known[char] == nil {
 			known[char] = spellings(char)
@@ -124,6 +112,9 @@ func newNeedle(text string) *needle {
 		}
 		return n
 	}
+	for _, b := range []byte(fillerStarts) {
+		n.second[b] = true
+	}
 	for _, spelling := range n.letters[1].spellings {
 		mark(&n.second, spelling[0])
 	}
@@ -142,6 +133,9 @@ func (w *walker) longest(n *needle, text string, at int) int {
 	for i := range n.letters {
 		l := &n.letters[i]
 		w.next = w.next[:0]
+		if i > 0 {
+			w.passFillers(text, n.spansMarkup)
+		}
 		for _, from := range w.ends {
 			w.step(l, text, from)
 		}
@@ -156,6 +150,21 @@ func (w *walker) longest(n *needle, text string, at int) int {
 	return slices.Max(w.ends)
 }
 
+// passFillers adds the places that lie past what a reader does not see between two letters.
+func (w *walker) passFillers(text string, spansMarkup bool) {
+	most := len(w.ends) + maxFillers
+	for i := 0; i < len(w.ends) && len(w.ends) < most; i++ {
+		rest := text[w.ends[i]:]
+		length := invisibleLength(rest)
+		if length == 0 && spansMarkup {
+			length = markupLength(rest)
+		}
+		if end := w.ends[i] + length; length > 0 && !slices.Contains(w.ends, end) {
+			w.ends = append(w.ends, end)
+		}
+	}
+}
+
 // step adds the end of each spelling of a letter that starts at from.
 func (w *walker) step(l *letter, text string, from int) {
 	add := func(length int) {
@@ -164,21 +173,30 @@ func (w *walker) step(l *letter, text string, from int) {
 		}
 	}
 	rest := text[from:]
+	if rest == "" {
+		return
+	}
+	first := lowerASCII(rest[0])
 	for _, spelling := range l.spellings {
-		if hasPrefixFold(rest, spelling) {
+		if spelling[0] == first && hasPrefixFold(rest, spelling) {
 			add(len(spelling))
 		}
 	}
-	// There are too many character references to list, so the one in the text is read.
-	const longestReference = len("&CounterClockwiseContourIntegral;")
-	if strings.HasPrefix(rest, "&") {
-		if length := strings.IndexByte(rest[:min(len(rest), longestReference)], ';') + 1; length > 0 {
-			meaning := html.UnescapeString(rest[:length])
-			if strings.EqualFold(meaning, string(l.char)) || l.space && strings.TrimSpace(meaning) == "" {
-				add(length)
-			}
+	if meaning, length := readReference(rest); length > 0 {
+		if strings.EqualFold(meaning, string(l.char)) || l.space && strings.TrimSpace(meaning) == "" {
+			add(length)
 		}
 	}
+}
+
+// readReference reads the character reference that a text starts with, as there are too many to list.
+func readReference(text string) (meaning string, length int) {
+	const longest = len("&CounterClockwiseContourIntegral;")
+	if !strings.HasPrefix(text, "&") {
+		return "", 0
+	}
+	length = strings.IndexByte(text[:min(len(text), longest)], ';') + 1
+	return html.UnescapeString(text[:length]), length
 }
 
 func hasPrefixFold(text, lower string) bool {

@@ -236,3 +236,58 @@ func TestAWatchedWordIsMaskedAndStopsNoRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestScrubUnderTwoEncodings(t *testing.T) {
+	const password = `Größe"2024/it's&`
+	v := vaultOf(t, password)
+	python, php := `Gr\u00f6\u00dfe\"2024/it's&`, `Gr\u00f6\u00dfe\"2024\/it's&`
+	for name, text := range map[string]string{
+		"JSON in a URL":        url.QueryEscape(python),
+		"PHP's JSON in a URL":  url.PathEscape(php),
+		"JSON in an attribute": `Größe\&quot;2024/it&#039;s&amp;`,
+		"HTML in JSON":         `Größe\u0026quot;2024/it\u0026#39;s\u0026amp;`,
+		"HTML in a URL":        url.QueryEscape(html.EscapeString(password)),
+		"CSV":                  `Größe""2024/it's&`,
+		"SQL":                  `Größe"2024/it''s&`,
+	} {
+		if got := v.Scrub("(" + text + ")"); got != "([secret:PASS])" {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+	for _, written := range []string{python, php, `Größe\"2024/it's&`, `Größe\"2024/it's\u0026`, "Gr%C3%B6%C3%9Fe%222024%2Fit's%26"} {
+		for _, key := range []string{"p", "pw", "pwd"} {
+			text := base64.URLEncoding.EncodeToString([]byte(`{"` + key + `":"` + written + `"}`))
+			if got := v.Scrub(text); !strings.Contains(got, "[secret:PASS]") {
+				t.Errorf("base64 of %s after %s: %q", written, key, got)
+			}
+		}
+	}
+}
+
+func TestScrubAcrossMarkup(t *testing.T) {
+	v := vaultOf(t, "hunter_2 go")
+	for _, text := range []string{
+		"h\u00adunter\u200b_2 go", "hun&shy;ter_2 go", `hun\u00adter_2 go`, "hun**ter**\\_2 go", "h`unt`er_2 ~~go",
+		"hu[nt](/a_(b))er_2 go", `h<b title="a>b"><i>unter</i></b><!-- -->_2<wbr> go`,
+	} {
+		if got := v.Scrub("(" + text + ")"); got != "([secret:PASS])" {
+			t.Errorf("%q: %q", text, got)
+		}
+	}
+	// A mask for a beginning would let it be guessed letter by letter.
+	for _, text := range []string{"hunter_2 g…", "hun ter_2 go", "hun<ter_2 go"} {
+		if got := v.Scrub(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	if pages := "[1](/1)[2](/2)[3](/3)[4](/4)"; vaultOf(t, "1234").Scrub(pages) != pages {
+		t.Error("page numbers give a PIN away")
+	}
+	row := []string{"It is hun", "", "ter_2", "go now", "hun"}
+	if got := strings.Join(v.ScrubRow(row), "|"); got != "It is [secret:PASS]||[secret:PASS]|[secret:PASS] now|hun" {
+		t.Errorf("a row: %s", got)
+	}
+	if got := strings.Join(v.Telling([]string{"a", "hun\u00ad", "ter_2", "go", "b"}), "|"); got != "go|hun\u00ad|ter_2" {
+		t.Errorf("a picture: %q", got)
+	}
+}

@@ -18,7 +18,7 @@ import (
 func spellings(char rune) []string {
 	var all []string
 	if unicode.IsSpace(char) {
-		all = []string{"+", "%2b", `\n`, `\r`, `\t`, "<br>", "\\\n"}
+		all = []string{"+", "%2b", `\n`, `\r`, `\t`, "<br>", "\\\n", seam, "%5cn", "%5cr", "%5ct"}
 		for _, space := range " \t\r\n\u00a0" + string(char) {
 			all = append(all, escapes(space)...)
 		}
@@ -52,6 +52,7 @@ func escapes(char rune) []string {
 		percent(`\x`, plain), fmt.Sprintf(`\x%02x`, char),
 		`\`+plain, `\\`+plain, `\\\`+plain, `\`+unicodeEscape, // JSON, Markdown, and one inside the other
 		`\`+reference, html.EscapeString(reference))
+	all = append(all, escapedTwice(char, unicodeEscape)...)
 	if char < utf8.RuneSelf {
 		return all
 	}
@@ -61,6 +62,52 @@ func escapes(char rune) []string {
 		encoding, _ := charset.Lookup(label)
 		if bytes, err := encoding.NewEncoder().String(plain); err == nil && bytes[0] != '&' {
 			all = append(all, bytes, percent("%", bytes), formEscape(bytes))
+		}
+	}
+	return all
+}
+
+// escapedTwice returns a character's escapes as they read inside a URL, HTML or JSON.
+func escapedTwice(char rune, unicodeEscape string) (all []string) {
+	plain := string(char)
+	inner := []string{
+		plain, `\` + plain, unicodeEscape, html.EscapeString(plain),
+		fmt.Sprintf("&#%d;", char), fmt.Sprintf("&#%03d;", char), fmt.Sprintf("&#x%x;", char),
+	}
+	switch char {
+	case '"':
+		inner = append(inner, "&quot;", `""`, `\""`) // doubled as in CSV, and JSON in CSV
+	case '\'':
+		inner = append(inner, "&apos;", "''") // doubled as in SQL and YAML
+	}
+	outer := []func(string) string{
+		func(sign string) string { return percent("%", sign) },
+		func(sign string) string { return percent("%25", sign) },
+		html.EscapeString,
+		strings.NewReplacer("&", "&amp;", `"`, "&quot;", "'", "&#x27;").Replace,
+		strings.NewReplacer("&", "&amp;", "'", "&#039;").Replace,
+		func(sign string) string { return `\` + sign },
+		jsonDialect{coded: `<>&'"`}.write,
+	}
+	for _, text := range inner {
+		for _, escape := range outer {
+			all = append(all, partlyEscaped(text, escape)...)
+		}
+	}
+	return all
+}
+
+// partlyEscaped returns a short text with each choice of its signs escaped, as encoders disagree on which need it.
+func partlyEscaped(text string, escape func(string) string) []string {
+	all := []string{""}
+	for _, char := range text {
+		plain, escaped := string(char), escape(string(char))
+		isSign := escaped != plain && !strings.Contains(nameCharacters, plain)
+		for i, start := range all {
+			all[i] = start + plain
+			if isSign {
+				all = append(all, start+escaped)
+			}
 		}
 	}
 	return all

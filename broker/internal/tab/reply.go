@@ -158,7 +158,11 @@ func (d *Driver) failureOf(reply *wire.Reply) error {
 	if !slices.Contains(claimable, code) {
 		code = verb.Internal
 	}
-	message := cmp.Or(safetext.Clip(d.set.Clean.Text(claimed.Message), 4000), string(code))
+	clean := d.set.Clean.Message
+	if code == verb.ScriptError { // whose words, and quotes, are the script's own
+		clean = d.set.Clean.Text
+	}
+	message := cmp.Or(safetext.Clip(clean(claimed.Message), 4000), string(code))
 	if code == verb.StaleRef && len(d.set.all()) > 1 {
 		message += ". A ref of another tab works only while that tab is current"
 	}
@@ -172,7 +176,7 @@ func (d *Driver) Console(reply *wire.Reply) []feed.ConsoleEntry {
 	c, entries := d.set.Clean, []feed.ConsoleEntry{}
 	for _, logged := range reply.Console {
 		entries = append(entries, feed.ConsoleEntry{
-			Level: c.Line(logged.Level), Text: c.Text(logged.Text), Source: c.Line(logged.Source), Failed: c.Record(logged.Failed),
+			Level: c.Line(logged.Level), Text: c.Logged(logged.Text), Source: c.Line(logged.Source), Failed: c.LoggedURL(logged.Failed),
 		})
 	}
 	return entries

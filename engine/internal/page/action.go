@@ -120,7 +120,7 @@ func describe(n *dom.Node) string {
 		kind = role
 	}
 	if name := axtree.Name(n); name != "" {
-		return fmt.Sprintf("%s %q", kind, shorten(name, 60))
+		return fmt.Sprintf("%s %q", kind, bounded(name))
 	}
 	return kind
 }

@@ -55,7 +55,7 @@ func (p *Page) optionNamed(options []*dom.Node, name string) (*dom.Node, error) 
 	const mostListed = 20
 	var labels []string
 	for _, option := range options[:min(mostListed, len(options))] {
-		labels = append(labels, fmt.Sprintf("%q", shorten(forms.OptionLabel(option), 40)))
+		labels = append(labels, fmt.Sprintf("%q", bounded(forms.OptionLabel(option))))
 	}
 	return nil, Fail(NoMatch, "no option has the label or value %q; of %d, the first are: %s", name, len(options), strings.Join(labels, ", "))
 }

@@ -129,7 +129,7 @@ func (p *Page) followLink(link *dom.Node) {
 	case f == nil || link.Tag() == atom.Area && !link.IsConnected():
 		return
 	case !ok:
-		p.failAction(NotActionable, "the link's address %q is not a valid URL", shorten(href, 120))
+		p.failAction(NotActionable, "the link's address %q is not a valid URL", bounded(href))
 		return
 	case schemeOf(url) == "javascript" && !link.Doc.Scripting:
 		p.failForScript("the link only runs script, and this page has script off")

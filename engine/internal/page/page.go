@@ -61,9 +61,8 @@ func (p *Page) Close() {
 
 // Note tells the host something about the page, once a verb.
 func (p *Page) Note(n note.Note) {
-	// So much is kept that the host can find a secret which runs past the part that it shows.
-	const maxNotes, maxText = 20, 32 << 10
-	n.Subject, n.Detail = shorten(n.Subject, maxText), shorten(n.Detail, maxText)
+	const maxNotes = 20
+	n.Subject, n.Detail = bounded(n.Subject), bounded(n.Detail)
 	if n.Kind == note.ScriptOff {
 		n.ScriptOrigins = p.scriptOrigins()
 	}

@@ -87,7 +87,9 @@ func (p *Page) RunUntil(holds func() bool, what string) error {
 	}
 }
 
-func shorten(text string, limit int) string {
+// bounded keeps so much of a text that the host can find a secret which runs past the part that it shows.
+func bounded(text string) string {
+	const limit = 32 << 10
 	count := 0
 	for i := range text {
 		if count++; count > limit {

@@ -139,7 +139,7 @@ func (p *Page) Submit(form, submitter *dom.Node) {
 	}
 	switch {
 	case !ok:
-		p.failAction(NotActionable, "the form's action %q is not a valid URL", shorten(action, 120))
+		p.failAction(NotActionable, "the form's action %q is not a valid URL", bounded(action))
 	case schemeOf(url) == "javascript" && !form.Doc.Scripting:
 		p.failForScript("the form only runs script, and this page has script off")
 	default:

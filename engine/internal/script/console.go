@@ -21,7 +21,8 @@ type ConsoleEntry struct {
 // The console keeps the latest entries, and the start of each.
 const (
 	maxConsoleEntries = 1000
-	maxConsoleText    = 4000
+	maxConsoleText    = 8000 // of which the broker shows half, once it has looked for secrets in all
+	maxConsolePart    = 1000 // a longer part of an entry is left out whole, as a cut could halve a secret
 )
 
 func (e *Engine) log(level, text string, at place) {
@@ -101,7 +102,7 @@ func (r *realm) inspect(value Value, depth int) (text string) {
 	object, ok := value.(*goja.Object)
 	switch {
 	case !ok && depth > 0 && goja.IsString(value):
-		return fmt.Sprintf("%q", clip(value.String(), 200))
+		return quoteWhole(value.String())
 	case !ok:
 		return value.String()
 	}
@@ -109,6 +110,24 @@ func (r *realm) inspect(value Value, depth int) (text string) {
 		return "[object]"
 	}
 	return text
+}
+
+func quoteWhole(text string) string {
+	if len(text) > maxConsolePart {
+		return fmt.Sprintf("[a string of %d bytes]", len(text))
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// wholeAddress leaves out the query of a long URL, or else all of it.
+func wholeAddress(url string) string {
+	if len(url) <= maxConsolePart {
+		return url
+	}
+	if path, _, _ := strings.Cut(url, "?"); len(path) <= maxConsolePart {
+		return path + "?…"
+	}
+	return fmt.Sprintf("[an address of %d bytes]", len(url))
 }
 
 func (r *realm) inspectObject(object *goja.Object, depth int) string {

@@ -158,7 +158,7 @@ func (r *realm) fetch(a args) Value {
 }
 
 func (r *realm) logFailure(url, reason string) {
-	text := clip("Failed to load "+clip(url, 200)+": "+reason, maxConsoleText)
+	text := clip("Failed to load "+wholeAddress(url)+": "+reason, maxConsoleText)
 	r.engine.keep(r.page, ConsoleEntry{Level: "error", Text: text, Failed: clip(url, maxConsoleText)})
 }
 
