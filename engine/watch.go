@@ -165,7 +165,7 @@ func (w *watching) remember(field *dom.Node) {
 }
 
 // HandBack ends a person's turn: every ref goes stale and, if the turn was private, the fields that they typed in are
-// masked, and what they deleted or copied cannot be brought back.
+// masked, the console is emptied, and what they deleted or copied cannot be brought back.
 func (p *Page) HandBack(private bool) {
 	p.page.SetAttended(false)
 	p.page.LetGo()
@@ -177,6 +177,7 @@ func (p *Page) HandBack(private bool) {
 	}
 	if private {
 		p.page.ForgetEdits()
+		p.Console(true)
 	}
 	p.watching = watching{}
 	p.page.ForgetRefs()

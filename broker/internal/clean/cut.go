@@ -35,8 +35,9 @@ func (c Cleaner) Message(sentence string) string {
 }
 
 // Logged is Text for an entry of the console, of which a renderer keeps only the start.
+// It also masks what was typed in a private login.
 func (c Cleaner) Logged(entry string) string {
-	return cutLogged(entry, c.Text(entry))
+	return cutLogged(entry, c.Vault.ScrubEntered(safetext.Clean(entry)))
 }
 
 // LoggedURL is Record for the address in such an entry.

@@ -23,6 +23,8 @@ type Identity struct {
 	Jar     jar.Jar
 	Storage webstorage.Storage
 
+	holdsEntered func(string) bool // or nil
+
 	saving         sync.Mutex
 	storageChanges uint64
 	saved          revisions // as Save last wrote
@@ -76,7 +78,7 @@ func (i *Identity) Save(to store.Dir, holdsSecret func(string) bool) error {
 		i.saved.cookies = now.cookies
 	}
 	if now.storage != i.saved.storage {
-		content, err := i.Storage.Export(holdsSecret)
+		content, err := i.exportStorage(holdsSecret)
 		if err == nil {
 			err = to.Write(storageFile, content)
 		}
@@ -86,4 +88,16 @@ func (i *Identity) Save(to store.Dir, holdsSecret func(string) bool) error {
 		i.saved.storage = now.storage
 	}
 	return nil
+}
+
+// Withhold keeps what a person typed out of files: the storage, and the cookies that scripts can read,
+// for which holdsEntered is true. A server's own cookie often names its user, and is the login itself.
+func (i *Identity) Withhold(holdsEntered func(string) bool) {
+	i.holdsEntered, i.Jar.OmitReadable = holdsEntered, holdsEntered
+}
+
+func (i *Identity) exportStorage(holdsSecret func(string) bool) ([]byte, error) {
+	return i.Storage.Export(func(text string) bool {
+		return i.holdsEntered != nil && i.holdsEntered(text) || holdsSecret(text)
+	})
 }

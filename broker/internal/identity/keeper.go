@@ -71,6 +71,19 @@ func (k *Keeper) Keep(lock ledger.Lock) error {
 	return err
 }
 
+// KeepLock is Keep for the lock alone.
+func (k *Keeper) KeepLock(lock ledger.Lock) error {
+	lock = k.kept.Lock.Narrow(lock)
+	if lock == k.kept.Lock {
+		return nil
+	}
+	err := k.named.update(func(stored *State) { stored.Lock = stored.Lock.Narrow(lock) })
+	if err == nil {
+		k.kept.Lock = lock
+	}
+	return err
+}
+
 // Close lets the identity be removed. k may be nil.
 func (k *Keeper) Close() {
 	if k != nil {

@@ -46,7 +46,7 @@ func (s *State) Origins() (origins []string) {
 // snapshot returns the identity as it is now, without what holds a secret.
 func (i *Identity) snapshot(holdsSecret func(string) bool) (State, error) {
 	state := State{Cookies: i.Jar.All(holdsSecret)}
-	content, err := i.Storage.Export(holdsSecret)
+	content, err := i.exportStorage(holdsSecret)
 	var storage struct {
 		Areas []struct {
 			Origin           string

@@ -25,6 +25,9 @@ type Context struct {
 
 // Jar is safe for concurrent use. The zero Jar is empty.
 type Jar struct {
+	// OmitReadable, if set, picks more cookies to leave out of All, among those that are not HttpOnly.
+	OmitReadable func(text string) bool
+
 	mu       sync.Mutex
 	sites    map[string][]*cookie // by registrable domain, oldest first
 	count    int

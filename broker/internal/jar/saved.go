@@ -57,7 +57,10 @@ func (j *Jar) All(omit func(text string) bool) []Saved {
 		}
 	}
 	j.mu.Unlock()
-	return slices.DeleteFunc(all, func(c Saved) bool { return omit(string(c.Name)+"="+string(c.Value)) || omit(string(c.Path)) })
+	return slices.DeleteFunc(all, func(c Saved) bool {
+		pair := string(c.Name) + "=" + string(c.Value)
+		return !c.HTTPOnly && j.OmitReadable != nil && j.OmitReadable(pair) || omit(pair) || omit(string(c.Path))
+	})
 }
 
 // UnmarshalJSON adds the cookies that MarshalJSON exported, or none on an error.

@@ -124,7 +124,7 @@ func (v *View) look(request *Request) ([]byte, *verb.Error) {
 	if s.IsEnding() {
 		return nil, s.EndedError()
 	}
-	record := s.Status()
+	record := s.StatusForViewer()
 	size := s.Viewport()
 	scene := Scene{
 		Session: record.Session, URL: safetext.Clip(record.URL, 2048), Title: record.Title,

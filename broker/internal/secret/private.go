@@ -30,3 +30,31 @@ func (v *Vault) Conceal(password string) {
 		v.concealed = append(v.concealed, newMatcher(password))
 	}
 }
+
+// shortestEntry is the length of a PIN. Anything shorter is in too many texts by chance.
+const shortestEntry = 4
+
+// Withhold registers what a person typed in a private login, in a field of any kind.
+func (v *Vault) Withhold(entry string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	isKnown := slices.ContainsFunc(v.entered, func(m *matcher) bool { return m.value == entry })
+	if len(strings.TrimSpace(entry)) >= shortestEntry && !isKnown {
+		v.entered = append(v.entered, newMatcher(entry))
+	}
+}
+
+// ScrubEntered is Scrub that also masks what Withhold was given. It is not for a page's
+// own text, where a site greets its user by the name that was typed.
+func (v *Vault) ScrubEntered(text string) string {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return replace(text, append(v.secretSpans(text), literalSpans(v.entered, text, 0, "[withheld]")...))
+}
+
+// HoldsEntered reports whether a text holds something that Withhold was given.
+func (v *Vault) HoldsEntered(text string) bool {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return len(literalSpans(v.entered, text, 0, "")) > 0
+}

@@ -71,17 +71,23 @@ func (v *Vault) ScrubRecord(text string) string {
 	if at := strings.IndexAny(text, "?#"); at >= 0 && v.private {
 		spans = append(spans, span{at + 1, len(text), "[withheld]"})
 	} else if at >= 0 {
-		inWord := func(i int) bool { return i < len(text) && strings.IndexByte(nameCharacters, text[i]) >= 0 }
-		for _, literal := range v.literals {
-			for start, end := range literal.find(text[at+1:]) {
-				start, end = start+at+1, end+at+1
-				if len(literal.value) >= shortPassword || !inWord(start-1) && !inWord(end) {
-					spans = append(spans, span{start, end, "[password]"})
-				}
+		spans = append(spans, literalSpans(v.literals, text, at+1, "[password]")...)
+	}
+	return replace(text, spans)
+}
+
+// literalSpans finds literals from a place in a text on. A short one counts only as a whole word.
+func literalSpans(literals []*matcher, text string, from int, mask string) (spans []span) {
+	inWord := func(i int) bool { return 0 <= i && i < len(text) && strings.IndexByte(nameCharacters, text[i]) >= 0 }
+	for _, literal := range literals {
+		for start, end := range literal.find(text[from:]) {
+			start, end = start+from, end+from
+			if len(literal.value) >= shortPassword || !inWord(start-1) && !inWord(end) {
+				spans = append(spans, span{start, end, mask})
 			}
 		}
 	}
-	return replace(text, spans)
+	return spans
 }
 
 // replace masks the spans, of which those that overlap get one mask.

@@ -88,6 +88,7 @@ type Vault struct {
 	standIns  map[string]*standIn
 	literals  []*matcher
 	concealed []*matcher // passwords that a person typed
+	entered   []*matcher // all that a person typed in a private login
 	private   bool
 }
 

@@ -53,6 +53,7 @@ func Begin(host Host, p *plan.Plan) (_ *Session, err error) {
 	if err != nil {
 		return nil, verb.AsError(err, verb.Config)
 	}
+	s.identity.Withhold(s.holdsEntered)
 	if err := s.prepareRecord(); err != nil {
 		return nil, err
 	}

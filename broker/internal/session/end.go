@@ -49,6 +49,7 @@ func (s *Session) End(state store.State, reason string) error {
 		s.desk.tabs.Close()
 		s.network.Close()
 		s.work.Wait()
+		s.desk.tabs.ConcealTyped()
 		s.ledger.Close()
 
 		reason = s.clean.Line(reason)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"h5i.dev/h5i/broker/internal/answer"
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/pageverb"
 	"h5i.dev/h5i/broker/internal/store"
@@ -46,9 +47,17 @@ func (s *Session) perform(caller context.Context, d *desk, command verb.Command)
 		return nil, cmp.Or(verb.AsError(s.End(store.Closed, t.ending), verb.ReceiptUnwritable), failure)
 	}
 	if failure = t.afterLoss(failure); failure != nil {
-		return nil, t.Answer.Fail(failure, d.page())
+		return nil, t.Answer.Fail(failure, t.shownPage())
 	}
-	return t.Answer.Render(d.page()), nil
+	return t.Answer.Render(t.shownPage()), nil
+}
+
+// shownPage is the page that an answer names, which is none during a private login.
+func (t *turn) shownPage() answer.Page {
+	if t.session.state().Private {
+		return answer.Page{}
+	}
+	return t.desk.page()
 }
 
 func check(command verb.Command) (*verb.Verb, verb.Values, error) {

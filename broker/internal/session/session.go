@@ -55,6 +55,8 @@ type Session struct {
 	counting  sync.Mutex  // so that the last count of what waits is the one that stays
 	hasLoaded atomic.Bool // a page
 
+	leftOutEntered atomic.Bool // something was not saved, for holding what was typed in a private login
+
 	services  tab.Services
 	desk      *desk
 	deskTaken atomic.Bool // by one of read's URLs
@@ -100,8 +102,17 @@ func (s *Session) recordOnly(event receipt.Event) error {
 	return err
 }
 
-// Status returns the session's record, with its current page.
+// Status returns the session's record, with its current page unless a person is logging in there.
 func (s *Session) Status() store.Record {
+	record := s.StatusForViewer()
+	if record.Private {
+		record.URL, record.Title, record.Status = "", "", 0
+	}
+	return record
+}
+
+// StatusForViewer is Status for the person who may be logging in.
+func (s *Session) StatusForViewer() store.Record {
 	record, page := s.state(), s.desk.tabs.Current().Page()
 	record.URL, record.Title, record.Status, record.RendererPID = page.URL, page.Title, page.Status, page.RendererPID
 	return record
@@ -134,13 +145,7 @@ func (s *Session) save() error {
 	if !s.plan.Lasts() && record.State == store.Live {
 		return nil
 	}
-	var err error
-	if s.plan.KeepsIdentity() {
-		err = s.identity.Save(s.plan.Dir, s.holdsSecret)
-	}
-	if s.plan.UpdatesIdentity() {
-		err = cmp.Or(s.keeper.Keep(record.Lock), err)
-	}
+	err := s.saveIdentity(record)
 	if !reflect.DeepEqual(record, s.saved) {
 		if err := s.plan.Dir.Save(record); err != nil {
 			return err
@@ -148,6 +153,32 @@ func (s *Session) save() error {
 		s.saved = record
 	}
 	return err
+}
+
+// saveIdentity waits for the end of a private login, as only then is all that was typed known.
+func (s *Session) saveIdentity(record store.Record) (err error) {
+	if record.Private && record.State == store.Live {
+		if s.plan.UpdatesIdentity() {
+			return s.keeper.KeepLock(record.Lock)
+		}
+		return nil
+	}
+	if s.plan.KeepsIdentity() {
+		err = s.identity.Save(s.plan.Dir, s.holdsSecret)
+	}
+	if s.plan.UpdatesIdentity() {
+		err = cmp.Or(s.keeper.Keep(record.Lock), err)
+	}
+	return err
+}
+
+// holdsEntered is asked of what is about to be saved.
+func (s *Session) holdsEntered(text string) bool {
+	holds := s.clean.Vault.HoldsEntered(text)
+	if holds {
+		s.leftOutEntered.Store(true)
+	}
+	return holds
 }
 
 func (s *Session) holdsSecret(text string) bool { return s.clean.Vault.Scrub(text) != text }

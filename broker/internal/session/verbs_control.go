@@ -39,7 +39,14 @@ func release(t *turn) error {
 	}
 	s.feed.Publish(t.Seq, feed.HandedBack{})
 	t.Answer.Say("The agent has control. Earlier refs are stale, so take a new snapshot.")
-	return t.handOver(store.ByAgent, false)
+	if err := t.handOver(store.ByAgent, false); err != nil {
+		return err
+	}
+	_ = s.save() // the verb saves again as it ends, and tells of a failure
+	if s.leftOutEntered.Swap(false) {
+		t.Answer.Note("the site stored something that was typed in the login; that is not saved, so a later session may have to log in again")
+	}
+	return nil
 }
 
 func (t *turn) handOver(to string, private bool) error {
