@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -45,6 +47,7 @@ func TestReportAndApprovalInChromium(t *testing.T) {
 	u.must("lock")
 	u.must("close")
 
+	har := w.run("audit", "--format", "har")
 	report := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(report, []byte(w.run("audit", "--format", "html")), 0o600); err != nil {
 		t.Fatal(err)
@@ -73,11 +76,58 @@ func TestReportAndApprovalInChromium(t *testing.T) {
 	browser.await(`([...hosts.querySelectorAll("button")].find(host => host.textContent == "` + strangerHost + `").click(), true)`)
 	browser.await(`(rows => rows.length == 2 && rows.every(row => row.startsWith("refused")))(` + shown + `)`)
 
+	reportOfAStrippedReceipt(t, browser)
+
 	// The developer tools' own importer, which their Network panel calls, takes the HAR.
 	browser.call("Page.navigate", params{"url": "devtools://devtools/bundled/inspector.html"}, nil)
 	imported := string(browser.await(`import("./models/har/har.js").then(({HARFormat, Importer}) => Importer.Importer
-		.requestsFromHARLog(new HARFormat.HARRoot(` + w.run("audit", "--format", "har") + `).log).map(r => [r.statusCode, r.requestMethod, r.url()].join(" ")), () => null)`))
+		.requestsFromHARLog(new HARFormat.HARRoot(` + har + `).log).map(r => [r.statusCode, r.requestMethod, r.url()].join(" ")), () => null)`))
 	if !strings.Contains(imported, `"200 POST `+site.URL+`/order"`) || !strings.Contains(imported, `"0 GET `+stranger.URL+`/ad.css"`) {
 		t.Errorf("the developer tools have %s", imported)
 	}
+}
+
+// reportOfAStrippedReceipt reads the report of a busy session whose receipt has lost its signature, and then a line.
+func reportOfAStrippedReceipt(t *testing.T, browser *chromium) {
+	u := newOperator(t, "H5I_SECRET_PIN=correct-horse")
+	down := httptest.NewServer(nil)
+	down.Close()
+	site := newWitness(t, func(out http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(out, "<!doctype html>")
+		for i := 0; r.URL.RequestURI() == "/" && i < 30; i++ {
+			fmt.Fprintf(out, `<link rel=stylesheet href=/sheet%d.css>`, i)
+		}
+		fmt.Fprintf(out, `<form action=/find><input name=q value=lamp><button id=find>Find</button></form>
+			<form method=post action=%s><button id=pay>Pay</button></form>`, down.URL)
+	})
+	w := &watched{t, u.home, site.URL}
+	downHost := strings.TrimPrefix(down.URL, "http://")
+	u.must("open", site.URL, "--allow", downHost, "--secret", "PIN")
+	u.must("click", "#find")
+	u.run("click", "#pay")
+	u.must("take")
+	var status struct{ Receipt string }
+	_ = json.Unmarshal([]byte(u.must("status").output), &status)
+	u.must("close")
+	signed, _ := os.ReadFile(status.Receipt)
+	stripped := regexp.MustCompile(`,"key":"[^}]*`).ReplaceAllString(string(signed), "")
+	show := func(receipt string) {
+		file := filepath.Join(t.TempDir(), "receipt")
+		browser.must(os.WriteFile(file, []byte(receipt), 0o600))
+		browser.must(os.WriteFile(file+".html", []byte(w.run("audit", file, "--format", "html")), 0o600))
+		browser.call("Page.navigate", params{"url": "file://" + file + ".html"}, nil)
+	}
+
+	show(stripped)
+	browser.await(`document.querySelector("#verdict.warn h2")?.textContent.includes("not signed") && filters.oninput != null`)
+	const table = `[...hosts.rows].slice(1).map(row => [...row.cells].slice(1).map(cell => cell.textContent).join()).join(" ")`
+	browser.await(table + ` == "32,,,1, ,1,,,"`) // reached, no answer, cached, sent data, refused
+	browser.await(`/1handovers to a person1secrets granted/.test(document.querySelector(".figures").textContent)`)
+	browser.await(`document.querySelector(".facts").textContent.includes("secrets grantedPIN")`)
+	const shown = `[...timeline.querySelectorAll("li[data-kind]")].filter(row => row.checkVisibility() && /sheet/.test(row.textContent))`
+	browser.await(shown + `.length == 10 && document.querySelector("summary").textContent.startsWith("20 more")`)
+	browser.await(`(words.value = "sheet", filters.oninput(), ` + shown + `.length == 30)`)
+
+	show(strings.Replace(stripped, "q=lamp", "q=desk", 1))
+	browser.await(`document.querySelector("#unproven")?.innerText.includes("q=desk") && !timeline.innerText.includes("q=desk")`)
 }

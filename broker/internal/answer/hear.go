@@ -24,7 +24,10 @@ type heard struct {
 	notes, pageNotes []string
 	requests         []Request
 	requestCount     int
+	refusedCount     int
 	refusals         []*policy.Refusal
+	refusedFlags     map[string]bool // of all refusals, listed or not
+	refusedHosts     int
 	calls            calls
 	downloads        []feed.Saved
 	held             []uint64
@@ -76,6 +79,8 @@ func (h *heard) decided(d feed.Decided) {
 	decision := "deny"
 	if d.Allowed {
 		decision = "allow"
+	} else if !d.Overruled || h.owns(d.Seq) {
+		h.refusedCount++
 	}
 	if d.Overruled {
 		if request := h.listed(d.Seq); request != nil {
@@ -92,6 +97,11 @@ func (h *heard) decided(d feed.Decided) {
 	}
 }
 
+// owns reports whether a request was counted for this verb, and not for an earlier one.
+func (h *heard) owns(seq uint64) bool {
+	return h.listed(seq) != nil || len(h.requests) == maxListed && seq > h.requests[0].Seq
+}
+
 func (h *heard) listed(seq uint64) *Request {
 	if i := slices.IndexFunc(h.requests, func(r Request) bool { return r.Seq == seq }); i >= 0 {
 		return &h.requests[i]
@@ -100,8 +110,15 @@ func (h *heard) listed(seq uint64) *Request {
 }
 
 func (h *heard) refused(refusal *policy.Refusal) {
-	isKnown := slices.ContainsFunc(h.refusals, func(r *policy.Refusal) bool { return r.Flag == refusal.Flag })
-	if !isKnown && len(h.refusals) < maxListed {
+	if h.refusedFlags[refusal.Flag] {
+		return
+	}
+	if h.refusedFlags == nil {
+		h.refusedFlags = map[string]bool{}
+	}
+	h.refusedFlags[refusal.Flag] = true
+	h.refusedHosts++
+	if len(h.refusals) < maxListed {
 		h.refusals = append(h.refusals, refusal)
 	}
 }
@@ -133,7 +150,8 @@ func (a *Answer) Notes() []string {
 
 // noteRefusals names the hosts that the page was kept from, and how to admit them.
 func (a *Answer) noteRefusals(address string) {
-	refusals := a.sofar().refusals
+	h := a.sofar()
+	refusals := h.refusals
 	if len(refusals) == 0 {
 		return
 	}
@@ -144,7 +162,7 @@ func (a *Answer) noteRefusals(address string) {
 		flags = append(flags, refusal.Flag)
 	}
 	note := "the page was refused hosts that would need " + strings.Join(flags, " ")
-	if more := len(refusals) - len(named); more > 0 {
+	if more := h.refusedHosts - len(named); more > 0 {
 		note += fmt.Sprintf(", and %d more (h5i browser requests --denied --session %s)", more, a.plan.Dir.ID())
 	}
 	a.Note("%s%s", note, a.plan.Hints().AdmitAll(named, address))

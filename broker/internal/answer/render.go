@@ -119,15 +119,9 @@ func (a *Answer) outcome(h heard) string {
 	if h.requestCount == 0 {
 		return outcome + "."
 	}
-	refused := 0
-	for _, request := range h.requests {
-		if request.Decision != "allow" {
-			refused++
-		}
-	}
 	outcome += " (" + phrase.Counted(h.requestCount, "request", "requests")
-	if refused > 0 {
-		outcome += fmt.Sprintf(", %d refused", refused)
+	if h.refusedCount > 0 {
+		outcome += fmt.Sprintf(", %d refused", h.refusedCount)
 	}
 	if h.calls.count > 0 && a.tellsOfCalls() {
 		outcome += fmt.Sprintf(", %d failed", h.calls.count)

@@ -96,7 +96,7 @@ func (a *boundaryAccount) lines() string {
 	}
 	var text strings.Builder
 	for _, c := range a.Connections {
-		fmt.Fprintf(&text, "%s %s %s %s", c.Time.Format(time.TimeOnly), c.Decision, c.Protocol, c.Target)
+		fmt.Fprintf(&text, "%s %s %s %s", c.Time.UTC().Format(time.TimeOnly), c.Decision, c.Protocol, c.Target)
 		if c.Reason != "" {
 			text.WriteString(" (" + c.Reason + ")")
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/client"
@@ -67,11 +68,12 @@ type recordAnswer struct {
 	State   store.State `json:"state,omitempty"` // unknown for a FILE
 	Receipt string      `json:"receipt"`
 	Notes   []string    `json:"notes"`
+	Error   *verb.Error `json:"error,omitempty"` // of a verification that failed
 }
 
 func answerFrom(record store.Record, told *story.Story) recordAnswer {
-	answer := recordAnswer{verb.Success{OK: true, Untrusted: true}, record.Session, record.State, record.Receipt, []string{}}
-	if told.Invalid != nil || told.Summary.CutOff {
+	answer := recordAnswer{verb.Success{OK: true, Untrusted: true}, record.Session, record.State, record.Receipt, []string{}, nil}
+	if told.Invalid != nil || told.Summary.CutOff || told.Standing() == story.NotSigned {
 		answer.Notes = append(answer.Notes, strings.ReplaceAll(strings.TrimSpace(told.Verdict()), "\n", " "))
 	}
 	if record.State == store.Died {
@@ -113,31 +115,60 @@ func auditCommand(c *client.Call) error {
 		return err
 	}
 	verify := c.Args.On(verb.ArgVerify) || c.Args.Has(verb.ArgFinalHash) || c.Args.Has(verb.ArgPublicKey)
-	if verify && told.Invalid != nil {
-		return verb.Errorf(verb.ReceiptInvalid, "%s is invalid at line %d: %s", record.Receipt, told.Invalid.Line, told.Invalid.Problem)
-	}
 	boundary := accountOfBoundary(c, record, told.Events)
-	if verify && boundary != nil && boundary.Problem != "" {
+	head := answerFrom(record, told)
+	if verify {
+		head.Error = failureOf(record, told, boundary)
+		head.OK = head.Error == nil
+	}
+	isFile := c.Args.Text(verb.ArgAuditFormat) != "text"
+	switch {
+	case isFile:
+		err = report(c, head, record, told, boundary)
+	case head.OK || c.Args.Has(verb.ArgPublicKey):
+		err = tell(c, head, record, told, boundary, verify && head.OK)
+	default:
+		return head.Error
+	}
+	if err != nil || head.OK {
+		return err
+	}
+	head.Error.Reported = c.JSON // otherwise it is said too, since the report may have gone to a file
+	return head.Error
+}
+
+func failureOf(record store.Record, told *story.Story, boundary *boundaryAccount) *verb.Error {
+	switch {
+	case told.Invalid != nil:
+		return verb.Errorf(verb.ReceiptInvalid, "%s is invalid at line %d: %s", record.Receipt, told.Invalid.Line, told.Invalid.Problem)
+	case boundary != nil && boundary.Problem != "":
 		return verb.Errorf(verb.ReceiptInvalid, "%s", boundary.Problem)
 	}
-	if c.Args.Text(verb.ArgAuditFormat) != "text" {
-		return report(c, record, told, boundary)
-	}
+	return nil
+}
+
+// tell answers with the story and its verdict, as text or JSON.
+func tell(c *client.Call, head recordAnswer, record store.Record, told *story.Story, boundary *boundaryAccount, brief bool) error {
 	plain := told.Verdict() + boundary.verdict()
 	if record.State == store.Died {
 		plain += "The session died: " + record.Reason + ".\n"
 	}
 	verdict := auditVerdict{
-		answerFrom(record, told), told.Invalid == nil, told.Summary.Seal != nil, told.Summary.CutOff,
-		cmp.Or(told.Summary.Seal, new(receipt.Seal)).Key, told.Summary.Head, strings.TrimSpace(told.Verdict()), boundary,
+		recordAnswer: head, Valid: told.Invalid == nil, Sealed: told.Summary.Seal != nil, CutOff: told.Summary.CutOff,
+		Standing: told.Standing(), SignedBy: cmp.Or(told.Summary.Seal, new(receipt.Seal)).Key, LastHash: told.Summary.Head,
+		Verdict: strings.TrimSpace(told.Verdict()), Summary: told.Totals(), Boundary: boundary,
+	}
+	if told.Invalid != nil {
+		verdict.UnprovenFrom = told.Invalid.Line
 	}
 	switch {
 	case c.JSON:
-		return answerWithEvents(c, verdict, told.Events)
-	case verify:
+		return answerWithEvents(c, verdict, slices.Concat(told.Events, told.Unproven()))
+	case brief:
 		return c.Answer(nil, plain)
 	}
-	return c.AnswerInPart(boundary.beside(told.Text()), func(part client.Part) (any, string) {
+	text := told.Text() + verdict.Summary.Text() + told.UnprovenText()
+	return c.AnswerInPart(boundary.beside(text), func(part client.Part) (any, string) {
 		return nil, safetext.Fence(policy.OriginOf(record.URL), part.Text) + part.GoOn + plain
 	})
 }
@@ -152,6 +183,10 @@ type auditVerdict struct {
 	LastHash string           `json:"last_hash"`
 	Verdict  string           `json:"verdict"`
 	Boundary *boundaryAccount `json:"boundary,omitempty"`
+
+	Standing     story.Standing `json:"standing"`
+	UnprovenFrom uint64         `json:"unproven_from,omitempty"` // the first bad line
+	Summary      story.Totals   `json:"summary"`
 }
 
 // answerWithEvents counts its bytes in the events' JSON.
@@ -160,24 +195,36 @@ func answerWithEvents(c *client.Call, verdict auditVerdict, events []receipt.Rec
 	for _, event := range events {
 		lines.Write(phrase.JSON(event))
 	}
+	if c.Room > 0 || c.Args.Has(verb.ArgMaxBytes) {
+		verdict.Summary.Hosts = nil // a page decides how many there are
+	}
 	return c.AnswerInPart(lines.String(), func(part client.Part) (any, string) {
-		return struct {
+		answer := struct {
 			auditVerdict
 			client.Cut
-			Events []receipt.Record `json:"events"`
-		}{verdict, part.Cut, client.Rows(events, lines.String(), part)}, ""
+			Events   []receipt.Record `json:"events"`
+			Unproven []receipt.Record `json:"unproven,omitempty"`
+		}{auditVerdict: verdict, Cut: part.Cut, Events: []receipt.Record{}}
+		for _, event := range client.Rows(events, lines.String(), part) {
+			if verdict.Valid || event.Seq < verdict.UnprovenFrom {
+				answer.Events = append(answer.Events, event)
+			} else {
+				answer.Unproven = append(answer.Unproven, event)
+			}
+		}
+		return answer, ""
 	})
 }
 
 // report prints a file for another program to open. Only a model needs it fenced.
-func report(c *client.Call, record store.Record, told *story.Story, boundary *boundaryAccount) error {
+func report(c *client.Call, head recordAnswer, record store.Record, told *story.Story, boundary *boundaryAccount) error {
 	answer := struct {
 		recordAnswer
 		HTML string          `json:"html,omitempty"`
 		HAR  json.RawMessage `json:"har,omitempty"`
 		client.Cut
 		Text string `json:"text,omitempty"` // a part of either
-	}{recordAnswer: answerFrom(record, told)}
+	}{recordAnswer: head}
 	if c.Args.Text(verb.ArgAuditFormat) == "har" {
 		answer.HAR = told.HAR(c.Program.Version)
 	} else {

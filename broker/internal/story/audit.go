@@ -15,7 +15,11 @@ import (
 // Text tells the session from its start to its ending. Verdict is separate,
 // since it belongs outside the fence.
 func (s *Story) Text() string {
-	t := teller{story: s, verbs: map[uint64]*entry{}, folds: map[foldKey]*entry{}}
+	return s.entries() + "In all: " + counted(s.Totals().Verbs, "verb") + ", " + tally(s.requests) + "\n"
+}
+
+func (s *Story) entries() string {
+	t := teller{story: s, verbs: map[uint64]*entry{}, folds: map[foldKey]*entry{}, runs: map[foldKey]int{}}
 	for _, r := range s.Events {
 		t.tell(r)
 	}
@@ -29,7 +33,7 @@ func (s *Story) Text() string {
 			text.WriteString("    " + e.ending + "\n")
 		}
 	}
-	return text.String() + "In all: " + counted(len(t.verbs), "verb") + ", " + tally(s.requests) + "\n"
+	return text.String()
 }
 
 // entry is one line, and for a verb the lines under it.
@@ -56,6 +60,7 @@ type teller struct {
 	entries []*entry
 	verbs   map[uint64]*entry
 	folds   map[foldKey]*entry
+	runs    map[foldKey]int // how many like requests there have been
 	sandbox receipt.Sandbox // as last told
 }
 
@@ -65,7 +70,7 @@ func (t *teller) add(r receipt.Record, cause uint64, text string) *entry {
 	if verb := t.verbs[cause]; verb != nil {
 		verb.children = append(verb.children, e)
 	} else {
-		e.text = r.Time.Format(time.TimeOnly) + " " + e.text
+		e.text = r.Time.UTC().Format(time.TimeOnly) + " " + e.text
 		t.entries = append(t.entries, e)
 	}
 	return e
@@ -121,6 +126,12 @@ func (t *teller) request(r receipt.Record) {
 	// Only the story's grouping rests on this parse, never a decision.
 	if target, err := url.Parse(row.URL); row.Decision == receipt.Deny && err == nil && target.Host != "" {
 		t.fold(r, foldKey{row.Cause, row.Method + " " + target.Host + " " + row.Reason}, row.line(), "to "+clip(target.Host))
+		return
+	}
+	run := foldKey{row.Cause, row.likeness()}
+	t.runs[run]++
+	if run.alike != "" && t.runs[run] >= longestRun {
+		t.fold(r, run, row.line(), "like it to "+clip(hostOf(row.URL)))
 	} else {
 		t.add(r, row.Cause, row.line())
 	}
@@ -132,7 +143,7 @@ func verbLine(verb *receipt.Verb) string {
 
 func opening(r receipt.Record) *entry {
 	start := r.Start
-	e := &entry{text: "Session " + start.Session + " began " + r.Time.Format(time.DateTime) + " UTC" + aside(
+	e := &entry{text: "Session " + start.Session + " began " + r.Time.UTC().Format(time.DateTime) + " UTC" + aside(
 		when(start.Name != "", "named "+start.Name), when(start.RestoredFrom != "", "restored from "+start.RestoredFrom),
 		when(start.Lane != "", "lane "+start.Lane), when(start.H5I != "", "h5i "+start.H5I))}
 	e.ending = strings.TrimSpace("policy "+describe(decode(start.Policy))+aside(start.PolicyDigest)) + when(len(start.Flags) > 0, "\n    flags "+strings.Join(start.Flags, " "))

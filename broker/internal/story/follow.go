@@ -19,9 +19,6 @@ func Follow(from io.Reader, filter Filter, show func(Request)) error {
 	}
 	_, err := receipt.Read(from, receipt.Expect{}, func(r receipt.Record) {
 		cleanRecord(&r)
-		if r.Start != nil {
-			s.Events = append(s.Events, r)
-		}
 		switch s.track(r); {
 		case r.Request != nil && r.Request.Decision == receipt.Deny:
 			emit(r.Seq)

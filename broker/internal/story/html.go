@@ -53,17 +53,23 @@ func (s *Story) HTML(more ...Section) []byte {
 		first = s.Events[0]
 	}
 	title := "Session " + cmp.Or(first.Start.Session, "unknown")
+	totals := s.Totals()
 	parts := []markup{
 		el("header", el("p class=brand", "h5i audit report"), el("h1", title), el("p class=quiet", s.span(first))),
-		s.verdictPanel(), s.figures(),
-		el("div class=columns", el("section", el("h2", "Policy"), s.policyList(first.Start)), el("section", el("h2", "Hosts"), s.hostTable())),
+		s.verdictPanel(), totals.figures(),
+		el("div class=columns",
+			el("section", el("h2", "Policy"), s.policyList(first.Start, totals)),
+			el("section", el("h2", "Hosts"), totals.hostTable())),
 	}
 	for _, section := range more {
 		if section.Text != "" {
 			parts = append(parts, el("section", el("h2", section.Title), el("pre", section.Text)))
 		}
 	}
-	parts = append(parts, el("section", el("h2", "Timeline"), filters, s.timeline(), `<p id=nothing class=quiet hidden>Nothing matches.</p>`),
+	parts = append(parts,
+		el("section", el("h2", "Timeline, in UTC"), filters, el("ol id=timeline class=timeline", s.steps()...),
+			`<p id=nothing class=quiet hidden>Nothing matches.</p>`),
+		s.unprovenSection(),
 		el("footer class=quiet", "URLs, titles and errors come from pages, and are shown as text. This report is not signed: check the receipt itself with h5i browser audit --verify."))
 	return fmt.Appendf(nil, `<!doctype html>
 <html lang=en>
@@ -90,57 +96,40 @@ func (s *Story) span(first receipt.Record) string {
 	}
 	length := s.Events[len(s.Events)-1].Time.Sub(first.Time)
 	return strings.Join(slices.DeleteFunc([]string{
-		first.Start.Name, first.Time.Format(time.DateTime) + " UTC", "lasted " + length.Round(time.Millisecond*100).String(), when(first.Start.H5I != "", "h5i "+first.Start.H5I),
+		first.Start.Name, first.Time.UTC().Format(time.DateTime) + " UTC", "lasted " + length.Round(time.Millisecond*100).String(), when(first.Start.H5I != "", "h5i "+first.Start.H5I),
 	}, func(part string) bool { return part == "" }), " · ")
 }
 
 func (s *Story) verdictPanel() markup {
-	opening, headline := markup(`section id=verdict class=good`), "Unbroken and sealed"
-	switch seal := s.Summary.Seal; {
-	case s.Invalid != nil:
-		opening, headline = `section id=verdict class=bad`, "Invalid: what follows stops at the first bad line"
-	case seal == nil:
-		opening, headline = `section id=verdict class=warn`, "Unbroken, but not sealed"
-	case seal.Key != "":
-		headline = "Unbroken, sealed and signed"
+	opening, headline := markup(`section id=verdict class=warn`), ""
+	switch s.Standing() {
+	case Invalid:
+		opening, headline = `section id=verdict class=bad`, fmt.Sprintf("Invalid: unproven from line %d on", s.Invalid.Line)
+	case Unsealed:
+		headline = "Not sealed and not signed: it may have been shortened"
+	case NotSigned:
+		headline = "Sealed, but not signed: it may have been rewritten"
+	case Signed:
+		opening, headline = `section id=verdict class=good`, "Unbroken, sealed and signed"
 	}
 	return el(opening, el("h2", headline), el("p", strings.TrimSpace(s.Verdict())))
 }
 
-func (s *Story) figures() markup {
-	var verbs, failed, refused, writes, holds int
-	for _, r := range s.Events {
-		switch {
-		case r.Verb != nil:
-			verbs++
-		case r.Result != nil && !r.Result.OK && r.Result.Code != held:
-			failed++
-		case r.Approval != nil && r.Approval.State == receipt.Held:
-			holds++
-		}
-	}
-	for _, row := range s.requests {
-		if row.Decision == receipt.Deny {
-			refused++
-		} else if row.isWrite() {
-			writes++
-		}
-	}
+func (t Totals) figures() markup {
 	figure := func(count int, label string, notable markup) markup {
 		if count == 0 {
 			notable = ""
 		}
 		return el("div"+notable, el("dd", fmt.Sprint(count)), el("dt", label))
 	}
-	return el("dl class=figures", figure(verbs, "verbs", ""), figure(failed, "verbs failed", " class=bad"), figure(len(s.requests)-refused, "requests allowed", ""),
-		figure(refused, "requests refused", " class=bad"), figure(writes, "sent data", " class=warn"), figure(holds, "held for approval", " class=warn"))
+	return el("dl class=figures",
+		figure(t.Verbs, "verbs", ""), figure(t.Failed, "verbs failed", " class=bad"),
+		figure(t.Requests-t.Refused, "requests allowed", ""), figure(t.Refused, "requests refused", " class=bad"),
+		figure(t.SentData, "sent data", " class=warn"), figure(t.Held, "held for approval", " class=warn"),
+		figure(t.Handovers, "handovers to a person", " class=warn"), figure(len(t.Secrets), "secrets granted", " class=warn"))
 }
 
-func (r Request) isWrite() bool {
-	return r.Decision == receipt.Allow && (r.Destination == "websocket" || !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method))
-}
-
-func (s *Story) policyList(start *receipt.Start) markup {
+func (s *Story) policyList(start *receipt.Start, totals Totals) markup {
 	var rows []markup
 	row := func(name, value string) {
 		if value != "" {
@@ -154,6 +143,8 @@ func (s *Story) policyList(start *receipt.Start) markup {
 		}
 	}
 	row("flags", strings.Join(start.Flags, " "))
+	row("secrets granted", strings.Join(totals.Secrets, ", "))
+	row("handed to a person", when(totals.Handovers > 0, totals.handovers()))
 	var lock, renderer string
 	for _, r := range s.Events {
 		if r.Lock != nil {
@@ -175,29 +166,16 @@ func (s *Story) policyList(start *receipt.Start) markup {
 	return el("dl class=facts", rows...)
 }
 
-func (s *Story) hostTable() markup {
-	type tally struct{ allowed, refused, writes int }
-	hosts := map[string]tally{}
-	for _, row := range s.requests {
-		host := clip(hostOf(row.URL))
-		t := hosts[host]
-		if row.Decision == receipt.Deny {
-			t.refused++
-		} else if t.allowed++; row.isWrite() {
-			t.writes++
-		}
-		hosts[host] = t
-	}
-	if len(hosts) == 0 {
+func (t Totals) hostTable() markup {
+	if len(t.Hosts) == 0 {
 		return el("p class=quiet", "No request was made.")
 	}
-	rows := []markup{el("tr", el("th", "host"), el("th", "reached"), el("th", "sent data"), el("th", "refused"))}
+	rows := []markup{el("tr",
+		el("th", "host"), el("th", "reached"), el("th", "no answer"), el("th", "cached"), el("th", "sent data"), el("th", "refused"))}
 	cell := func(opening markup, count int) markup { return el(opening, when(count > 0, fmt.Sprint(count))) }
-	for _, host := range slices.SortedFunc(maps.Keys(hosts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(hosts[b].allowed, hosts[a].allowed), cmp.Compare(a, b))
-	}) {
-		t := hosts[host]
-		rows = append(rows, el("tr", el("td", el("button class=host", host)), cell("td", t.allowed), cell("td class=warn", t.writes), cell("td class=bad", t.refused)))
+	for _, h := range t.Hosts {
+		rows = append(rows, el("tr", el("td", el("button class=host", h.Host)), cell("td", h.Reached), cell("td", h.Unanswered),
+			cell("td", h.Cached), cell("td class=warn", h.SentData), cell("td class=bad", h.Refused)))
 	}
 	return el("div class=scroller", el("table id=hosts", rows...))
 }

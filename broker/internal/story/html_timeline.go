@@ -17,10 +17,55 @@ type step struct {
 	record receipt.Record
 	result *receipt.Result
 	moved  bool // to another URL than the verb before left
-	rows   []markup
+	rows   []*run
+	runs   map[string]*run // by likeness
 }
 
-func (s *Story) timeline() markup {
+// run is one row, or the rows that are folded in its place.
+type run struct {
+	likeness string
+	seen     int // of that likeness, folded or not
+	rows     []markup
+}
+
+// add folds a row once the step has shown enough like it.
+func (s *step) add(row markup, likeness string) {
+	if s.runs == nil {
+		s.runs = map[string]*run{}
+	}
+	folded := cmp.Or(s.runs[likeness], &run{likeness: likeness})
+	s.runs[likeness] = folded
+	folded.seen++
+	if likeness == "" || folded.seen <= longestRun {
+		s.rows = append(s.rows, &run{rows: []markup{row}})
+		return
+	}
+	if len(folded.rows) == 0 {
+		s.rows = append(s.rows, folded)
+	}
+	folded.rows = append(folded.rows, row)
+}
+
+func (s *step) list() markup {
+	items := make([]markup, len(s.rows))
+	for i, run := range s.rows {
+		items[i] = run.rows[0]
+		if len(run.rows) > 1 {
+			label := fmt.Sprintf("%d more: %s", len(run.rows), run.likeness)
+			items[i] = el("li class=fold", el("details", el("summary", label), el("ul", run.rows...)))
+		}
+	}
+	return el("ul", items...)
+}
+
+func (s *Story) likeness(r receipt.Record) string {
+	if r.Request == nil {
+		return ""
+	}
+	return s.request(r.Seq).likeness()
+}
+
+func (s *Story) steps() []markup {
 	var steps []*step
 	var shown string
 	verbs := map[uint64]*step{}
@@ -36,25 +81,31 @@ func (s *Story) timeline() markup {
 			}
 		case row == "":
 		case verbs[cause] != nil:
-			verbs[cause].rows = append(verbs[cause].rows, row)
+			verbs[cause].add(row, s.likeness(r))
+		case r.Request != nil && len(steps) > 0 && steps[len(steps)-1].record.Request != nil:
+			steps[len(steps)-1].add(row, s.likeness(r))
 		default:
-			steps = append(steps, &step{record: r, rows: []markup{row}})
+			steps = append(steps, &step{record: r})
+			steps[len(steps)-1].add(row, s.likeness(r))
 		}
 	}
 	items := make([]markup, len(steps))
 	for i, step := range steps {
-		items[i] = el("li", el("time", step.record.Time.Format(time.TimeOnly)), el("div", step.heading(), el("ul", step.rows...)))
+		clock := el("time", step.record.Time.UTC().Format(time.TimeOnly))
+		items[i] = el("li", clock, el("div", step.heading(s.Invalid != nil), step.list()))
 	}
-	return el("ol id=timeline", items...)
+	return items
 }
 
-func (s *step) heading() markup {
+func (s *step) heading(isCutShort bool) markup {
 	verb, result := s.record.Verb, s.result
 	if verb == nil {
 		return ""
 	}
 	opening, outcome, detail := markup("div class=verb"), el("span class='badge warn'", "unfinished"), ""
 	switch {
+	case result == nil && isCutShort:
+		outcome = el("span class='badge warn'", "end unproven")
 	case result == nil:
 	case result.OK:
 		outcome, detail = el("span class='badge good'", "ok"), when(result.Title != "", result.Title+" · ")+when(s.moved || result.Title != "", result.URL)
@@ -77,7 +128,7 @@ func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 	case r.Request != nil:
 		q := s.request(r.Seq)
 		var kind, tone markup
-		if q.isWrite() {
+		if q.sentData() {
 			kind, tone = "write", "warn"
 		}
 		if q.Decision == receipt.Deny || q.Error != "" || q.Status >= 400 {

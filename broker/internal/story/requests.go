@@ -29,6 +29,9 @@ type Request struct {
 	MediaType   string           `json:"media_type,omitempty"`
 	Size        int64            `json:"size,omitempty"`
 	Millis      int64            `json:"ms,omitempty"`
+
+	inQuery     bool // it may be a form that was sent by GET
+	endUnproven bool // any answer that it lacks may be past a bad line
 }
 
 // Filter selects rows.
@@ -58,9 +61,14 @@ func (s *Story) track(r receipt.Record) {
 		q := r.Request
 		row := Request{
 			Seq: r.Seq, Method: q.Method, URL: q.URL, Decision: q.Decision, Reason: q.Reason, Cached: q.Cached, Cause: q.Cause,
-			Lane: cmp.Or(q.Lane, s.Events[0].Start.Lane), Destination: q.Destination, Redirect: q.Redirect, Flag: q.Flag, BodySize: q.BodySize,
+			Lane: cmp.Or(q.Lane, s.lane), Destination: q.Destination, Redirect: q.Redirect, Flag: q.Flag, BodySize: q.BodySize,
 		}
+		row.inQuery = s.mayBeForm(q)
 		s.requests = append(s.requests, row)
+	case r.Start != nil:
+		s.lane = r.Start.Lane
+	case r.Verb != nil && givesAddress(r.Verb.Name):
+		s.addressedBy = r.Seq
 	case r.Address != nil:
 		// The name was resolved, but nothing was sent: to a user it is one refusal.
 		if row := s.request(r.Address.Request); row != nil {
@@ -115,6 +123,8 @@ func (r Request) outcome() string {
 		outcome = "REFUSED"
 	case r.Error != "" && r.Status == 0:
 		outcome = "failed"
+	case r.Status == 0 && r.endUnproven:
+		outcome = "unproven"
 	case r.Status == 0:
 		outcome = "unanswered"
 	}
@@ -126,6 +136,7 @@ func (r Request) details(first string) string {
 		when(r.Cached, "cached"),
 		when(r.Redirect != 0, fmt.Sprintf("redirected from #%d", r.Redirect)),
 		when(r.BodySize != 0, fmt.Sprintf("body of %d bytes", r.BodySize)),
+		when(r.inQuery && r.sentData(), "sent data in its query"),
 		clip(r.Reason), clip(r.Error),
 		when(r.Flag != "" && !strings.Contains(r.Reason, r.Flag), r.Flag+" would admit it"))
 }

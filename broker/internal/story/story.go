@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -20,7 +21,10 @@ type Story struct {
 	Invalid *receipt.InvalidError // why Events stops short, or nil
 	Signer  string                // what the caller knows of the seal's key
 
-	requests []Request // in order of seq
+	requests    []Request // in order of seq
+	rest        *unproven // nil unless Invalid
+	lane        string    // of the session
+	addressedBy uint64    // the verb whose own address has not been requested yet
 }
 
 // Load reads the receipt at path and cleans every string in it. A
@@ -38,14 +42,48 @@ func Load(path string, expect receipt.Expect) (*Story, error) {
 	s.Summary, err = receipt.Read(file, expect, func(r receipt.Record) {
 		cleanRecord(&r)
 		s.Events = append(s.Events, r)
-		s.track(r)
 	})
 	if errors.As(err, &s.Invalid) {
 		s.Invalid.Problem = safetext.Line(s.Invalid.Problem)
+		// A changed line is found out only by the next, and so has been read.
+		s.Events = s.Events[:min(uint64(len(s.Events)), s.Invalid.Line-1)]
+		if _, err := file.Seek(0, io.SeekStart); err == nil { // a pipe cannot be read again
+			s.rest = readUnproven(file, s.Invalid.Line)
+		}
 	} else if err != nil {
 		return nil, err
 	}
+	for _, r := range s.Events {
+		s.track(r)
+	}
+	for i := range s.requests {
+		s.requests[i].endUnproven = s.Invalid != nil
+	}
 	return s, nil
+}
+
+// Standing is how far a receipt can be relied on.
+type Standing string
+
+// The standings.
+const (
+	Signed    Standing = "signed"
+	NotSigned Standing = "not signed" // though sealed
+	Unsealed  Standing = "unsealed"
+	Invalid   Standing = "invalid"
+)
+
+// Standing gives the verdict in a word.
+func (s *Story) Standing() Standing {
+	switch seal := s.Summary.Seal; {
+	case s.Invalid != nil:
+		return Invalid
+	case seal == nil:
+		return Unsealed
+	case seal.Key == "":
+		return NotSigned
+	}
+	return Signed
 }
 
 // Verdict says in a line or two what the chain shows.
@@ -53,16 +91,19 @@ func (s *Story) Verdict() string {
 	var verdict string
 	switch records := counted(int(s.Summary.Records), "record"); { //nolint:gosec // they are all in memory
 	case s.Invalid != nil:
-		verdict = fmt.Sprintf("INVALID at line %d: %s.\n", s.Invalid.Line, s.Invalid.Problem)
+		verdict = fmt.Sprintf("INVALID at line %d: %s.\nFrom that line on, all is unproven.", s.Invalid.Line, s.Invalid.Problem) +
+			when(len(s.Events) > 0, " The lines before it agree with each other, but may have been rewritten too.") + "\n"
 	case s.Summary.Records == 0:
-		verdict = "The receipt has no whole record, and is unsealed.\n"
-	case s.Summary.Seal != nil:
-		verdict = fmt.Sprintf("The chain of %s is unbroken and sealed. Final hash: %s\n", records, s.Summary.Head)
+		verdict = "The receipt has no whole record, and is unsealed. It is not signed, and may have been shortened.\n"
+	case s.Standing() == Signed:
+		verdict = fmt.Sprintf("The chain of %s is unbroken and sealed. Final hash: %s\n", records, s.Summary.Head) +
+			"Signed by " + s.Summary.Seal.Key + ", " + cmp.Or(s.Signer, "which proves something only if you know whose key that is") + ".\n"
+	case s.Standing() == NotSigned:
+		verdict = fmt.Sprintf("The chain of %s is unbroken and sealed, but not signed. Final hash: %s\n", records, s.Summary.Head) +
+			"Anyone could have rewritten it, unless you kept that hash from when the session ended.\n"
 	default:
-		verdict = fmt.Sprintf("The chain of %s is unbroken but unsealed: the session is live, or ended without a seal. Last hash: %s\n", records, s.Summary.Head)
-	}
-	if seal := s.Summary.Seal; s.Invalid == nil && seal != nil && seal.Key != "" {
-		verdict += "Signed by " + seal.Key + ", " + cmp.Or(s.Signer, "which proves something only if you know whose key that is") + ".\n"
+		verdict = fmt.Sprintf("The chain of %s is unbroken but unsealed: the session is live, or ended without a seal. Last hash: %s\n",
+			records, s.Summary.Head) + "It is not signed, and may have been shortened.\n"
 	}
 	if s.Summary.CutOff {
 		verdict += fmt.Sprintf("The log is cut off in line %d, as by a crash, a full disk or a write still under way.\n", s.Summary.Records+1)
