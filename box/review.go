@@ -101,6 +101,11 @@ func (b *Box) Propose(message string) (Work, error) {
 	})
 }
 
+// Applied reports whether the branch that the box began from has the latest proposal, however it got there.
+func (b *Box) Applied() bool {
+	return b.Origin != nil && b.Proposal != "" && b.tree().Contains(b.Proposal)
+}
+
 // ProposalRef names the latest proposal in the box's repository.
 func (b *Box) ProposalRef() string { return b.tree().ProposalRef() }
 

@@ -87,7 +87,7 @@ func TestConsole(t *testing.T) {
 		test func(*consoleTab)
 	}{
 		{"guard", consoleGuard}, {"empty", consoleWhenEmpty}, {"session", consoleSession}, {"question", consoleQuestion},
-		{"box", consoleBox}, {"ending", consoleEnding},
+		{"finding", consoleFinding}, {"box", consoleBox}, {"review", consoleReview}, {"ending", consoleEnding},
 	} {
 		t.Run(part.name, func(t *testing.T) {
 			c.t = t
@@ -242,6 +242,92 @@ func consoleBox(c *consoleTab) {
 	}
 	c.follow("button", "Stop sharing")
 	c.shows(".empty", "Nothing is shared")
+}
+
+// consoleFinding looks among ended sessions, of which consoleSession has left one with an invalid receipt.
+func consoleFinding(c *consoleTab) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<!doctype html><title>Parcel tracking</title><link rel=stylesheet href=http://cdn.ads.invalid/>
+			<form><input name=q value=7><button>Find</button></form>`)
+	}))
+	defer site.Close()
+	c.shell("h5i browser open " + site.URL + " --session parcels; h5i browser click button; h5i browser close")
+	c.follow("aside a", "Sessions")
+	const rows = `[...document.querySelectorAll("tbody tr")]`
+	c.await(rows + `.some(row => /^parcelss_\w+Parcel tracking.*closed21/.test(row.textContent))`)
+	c.await(`[...document.querySelectorAll("time")].every(time => time.title.endsWith(" UTC"))`)
+	c.clickOn("[name=search]")
+	c.call("Input.insertText", params{"text": "TRACKING parcel"}, nil)
+	c.shows(".found", "Found 1 of 3")
+	c.await(`document.activeElement.value == "TRACKING parcel"`)
+	for _, test := range []struct {
+		filters map[string]string
+		want    string
+	}{
+		{map[string]string{"host": "ADS.invalid", "refused": "true", "after": "1h"}, "parcels"},
+		{map[string]string{"host": "ads.invalid", "wrote": "true"}, ""},
+		{map[string]string{"host": site.URL, "wrote": "true"}, "parcels"},
+		{map[string]string{"before": "2020-01-02"}, ""},
+		{map[string]string{"search": "asking"}, "asking"},
+		{map[string]string{"after": "2999-01-02 15:04"}, ""},
+	} {
+		filters, _ := json.Marshal(test.filters)
+		c.await(`(document.querySelectorAll(".finder input").forEach(field => {
+			const value = ` + string(filters) + `[field.name] ?? "";
+			field.type == "checkbox" ? field.checked = !!value : field.value = value;
+			field.dispatchEvent(new Event("input", {bubbles: true}));
+		}), true)`)
+		c.await(fmt.Sprintf(`document.querySelector(".found") && %s.map(row => row.querySelector("a").textContent).join() == %q`, rows, test.want))
+		command := "h5i browser list"
+		for name, value := range test.filters {
+			command += fmt.Sprintf(" '--%s=%s'", name, value)
+		}
+		if list := c.shell(command); strings.Count(list, " s_") != len(strings.Fields(test.want)) || !strings.Contains(list, test.want) {
+			c.t.Errorf("%s gives:\n%s", command, list)
+		}
+	}
+	c.clickOn("[name=before]")
+	c.call("Input.insertText", params{"text": "soon"}, nil)
+	c.shows(".notice.bad", "--before takes a time")
+
+	id := strings.TrimSpace(c.shell(`h5i browser list --search shop | grep 'receipt invalid' | grep -o 's_[a-z0-9]*'`))
+	c.await(`location.hash = "#/sessions/` + id + `"`)
+	for _, tab := range []string{"Refused", "Live view", "Policy", "Requests", "Audit"} {
+		c.follow(".tabs a", tab)
+		c.shows(".tabs [aria-current]", tab)
+		c.shows(".notice.bad", "invalid at line 2")
+	}
+	c.shows(".lines .refused", "UNPROVEN")
+
+	// Whoever can strip the signature can also drop the final hash that is kept beside it.
+	id = strings.TrimSpace(c.shell(`id=$(h5i browser list --search parcels | grep -o 's_[a-z0-9]*'); cd state/sessions/$id
+		sed -i '$s/,"key":"[^}]*//' receipt.jsonl; sed -i 's/,"final_hash":"[^"]*"//' session.json; echo $id`))
+	c.await(`location.hash = "#/sessions/` + id + `/audit"`)
+	c.shows("main header .badge.warn", "not signed")
+	c.shows(".notice.warn", "but not signed")
+}
+
+// consoleReview goes on with the box of consoleBox.
+func consoleReview(c *consoleTab) {
+	if c.command("h5i box audit fix").Run() != nil {
+		testenv.Missing(c.t, "this machine cannot make a box")
+	}
+	c.shell(`cd repo; git config user.name Test; git config user.email test@example.com; h5i box propose fix`)
+	c.follow("aside a", "Boxes")
+	c.shows("td .badge", "proposed")
+	c.shell(`h5i box apply fix; h5i box run fix -- sh -c 'for n in $(seq 1201); do : >f$n; done'; mv repo moved`)
+	c.follow("td a", "fix")
+	c.shows(".notice.bad", "move it back")
+	c.shell("mv moved repo")
+	c.follow("button", "Refresh")
+	c.shows("p", "1,202 files changed")
+	c.shows(".notice.warn", "leaves out the last 202 files")
+	c.follow(".tabs a", "Audit")
+	c.shows(".notice", "not signed")
+	c.shows("td.mono", " UTC")
+	c.follow("aside a", "Boxes")
+	c.shows("td .badge", "applied")
+	c.await(`!document.querySelector("main").textContent.includes("proposed")`)
 }
 
 func consoleEnding(c *consoleTab) {

@@ -83,3 +83,18 @@ func TestLongRunsFoldButWritesDoNot(t *testing.T) {
 	wantAll(t, s.Text(), "and 40 more like it to a.test", "100 requests")
 	wantAll(t, string(s.HTML()), "<summary>40 more: unanswered GET to a.test", "https://a.test/98")
 }
+
+func TestADigestIsReadAgainOnlyAfterAChange(t *testing.T) {
+	var digests Digests
+	path := session(t)
+	first := digests.Of(path, receipt.Expect{})
+	if again := digests.Of(path, receipt.Expect{}); first.Refused != 4 || &again.Hosts[0] != &first.Hosts[0] {
+		t.Errorf("%+v, and then %+v", first, again)
+	}
+	if err := os.Truncate(path, 0); err != nil {
+		t.Fatal(err)
+	}
+	if got := digests.Of(path, receipt.Expect{}); got.Standing != Invalid {
+		t.Errorf("%+v", got)
+	}
+}

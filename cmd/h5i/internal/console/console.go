@@ -39,6 +39,7 @@ func Handler(browser broker.Browser, store box.Store) http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /view/{session}/", c.view)
 	mux.Handle("GET /api/fleet", asJSON(c.fleet))
+	mux.Handle("GET /api/sessions", asJSON(c.matching))
 	mux.Handle("GET /api/sessions/{session}/{filter}", asJSON(c.requests))
 	mux.Handle("GET /api/sessions/{session}/audit", asJSON(c.sessionAudit))
 	mux.Handle("GET /api/boxes/{box}/diff", asJSON(c.diff))

@@ -32,6 +32,7 @@ type boxRow struct {
 	Processes     int         `json:"processes"`
 	HasRepository bool        `json:"has_repository"`
 	Proposed      bool        `json:"proposed"`
+	Applied       bool        `json:"applied"`
 	Facts         [][2]string `json:"facts"`
 }
 
@@ -58,7 +59,8 @@ func (c *console) fleet(r *http.Request) (fleet, error) {
 		running, processes := b.Running()
 		f.Boxes = append(f.Boxes, boxRow{
 			Name: b.Name, ID: b.ID, Created: b.Created, Tier: b.Policy.Tier, Lane: b.Policy.Lane(), Profile: b.Policy.Profile,
-			Running: running, Processes: processes, HasRepository: b.Origin != nil, Proposed: b.Proposal != "", Facts: b.Summary(),
+			Running: running, Processes: processes, HasRepository: b.Origin != nil, Facts: b.Summary(),
+			Proposed: b.Proposal != "", Applied: b.Applied(),
 		})
 	}
 	for _, t := range slices.Backward(threads) {

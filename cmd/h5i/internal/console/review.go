@@ -27,8 +27,9 @@ func patchOf(text string) patch {
 
 type diff struct {
 	patch
-	Changes excerpt[box.Change] `json:"changes"`
-	Notes   []string            `json:"notes"`
+	Changes []box.Change `json:"changes"` // the first, as in the patch
+	Files   int          `json:"files"`   // in all
+	Notes   []string     `json:"notes"`
 }
 
 func (c *console) diff(r *http.Request) (diff, error) {
@@ -37,13 +38,15 @@ func (c *console) diff(r *http.Request) (diff, error) {
 		return diff{}, err
 	}
 	work, err := b.Diff()
-	return diff{patchOf(work.Patch), last(work.Changes, maxRows), work.Notes}, err
+	shown := append([]box.Change{}, work.Changes[:min(len(work.Changes), maxRows)]...)
+	return diff{patchOf(work.Patch), shown, len(work.Changes), work.Notes}, err
 }
 
 type boxAudit struct {
 	excerpt[box.Event]
 	Receipts int      `json:"receipts"`
 	Problems []string `json:"problems"`
+	Unsealed int      `json:"unsealed"`
 }
 
 func (c *console) boxAudit(r *http.Request) (boxAudit, error) {
@@ -52,10 +55,12 @@ func (c *console) boxAudit(r *http.Request) (boxAudit, error) {
 		return boxAudit{}, err
 	}
 	history, err := c.store.History(b.ID)
-	audit := boxAudit{last(history.Events, maxRows), len(history.Files), []string{}}
+	audit := boxAudit{last(history.Events, maxRows), len(history.Files), []string{}, 0}
 	for _, file := range history.Files {
 		if file.Problem != "" {
 			audit.Problems = append(audit.Problems, file.String())
+		} else if file.Seal == nil {
+			audit.Unsealed++
 		}
 	}
 	return audit, err

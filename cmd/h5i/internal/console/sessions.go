@@ -36,6 +36,11 @@ type session struct {
 		Offline bool `json:"offline"`
 	} `json:"lock,omitempty"`
 
+	Refused  int    `json:"refused"`
+	SentData int    `json:"sent_data"`
+	Standing string `json:"standing"`
+	Problem  string `json:"receipt_problem"`
+
 	Traffic *traffic             `json:"traffic"` // of a live session
 	Held    []broker.HeldRequest `json:"held"`
 }
@@ -104,6 +109,22 @@ func (c *console) sessions(ctx context.Context) ([]session, error) {
 		}
 	}
 	return list.Sessions, err
+}
+
+// matching returns the ids of the sessions that list finds with the query as its flags.
+func (c *console) matching(r *http.Request) ([]string, error) {
+	flags := broker.Args{}
+	for _, name := range []string{"search", "host", "refused", "wrote", "after", "before"} {
+		if value := r.URL.Query().Get(name); value != "" {
+			flags[name] = []string{value}
+		}
+	}
+	list, err := ask[struct{ Sessions []session }](r.Context(), c, "list", flags)
+	ids := make([]string, len(list.Sessions))
+	for i, s := range list.Sessions {
+		ids[i] = s.ID
+	}
+	return ids, err
 }
 
 // held gives up on a session that is stuck or ending, which must not hold up the rest.

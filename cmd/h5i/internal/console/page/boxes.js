@@ -1,26 +1,30 @@
 // @ts-check
 /** @import {Box, BoxEvent, Change, Child, Context, Excerpt, Patch} from "./types.js" */
 import { make, set } from "./dom.js";
-import { badge, counted, empty, facts, heading, laneBadge, leftOut, link, notice, patchLines, row, status, table, tabs, tierBadge, when } from "./parts.js";
+import { badge, counted, empty, facts, heading, laneBadge, leftOut, link, notice, patchLines, row, status, table, tabs, tierBadge, utc, when } from "./parts.js";
 import { sessionTable } from "./sessions.js";
 
 /** @param {Box} box */
 const stateBadge = (box) => (box.running ? status(box.processes ? `running, ${counted(box.processes, "process", "processes")}` : "running, idle", "good") : status("stopped"));
 
+/** @param {Box} box */
+const proposalBadge = (box) => (box.applied ? badge("applied", "good") : box.proposed && badge("proposed", "accent"));
+
 /** @param {Box[]} boxes */
 export function boxTable(boxes) {
   if (!boxes.length) return empty("boxes", "No boxes", "A box is a disposable worktree in which an agent or a command runs confined.", "h5i box create fix");
   return make("div.card", table(["Box", "State", "Tier", "Lane", "Profile", "Created"], boxes.map((box) => row(
-    link(["boxes", box.name], box.name), make("span.row.tight", stateBadge(box), box.proposed && badge("proposed", "accent")),
+    link(["boxes", box.name], box.name), make("span.row.tight", stateBadge(box), proposalBadge(box)),
     tierBadge(box.tier), laneBadge(box.lane), box.profile, make("td.muted", when(box.created))))));
 }
 
-/** @param {Box} box @param {Patch & {changes: Excerpt<Change>, notes: string[]}} diff @returns {Child[]} */
+/** @param {Box} box @param {Patch & {changes: Change[], files: number, notes: string[]}} diff @returns {Child[]} */
 function diffTab(box, diff) {
-  const { rows, earlier } = diff.changes;
-  const again = set(make("button.push", "Refresh"), { "data-reload": true });
+  const rows = diff.changes;
+  const more = diff.files - rows.length;
   return [
-    make("div.row", make("span.muted", `${counted(rows.length + earlier, "file")} changed since the commit that the box began with.`), again),
+    make("p.muted", `${counted(diff.files, "file")} changed since the commit that the box began with.`),
+    more > 0 && notice("warn", `The list leaves out the last ${counted(more, "file")}. For all: h5i box diff ${box.name} --stat`),
     ...diff.notes.map((note) => notice("warn", note)),
     !rows.length && empty("boxes", "No changes yet", "All that the box changes shows here, committed or not.", `h5i box shell ${box.name}`),
     rows.length > 0 && make("div.card", table(["File", "Change", "Added", "Removed"], rows.map((change) => row(
@@ -36,15 +40,17 @@ function eventRow(event) {
   const words = event.args?.map((word) => (/^[^\s"]+$/.test(word) ? word : JSON.stringify(word))).join(" ") || event.target;
   const detail = [event.detail, event.session && `by ${event.session}`].filter(Boolean).join("; ");
   const line = row(
-    make("td.muted.mono", new Date(event.time).toLocaleString("sv")), refused ? badge(`${event.kind} refused`.replace("note ", ""), "bad") : badge(event.kind),
+    make("td.muted.mono", utc(event.time)), refused ? badge(`${event.kind} refused`.replace("note ", ""), "bad") : badge(event.kind),
     make("td.wide", words && make("div.mono", words), make(words ? "small" : "span", detail)));
   line.classList.toggle("refused", refused);
   return line;
 }
 
-/** @param {Box} box @param {Excerpt<BoxEvent> & {receipts: number, problems: string[]}} audit */
+/** @param {Box} box @param {Excerpt<BoxEvent> & {receipts: number, unsealed: number, problems: string[]}} audit */
 const auditTab = (box, audit) => [
-  audit.problems.length ? notice("bad", audit.problems.join("\n")) : notice("good", `Every chain is unbroken, in ${counted(audit.receipts, "receipt")}.`),
+  audit.problems.length ? notice("bad", audit.problems.join("\n")) : notice("accent",
+    `Every chain is unbroken, in ${counted(audit.receipts, "receipt")}. A box's receipts are not signed.` +
+    (audit.unsealed ? ` Unsealed, and so may have been shortened: ${counted(audit.unsealed, "receipt")}.` : "")),
   make("div.card", table(["Time", "Event", "Detail"], audit.rows.toReversed().map(eventRow))),
   leftOut(audit.earlier, `h5i box audit ${box.name}`),
 ];
@@ -61,7 +67,10 @@ function boxTab({ fleet, tab, load }, box) {
       return [sessions.length ? sessionTable(fleet, sessions) : empty("sessions", "No browser has run in this box", "There, localhost is the box's own.", `h5i browser open localhost:3000 --in ${box.name}`)];
     default:
       if (!box.has_repository) return [empty("boxes", "This box has no repository", "It began empty, so there is nothing to compare its files with.")];
-      return load(`boxes/${box.name}/diff`, diffTab.bind(null, box), true); // it walks the whole worktree
+      return [
+        make("div.row", set(make("button", "Refresh"), { "data-reload": true })),
+        ...load(`boxes/${box.name}/diff`, diffTab.bind(null, box), true), // once, since it walks the whole worktree
+      ];
   }
 }
 

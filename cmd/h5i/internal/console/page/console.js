@@ -5,6 +5,7 @@
 import { approvalsView, waitingIn } from "./approvals.js";
 import { boxesView } from "./boxes.js";
 import { make, set, update } from "./dom.js";
+import { takeFilter } from "./finder.js";
 import { forumView } from "./forum.js";
 import { overview } from "./overview.js";
 import { badge, icon, link, notice, status } from "./parts.js";
@@ -13,6 +14,7 @@ import { sharesView } from "./shares.js";
 
 const POLL_MS = 1000;
 const HIDDEN_POLL_MS = 5000; // the tab's title still counts the approvals
+const TYPING_MS = 200;
 const TOAST_MS = 6000;
 // A page decides when the waiting requests change, and must not slip another under the pointer.
 const APPROVE_DELAY_MS = 600;
@@ -37,6 +39,7 @@ let waitingShown = "";
 let settled = false;
 let settling = 0;
 let toasting = 0;
+let typing = 0;
 
 /** What the view has loaded, by path. @type {Map<string, {once: boolean, value?: unknown, problem?: string}>} */
 let details = new Map();
@@ -127,6 +130,13 @@ find("main").addEventListener("click", async ({ target }) => {
   if (post) await api(post, "POST").then(() => toast(done), (error) => toast(error.message));
   if (reload) await Promise.all([...details.keys()].map(fetchDetail));
   await refresh();
+});
+
+find("main").addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.closest(".finder"))) return;
+  takeFilter(target);
+  clearTimeout(typing);
+  typing = setTimeout(draw, TYPING_MS);
 });
 
 /** Gives the live view the console's look. @param {Event} event */

@@ -82,6 +82,9 @@ export const leftOut = (earlier, command) => earlier > 0 && make("p.muted", `${e
 
 const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
 
+/** In the zone of every receipt and audit. @param {string} time */
+export const utc = (time) => `${new Date(time).toLocaleString("sv", { timeZone: "UTC" })} UTC`;
+
 /** @param {string} time */
 export function when(time) {
   const seconds = (Date.parse(time) - Date.now()) / 1000;
@@ -89,7 +92,7 @@ export function when(time) {
   const units = [["day", 86400], ["hour", 3600], ["minute", 60]];
   const [unit, size] = units.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", 1];
   const text = unit === "second" && seconds < 1 ? "just now" : relative.format(Math.round(seconds / size), unit);
-  return set(make("time", text), { datetime: time, title: new Date(time).toLocaleString() });
+  return set(make("time", text), { datetime: time, title: utc(time) });
 }
 
 /** @param {Patch} patch @param {string} command the one that gives all of it */

@@ -2,6 +2,7 @@
 /** @import {Child, Context, Excerpt, Fleet, PageRequest, Session} from "./types.js" */
 import { approvalCards } from "./approvals.js";
 import { make, set } from "./dom.js";
+import { finder, sessionQuery } from "./finder.js";
 import { badge, clipped, counted, empty, facts, heading, laneBadge, leftOut, link, notice, row, status, table, tabs, tierBadge, when } from "./parts.js";
 
 export const noSessions = () => empty("sessions", "No session is live", "A session appears here as it opens, with each request that it makes or is refused.", "h5i browser open https://example.com");
@@ -14,6 +15,12 @@ function stateBadge(session) {
   if (session.state !== "live") return status(session.state, session.state === "died" ? "bad" : "");
   if (session.waiting) return status("awaiting approval", "warn");
   return session.control === "human" ? status(session.private ? "a person is logging in" : "a person has control", "warn") : status("live", "good");
+}
+
+/** @param {Session} session */
+function receiptBadge({ standing, state }) {
+  if (standing === "invalid") return badge("invalid receipt", "bad");
+  return standing !== "signed" && (state !== "live" || standing !== "unsealed") && badge(standing, "warn");
 }
 
 /** @param {Fleet} fleet @param {Session} session */
@@ -42,7 +49,8 @@ export function sessionCard(fleet, session) {
   const { latest, refused } = session.traffic ?? { latest: { rows: [], earlier: 0 }, refused: 0 };
   return set(make("article.card.session",
     make("header",
-      make("div.row", make("h2", sessionLink(session)), stateBadge(session), make("span.row.push", confinement(fleet, session), laneBadge(session.lane))),
+      make("div.row", make("h2", sessionLink(session)), stateBadge(session), receiptBadge(session),
+        make("span.row.push", confinement(fleet, session), laneBadge(session.lane))),
       clipped(session.title || session.url, "span.muted")),
     requestList(latest.rows, true),
     make("footer.row",
@@ -54,10 +62,12 @@ export function sessionCard(fleet, session) {
 /** @param {Fleet} fleet @param {Session[]} sessions */
 export function sessionTable(fleet, sessions) {
   const liveFirst = sessions.toSorted((a, b) => Number(b.state === "live") - Number(a.state === "live"));
-  return make("div.card", table(["Session", "Page", "State", "Box", "Tier", "Lane", "Started"], liveFirst.map((session) => row(
-    sessionLink(session),
+  return make("div.card", table(["Session", "Page", "State", "Refused", "Sent data", "Box", "Tier", "Lane", "Started"], liveFirst.map((session) => row(
+    make("td", sessionLink(session), session.name && make("div.mono.muted", session.session)),
     make("td.wide", clipped(session.title), clipped(session.url, "small")),
-    stateBadge(session),
+    make("td", stateBadge(session), make("div", receiptBadge(session))),
+    session.refused ? link(["sessions", session.session, "refused"], badge(session.refused.toLocaleString("en"), "bad")) : make("td.muted", 0),
+    make("td.muted", session.sent_data.toLocaleString("en")),
     fleet.boxes.some((box) => box.id === session.box_id) ? link(["boxes", session.box], session.box) : make("td.muted", session.box || "–"),
     confinement(fleet, session), laneBadge(session.lane), make("td.muted", when(session.started))))));
 }
@@ -76,9 +86,10 @@ function sessionTab({ tab, load }, session) {
   }
   if (tab === "audit") {
     return load(`sessions/${id}/audit`, (/** @type {Excerpt<string> & {verdict: string, sound: boolean}} */ audit) => [
-      notice(audit.sound ? "good" : "bad", audit.verdict),
+      notice(audit.sound ? (receiptBadge(session) ? "warn" : "good") : "bad", audit.verdict),
+      make("p.muted", "Times are UTC."),
       leftOut(audit.earlier, `h5i browser audit --session ${id}`),
-      make("ol.card.lines", ...audit.rows.map((line) => make(`li.${/REFUSED|NOT REPORTED|UNCONFINED/.test(line) ? "refused" : ""}`, line))),
+      make("ol.card.lines", ...audit.rows.map((line) => make(`li.${/REFUSED|NOT REPORTED|^UNPROVEN|UNCONFINED/.test(line) ? "refused" : ""}`, line))),
     ]);
   }
   return load(`sessions/${id}/${tab === "refused" ? tab : "requests"}`, (/** @type {Excerpt<PageRequest>} */ { rows, earlier }) => [
@@ -88,15 +99,31 @@ function sessionTab({ tab, load }, session) {
 }
 
 /** @param {Context} context @returns {Child[]} */
+function sessionList({ fleet, load }) {
+  if (!fleet.sessions.length) return [noSessions()];
+  const query = sessionQuery();
+  if (!query) return [finder(), sessionTable(fleet, fleet.sessions)];
+  return [finder(), ...load(`sessions?${query}`, (/** @type {string[]} */ ids) => {
+    const wanted = new Set(ids);
+    const found = fleet.sessions.filter((session) => wanted.has(session.session));
+    return [
+      make("p.muted.found", `Found ${found.length} of ${counted(fleet.sessions.length, "session")}.`),
+      found.length > 0 && sessionTable(fleet, found),
+    ];
+  })];
+}
+
+/** @param {Context} context @returns {Child[]} */
 export function sessionsView(context) {
   const { fleet, id } = context;
-  if (!id) return [heading(["Sessions"], "Every browser session on this machine, live or ended."), fleet.sessions.length ? sessionTable(fleet, fleet.sessions) : noSessions()];
+  if (!id) return [heading(["Sessions"], "Every browser session on this machine, live or ended."), ...sessionList(context)];
   const session = fleet.sessions.find((session) => session.session === id);
   if (!session) return [empty("sessions", "There is no such session", "It may have been deleted by h5i browser gc.")];
   const tab = context.tab || "requests";
   return [
-    heading([session.name || id, stateBadge(session), confinement(fleet, session), laneBadge(session.lane)],
+    heading([session.name || id, stateBadge(session), receiptBadge(session), confinement(fleet, session), laneBadge(session.lane)],
       clipped(session.title), clipped(session.url, "span.mono"), session.reason && `Ended: ${session.reason}.`),
+    session.standing === "invalid" && notice("bad", `INVALID: ${session.receipt_problem}. Counts and requests stop there.`),
     approvalCards(context, [session]),
     tabs(["sessions", id], tab, { requests: "Requests", refused: "Refused", view: "Live view", audit: "Audit", policy: "Policy" }),
     ...sessionTab({ ...context, tab }, session),

@@ -12,9 +12,10 @@
  *   host?: string, assets?: boolean, reason?: string}} Held with a host, it is a question of --ask
  * @typedef {{session: string, name: string, state: string, reason: string, started: string, url: string, title: string, control: string,
  *   private: boolean, waiting: number, sandbox: string, lane: string, box: string, box_id: string, flags: string[] | null, receipt: string,
+ *   refused: number, sent_data: number, standing: "signed" | "not signed" | "unsealed" | "invalid", receipt_problem: string,
  *   lock?: {offline: boolean}, traffic: {latest: Excerpt<PageRequest>, refused: number} | null, held: Held[] | null}} Session
  * @typedef {{name: string, id: string, created: string, tier: string, lane: string, profile: string, running: boolean, processes: number,
- *   has_repository: boolean, proposed: boolean, facts: [string, string][]}} Box
+ *   has_repository: boolean, proposed: boolean, applied: boolean, facts: [string, string][]}} Box
  * @typedef {{time: string, kind: string, args?: string[], target?: string, decision?: string, session?: string, detail?: string}} BoxEvent
  * @typedef {{path: string, status: string, added: number, removed: number, binary?: boolean}} Change
  * @typedef {{lines: string[], cut: boolean}} Patch
