@@ -18,6 +18,7 @@ func TestReportAndApprovalInChromium(t *testing.T) {
 	t.Parallel()
 	const markup = `</title></script><img src=x onerror="document.title='ran'"><b id=planted>`
 	browser := startChromium(t)
+	reportOfAStrippedReceipt(t, browser)
 	stranger, strangerHost := newPlainSite(t)
 	var orders atomic.Int32
 	site := newWitness(t, func(out http.ResponseWriter, r *http.Request) {
@@ -47,7 +48,6 @@ func TestReportAndApprovalInChromium(t *testing.T) {
 	u.must("lock")
 	u.must("close")
 
-	har := w.run("audit", "--format", "har")
 	report := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(report, []byte(w.run("audit", "--format", "html")), 0o600); err != nil {
 		t.Fatal(err)
@@ -76,12 +76,10 @@ func TestReportAndApprovalInChromium(t *testing.T) {
 	browser.await(`([...hosts.querySelectorAll("button")].find(host => host.textContent == "` + strangerHost + `").click(), true)`)
 	browser.await(`(rows => rows.length == 2 && rows.every(row => row.startsWith("refused")))(` + shown + `)`)
 
-	reportOfAStrippedReceipt(t, browser)
-
 	// The developer tools' own importer, which their Network panel calls, takes the HAR.
 	browser.call("Page.navigate", params{"url": "devtools://devtools/bundled/inspector.html"}, nil)
 	imported := string(browser.await(`import("./models/har/har.js").then(({HARFormat, Importer}) => Importer.Importer
-		.requestsFromHARLog(new HARFormat.HARRoot(` + har + `).log).map(r => [r.statusCode, r.requestMethod, r.url()].join(" ")), () => null)`))
+		.requestsFromHARLog(new HARFormat.HARRoot(` + w.run("audit", "--format", "har") + `).log).map(r => [r.statusCode, r.requestMethod, r.url()].join(" ")), () => null)`))
 	if !strings.Contains(imported, `"200 POST `+site.URL+`/order"`) || !strings.Contains(imported, `"0 GET `+stranger.URL+`/ad.css"`) {
 		t.Errorf("the developer tools have %s", imported)
 	}
