@@ -22,7 +22,7 @@ const textField = (name, label, placeholder) =>
 const checkbox = (name, label) => make("label.check", set(make("input"), { type: "checkbox", name, checked: wanted.has(name) }), label);
 
 export const finder = () => set(make("div.finder",
-  textField("search", "Search", "id, name, address or title"),
+  textField("search", "Search", "id, name or page"),
   textField("host", "Host", "example.com"),
   textField("after", "After (UTC)", "2h, 7d or 2026-01-02"),
   textField("before", "Before (UTC)", "2026-01-02 15:04"),
