@@ -17,13 +17,13 @@ import (
 // agentsRoom is the most that Claude Code and Codex both pass on whole.
 const agentsRoom = 24_000
 
-// serveLongPage has much of everything, and quotes, which JSON doubles.
+// serveLongPage has much of everything, and quotes, which JSON doubles. Its calls are POSTs, which audit never folds.
 func serveLongPage(out http.ResponseWriter, r *http.Request) {
 	out.Header().Set("Content-Type", "text/html")
 	if strings.HasPrefix(r.URL.Path, "/api") {
 		return
 	}
-	fmt.Fprint(out, `<h1>Long</h1><button onclick="for (let i = 0; i < 150; i++) fetch('/api?' + 'x'.repeat(250)), console.log('y'.repeat(300))">Call</button>`)
+	fmt.Fprint(out, `<h1>Long</h1><button onclick="for (let i = 0; i < 150; i++) fetch('/api?' + 'x'.repeat(250), {method: 'POST'}), console.log('y'.repeat(300))">Call</button>`)
 	for i := range 900 {
 		fmt.Fprintf(out, `<p>Paragraph %d of "the" page, with <a href="/%d">a link</a>`, i, i)
 	}
