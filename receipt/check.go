@@ -13,7 +13,9 @@ import (
 
 // check holds the rules of a single record. The writer applies them too, so
 // that it never writes what the reader would refuse.
-func (r *Record) check() error {
+func (r *Record) check() error { return cmp.Or(r.checkBody(), r.checkVersion()) }
+
+func (r *Record) checkBody() error {
 	bodies := [...]struct {
 		name string
 		set  bool
@@ -23,6 +25,7 @@ func (r *Record) check() error {
 		{"response", r.Response != nil}, {"message", r.Message != nil}, {"transfer", r.Transfer != nil},
 		{"handover", r.Handover != nil}, {"approval", r.Approval != nil}, {"lock", r.Lock != nil},
 		{"note", r.Note != nil}, {"seal", r.Seal != nil},
+		{"input", r.Input != nil}, {"secret", r.Secret != nil}, {"question", r.Question != nil},
 	}
 	known := false
 	for _, body := range bodies {

@@ -81,7 +81,7 @@ func syncDirectory(path string) error {
 // Append writes event and returns its seq. The line is visible to readers and
 // outlives the process at once, and outlives the machine after the next sync.
 func (l *Log) Append(event Event) (uint64, error) {
-	record := Record{Version: Version}
+	record := Record{Version: LatestVersion}
 	event.into(&record, l.scrub)
 
 	l.mu.Lock()

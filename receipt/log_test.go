@@ -40,8 +40,10 @@ func everyEvent(text string) []Event {
 	return []Event{
 		Sandbox{true, text}, Verb{"type", args, text},
 		Request{Method: "POST", URL: text, Decision: Allow, Reason: text, Flag: text, Cause: 3, BodySize: 7},
-		Address{4, text, text, text}, Response{4, 200, text, 10, 2, text},
-		Message{4, 3, Sent, 5, true, "ab", text}, Transfer{3, Received, text, text, 9, "cd"},
+		Address{4, text, text, text}, Response{4, 200, text, 10, 2, text, false},
+		Message{4, 3, Sent, 5, true, "ab", text, Page, ""}, Transfer{3, Received, text, text, 9, "cd"},
+		Secret{3, "PASS", true, text}, Input{3, "click"},
+		Question{State: Admitted, Host: text, Policy: args, PolicyDigest: "ef"},
 		Note{3, text}, Result{3, false, "refused", text, text, text}, Handover{"human", text},
 	}
 }
@@ -148,7 +150,7 @@ func FuzzWrite(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		if summary, err := Verify(file, Expect{}); err != nil || summary.Records != 11 {
+		if summary, err := Verify(file, Expect{}); err != nil || summary.Records != 14 {
 			t.Fatal(summary, err)
 		}
 	})

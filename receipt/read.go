@@ -3,6 +3,7 @@ package receipt
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ type Summary struct {
 	Head    string `json:"head"`           // the hash of the last of them
 	Seal    *Seal  `json:"seal,omitempty"` // nil if unsealed
 	CutOff  bool   `json:"cut_off"`        // an unfinished line follows, as after a crash
+	Version int    `json:"-"`              // of the format, which every line shares
 }
 
 // Expect is what a verifier knows from outside the file. The chain alone
@@ -68,7 +70,7 @@ func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 			return s, s.invalid("%v", err)
 		}
 		past = past.add(&record)
-		s.Records, s.Head, s.Seal = record.Seq, hashLine(line), record.Seal
+		s.Records, s.Head, s.Seal, s.Version = record.Seq, hashLine(line), record.Seal, record.Version
 		visit(record)
 	}
 	switch err := lines.Err(); {
@@ -97,14 +99,16 @@ func Read(r io.Reader, expect Expect, visit func(Record)) (Summary, error) {
 // not reached the disk reads as zeros.
 func (s *Summary) checkUnfinished(line []byte) error {
 	written, _, _ := bytes.Cut(line, []byte{0})
-	next := fmt.Appendf(nil, `{"v":%d,"seq":%d,"time":"`, Version, s.Records+1)
-	switch {
-	case bytes.ContainsRune(written, '\r'):
+	if bytes.ContainsRune(written, '\r') {
 		return s.invalid("it has a CR ending, so the file was saved as text; use an exact copy")
-	case !bytes.HasPrefix(written, next) && !bytes.HasPrefix(next, written):
-		return s.invalid("it has no newline, and is not the beginning of the next record")
 	}
-	return nil
+	for version := cmp.Or(s.Version, Version); version <= cmp.Or(s.Version, LatestVersion); version++ {
+		next := fmt.Appendf(nil, `{"v":%d,"seq":%d,"time":"`, version, s.Records+1)
+		if bytes.HasPrefix(written, next) || bytes.HasPrefix(next, written) {
+			return nil
+		}
+	}
+	return s.invalid("it has no newline, and is not the beginning of the next record")
 }
 
 func splitAfterNewline(data []byte, atEOF bool) (int, []byte, error) {
@@ -126,14 +130,16 @@ func (s *Summary) parse(line []byte) (Record, error) {
 	var r Record
 	err := json.Unmarshal(line, &r)
 	switch {
-	case r.Version > Version:
-		return r, s.invalid("it has format version %d, and this h5i reads up to %d; use a newer h5i", r.Version, Version)
+	case r.Version > LatestVersion:
+		return r, s.invalid("it has format version %d, and this h5i reads up to %d; use a newer h5i", r.Version, LatestVersion)
 	case bytes.HasPrefix(line, []byte("\ufeff")), err == nil && bytes.HasSuffix(line, []byte("\r\n")):
 		return r, s.invalid("it has a byte order mark or a CRLF ending, so the file was saved as text; use an exact copy")
 	case err != nil:
 		return r, s.invalid("it is not a record: %v", err)
 	case r.Version < 1:
 		return r, s.invalid("it has no format version")
+	case s.Records > 0 && r.Version != s.Version:
+		return r, s.invalid("it has format version %d, and the lines before it have %d", r.Version, s.Version)
 	case r.Seq != s.Records+1:
 		return r, s.invalid("it is record %d, so lines were removed, added or moved", r.Seq)
 	case r.Prev != s.Head && s.Records == 0:

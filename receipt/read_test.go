@@ -60,7 +60,7 @@ func TestVectors(t *testing.T) {
 		{"CRLF", strings.ReplaceAll(whole, "\n", "\r\n"), Expect{}, 1, "CRLF"},
 		{"another kind of file", "\x89PNG\r\n", Expect{}, 1, "not a record"},
 		{"BOM", "\ufeff" + whole, Expect{}, 1, "byte order mark"},
-		{"newer", `{"v":2,"seq":"other"}` + "\n", Expect{}, 1, "newer h5i"},
+		{"newer", `{"v":3,"seq":"other"}` + "\n", Expect{}, 1, "newer h5i"},
 		{"no version", "{}\n", Expect{}, 1, "no format version"},
 		{"not the first", last(1, `"prev":""`, `"prev":"00"`), Expect{}, 1, "line before"},
 		{"no start", last(1, `"start","start":{"session"`, `"note","note":{"text"`), Expect{}, 1, "must be the start"},

@@ -8,8 +8,12 @@ import (
 	"time"
 )
 
-// Version is the format that this package writes, and the newest that it reads.
-const Version = 1
+const (
+	// Version is the first format, which is still read.
+	Version = 1
+	// LatestVersion is the format that this package writes, and the newest that it reads.
+	LatestVersion = 2
+)
 
 // Record is one line. Exactly one of its pointers is set, the one that Type names.
 type Record struct {
@@ -32,6 +36,11 @@ type Record struct {
 	Lock     *Lock     `json:"lock,omitempty"`
 	Note     *Note     `json:"note,omitempty"`
 	Seal     *Seal     `json:"seal,omitempty"`
+
+	// Since version 2.
+	Input    *Input    `json:"input,omitempty"`
+	Secret   *Secret   `json:"secret,omitempty"`
+	Question *Question `json:"question,omitempty"`
 
 	Prev string `json:"prev"` // hex SHA-256 of the line before, without its newline; empty on line 1
 }
@@ -95,10 +104,14 @@ type Request struct {
 	Reason      string   `json:"reason,omitempty"`
 	Flag        string   `json:"flag,omitempty"` // that would have admitted it
 	Cached      bool     `json:"cached,omitempty"`
-	Cause       uint64   `json:"cause,omitempty"`    // the seq of the verb
+	Cause       uint64   `json:"cause,omitempty"`    // the seq of the verb, or of a person's Input
 	Redirect    uint64   `json:"redirect,omitempty"` // the seq of the hop that redirected here
 	Lane        string   `json:"lane,omitempty"`
 	BodySize    int64    `json:"body_size,omitempty"`
+
+	// Since version 2.
+	Actor   Actor `json:"actor,omitempty"`
+	Secrets Names `json:"secrets,omitempty"` // that it carries
 }
 
 // Address overrules an allowed Request of which nothing was then sent: its name resolved
@@ -118,6 +131,9 @@ type Response struct {
 	Size      int64  `json:"size,omitempty"` // after decoding
 	Millis    int64  `json:"ms,omitempty"`
 	Error     string `json:"error,omitempty"`
+
+	// Since version 2.
+	Unsent bool `json:"unsent,omitempty"` // it failed before any of it had left
 }
 
 // Direction is the way that data went, seen from the session.
@@ -138,6 +154,10 @@ type Message struct {
 	Binary    bool      `json:"binary,omitempty"`
 	SHA256    string    `json:"sha256,omitempty"`
 	Refusal   string    `json:"refusal,omitempty"` // why it was not sent
+
+	// Since version 2.
+	Actor   Actor `json:"actor,omitempty"`
+	Secrets Names `json:"secrets,omitempty"`
 }
 
 // Transfer is a file given to a page (Sent) or downloaded (Received).

@@ -17,6 +17,9 @@ const (
 	deniedRequest
 	heldApproval
 	endedApproval
+	personsInput
+	openQuestion
+	endedQuestion
 )
 
 // roles holds the rules between records, and one byte for each so far. The
@@ -51,6 +54,12 @@ func (past roles) check(r *Record) error {
 		return past.cause(r.Lock.Cause)
 	case r.Note != nil:
 		return past.cause(r.Note.Cause)
+	case r.Input != nil:
+		return past.is(r.Input.View, "a verb", runningVerb, endedVerb)
+	case r.Secret != nil:
+		return past.ends(r.Secret.Cause, "a verb", runningVerb, endedVerb)
+	case r.Question != nil:
+		return cmp.Or(past.cause(r.Question.Cause), past.checkQuestion(r.Question))
 	}
 	return nil
 }
@@ -73,13 +82,19 @@ func (past roles) add(r *Record) roles {
 		own = heldApproval
 	case r.Approval != nil:
 		past[r.Approval.Held-1] = endedApproval
+	case r.Input != nil:
+		own = personsInput
+	case r.Question != nil && r.Question.State == Asked:
+		own = openQuestion
+	case r.Question != nil && r.Question.Asked != 0:
+		past[r.Question.Asked-1] = endedQuestion
 	}
 	return append(past, own)
 }
 
-// cause may be absent, or a verb that has ended, since a page goes on afterwards.
+// cause may be absent, a person's input, or a verb that has ended, since a page goes on afterwards.
 func (past roles) cause(seq uint64) error {
-	if seq == 0 {
+	if seq == 0 || past[seq-1] == personsInput {
 		return nil
 	}
 	return past.is(seq, "a verb", runningVerb, endedVerb)

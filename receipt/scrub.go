@@ -121,3 +121,16 @@ func (e Seal) into(r *Record, s scrubber) {
 	s.each(&e.Detail)
 	r.Type, r.Seal = "seal", &e
 }
+
+func (e Input) into(r *Record, _ scrubber) { r.Type, r.Input = "input", &e }
+
+func (e Secret) into(r *Record, s scrubber) {
+	s.each(&e.Origin)
+	r.Type, r.Secret = "secret", &e
+}
+
+func (e Question) into(r *Record, s scrubber) {
+	s.each(&e.Host)
+	e.Policy = s.document(e.Policy)
+	r.Type, r.Question = "question", &e
+}

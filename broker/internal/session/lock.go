@@ -39,7 +39,7 @@ func lock(t *turn) error {
 	if err != nil {
 		return err
 	}
-	s.withdrawQuestions()
+	s.withdrawQuestions(t.Seq)
 	t.Answer.Result.Lock = &now
 	t.Answer.Say("Locked to %s, for good.", now)
 	if s.plan.UpdatesIdentity() {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -12,7 +11,6 @@ import (
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/store"
-	"h5i.dev/h5i/broker/internal/story"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
@@ -73,12 +71,23 @@ func (s *Session) enqueue(q *question, cause uint64) (added bool) {
 		return false
 	}
 	var err error
-	if q.ID, err = s.log.Append(receipt.Note{Cause: cause, Text: "ASKED a person whether to admit " + wanted.String()}); err != nil {
+	if q.ID, err = s.log.Append(questionRecord(cause, receipt.Asked, wanted)); err != nil {
 		return false // the failure stays with the log, and stops the next request or verb
 	}
 	s.questions.waiting = append(s.questions.waiting, q)
 	s.plan.Known.SetQuestion(wanted, plan.Waiting)
 	return true
+}
+
+func questionRecord(cause uint64, state receipt.QuestionState, about policy.Admission) receipt.Question {
+	return receipt.Question{Cause: cause, State: state, Host: about.Host.String(), Assets: about.Assets, Private: about.Private}
+}
+
+// ending is the record that ends a question.
+func (q *question) ending(cause uint64, state receipt.QuestionState) receipt.Question {
+	record := questionRecord(cause, state, q.refusal.Admission())
+	record.Asked = q.ID
+	return record
 }
 
 // checkUnlocked reads the ledger, since another session of the server may have set the lock.
@@ -91,23 +100,28 @@ func (s *Session) checkUnlocked() error {
 	})
 }
 
-// dropQuestions ends those that are settled. The caller holds their lock.
-func (s *Session) dropQuestions(state plan.Question, isSettled func(*question) bool) {
-	s.questions.waiting = slices.DeleteFunc(s.questions.waiting, func(q *question) bool {
-		if isSettled(q) {
-			s.plan.Known.SetQuestion(q.refusal.Admission(), state)
-			return true
+// unlist takes away a question whose end is on record. The caller holds their lock.
+func (s *Session) unlist(q *question, state plan.Question) {
+	s.questions.waiting = slices.DeleteFunc(s.questions.waiting, func(other *question) bool { return other == q })
+	s.plan.Known.SetQuestion(q.refusal.Admission(), state)
+}
+
+// dropQuestions ends those that need no answer any more. The caller holds their lock.
+func (s *Session) dropQuestions(cause uint64, isPointless func(*question) bool) {
+	for _, q := range slices.Clone(s.questions.waiting) {
+		if isPointless(q) {
+			_, _ = s.log.Append(q.ending(cause, receipt.Dropped)) // a failure stays with the log
+			s.unlist(q, plan.Unasked)
 		}
-		return false
-	})
+	}
 }
 
 // withdrawQuestions ends them all, once no answer could admit a host.
-func (s *Session) withdrawQuestions() {
+func (s *Session) withdrawQuestions(cause uint64) {
 	defer s.countHeld()
 	s.questions.mu.Lock()
 	defer s.questions.mu.Unlock()
-	s.dropQuestions(plan.Unasked, func(*question) bool { return true })
+	s.dropQuestions(cause, func(*question) bool { return true })
 }
 
 // widen adds a person's answer to the policy, once that is on disk, and returns the new digest.
@@ -122,15 +136,23 @@ func (s *Session) widen(cause uint64, admitted policy.Admission) (digest string,
 	if err != nil {
 		return "", verb.AsError(err, verb.Refused)
 	}
-	encoded, _ := rules.MarshalJSON() // which cannot fail
-	text := story.Widened + fmt.Sprintf("a person admitted %s. Its digest is now %s, of %s", admitted, rules.Digest(), encoded)
-	if _, err := s.log.AppendSync(receipt.Note{Cause: cause, Text: text}); err != nil {
+	record := questionRecord(cause, receipt.Admitted, admitted)
+	record.Policy, _ = rules.MarshalJSON() // which cannot fail
+	record.PolicyDigest = rules.Digest()
+	answered := slices.IndexFunc(s.questions.waiting, func(q *question) bool { return q.refusal.Admission().String() == admitted.String() })
+	if answered >= 0 {
+		record.Asked = s.questions.waiting[answered].ID
+	}
+	if _, err := s.log.AppendSync(record); err != nil {
 		return "", plan.Unwritable(s.plan.Home, err)
+	}
+	if answered >= 0 {
+		s.unlist(s.questions.waiting[answered], plan.Unasked)
 	}
 	s.network.SetPolicy(rules)
 	s.plan.Known.Widen(rules)
 	s.plan.Known.SetQuestion(admitted, plan.Unasked) // a person may think better of a no
-	s.dropQuestions(plan.Unasked, func(q *question) bool { return rules.Has(q.refusal.Admission()) })
+	s.dropQuestions(cause, func(q *question) bool { return rules.Has(q.refusal.Admission()) })
 	s.update(func(r *store.Record) {
 		r.PolicyDigest = rules.Digest()
 		if shown := s.clean.Line(admitted.String()); !slices.Contains(r.Admitted, shown) {
@@ -148,6 +170,6 @@ func (s *Session) decline(cause uint64, declined *question) error {
 	if !slices.Contains(s.questions.waiting, declined) {
 		return verb.Errorf(verb.NoMatch, "question %d has just been answered", declined.ID)
 	}
-	s.dropQuestions(plan.Denied, func(q *question) bool { return q == declined })
-	return s.recordOnly(receipt.Note{Cause: cause, Text: "a person DECLINED to admit " + declined.refusal.Admission().String()})
+	s.unlist(declined, plan.Denied)
+	return s.recordOnly(declined.ending(cause, receipt.Declined))
 }

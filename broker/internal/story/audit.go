@@ -114,6 +114,8 @@ func (t *teller) tell(r receipt.Record) {
 		t.add(r, a.Cause, strings.ToUpper(string(a.State))+" "+a.Method+" "+clip(a.URL)+aside(when(a.Held != 0, fmt.Sprintf("held at #%d", a.Held))))
 	case r.Lock != nil:
 		t.add(r, r.Lock.Cause, "LOCKED to "+cmp.Or(r.Lock.Origin, "no network")+aside(when(r.Lock.Cause == 0, "inherited")))
+	case r.Question != nil:
+		t.add(r, r.Question.Cause, questionLine(r.Question))
 	case r.Note != nil:
 		t.add(r, r.Note.Cause, "note: "+r.Note.Text)
 	case r.Seal != nil:

@@ -159,8 +159,8 @@ func (s *Story) policyList(start *receipt.Start, totals Totals) markup {
 	row("restored from", start.RestoredFrom)
 	row("digest", start.PolicyDigest)
 	for _, r := range s.Events {
-		if r.Note != nil && strings.HasPrefix(r.Note.Text, Widened) {
-			row("widened", strings.TrimPrefix(r.Note.Text, Widened))
+		if r.Question != nil && r.Question.State == receipt.Admitted {
+			row("widened", widening(r.Question))
 		}
 	}
 	return el("dl class=facts", rows...)

@@ -152,6 +152,9 @@ func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 		return f.Cause, line(markup(when(sent, "write")), "warn", cmp.Or(when(sent, "upload"), "download"), f.Path, aside(fmt.Sprintf("%d bytes", f.Size), "sha256 "+f.SHA256))
 	case r.Sandbox != nil && !r.Sandbox.Confined:
 		return 0, line("bad", "bad", "unconfined", "the renderer", aside(r.Sandbox.Detail))
+	case r.Question != nil:
+		q := r.Question
+		return q.Cause, line("person", "warn", string(q.State), admission(q), aside(when(q.PolicyDigest != "", "new digest "+q.PolicyDigest)))
 	case r.Note != nil:
 		return r.Note.Cause, line("", "", "note", r.Note.Text, "")
 	case r.Seal != nil:

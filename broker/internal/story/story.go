@@ -117,6 +117,3 @@ func counted(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
-
-// Widened starts the note of a host that a person has admitted, for which format 1 has no record of its own.
-const Widened = "POLICY WIDENED: "
