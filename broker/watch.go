@@ -41,6 +41,7 @@ type Scene struct {
 	Notes    []string       `json:"notes"`
 	Requests []SceneRequest `json:"requests"` // the latest, oldest first
 	Held     []HeldRequest  `json:"held"`
+	Refused  int            `json:"refused"` // requests, in the whole session
 
 	// PNG is the viewport, if it differs from the last that this watcher was given.
 	PNG   []byte `json:"png,omitempty"`

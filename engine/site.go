@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 
+	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/script"
 )
@@ -31,11 +32,23 @@ type Site struct {
 	group   *page.Group
 	script  *script.Engine // nil with script off
 	windows []Window
+	cause   Cause
 	pages   map[*page.Page]*Page
 }
 
 // NewSite returns a site with no pages.
 func NewSite(config Config) *Site { return &Site{config: config} }
+
+// Cause is what a host puts some work down to. It comes back in the By of each request and message that follows from that work.
+type Cause = loop.Cause
+
+// SetCause gives the cause of what the host has the pages do from now on. What they have begun keeps its own.
+func (s *Site) SetCause(cause Cause) {
+	s.cause = cause
+	if s.group != nil {
+		s.group.Loop.SetCause(cause)
+	}
+}
 
 // SetWindows says which tabs there are, and which of them are here. Any other page is closed.
 func (s *Site) SetWindows(windows []Window, nextRef int) {
@@ -78,6 +91,7 @@ func (s *Site) startAfresh(host Host) {
 	}
 	s.group, s.pages = page.NewGroup(s.config, host), map[*page.Page]*Page{}
 	s.group.SetWindows(s.windows)
+	s.group.Loop.SetCause(s.cause)
 	if s.config.Script {
 		s.script = script.Attach(s.group)
 	}
@@ -120,7 +134,7 @@ func (s *Site) Deliver(messages []WindowEvent, storageOf []string) {
 		s.script.ReloadStorage(origin)
 	}
 	for _, message := range messages {
-		s.script.Deliver(message)
+		s.group.Loop.Within(message.By, func() { s.script.Deliver(message) })
 	}
 }
 

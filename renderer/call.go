@@ -17,6 +17,7 @@ type server struct {
 }
 
 func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
+	s.site.SetCause(engine.Cause(call.By))
 	s.endDialogFor(ctx, call)
 	if news := call.News; news != nil {
 		s.site.SetWindows(convert(news.Windows, fromWireWindow), news.NextRef)

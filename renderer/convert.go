@@ -26,7 +26,8 @@ func toWireRequest(r engine.Request) wire.Request {
 	return wire.Request{Method: r.Method, URL: r.URL, Destination: wire.Destination(r.Destination), Body: r.Body, Charset: r.Charset,
 		Headers: convert(r.Headers, func(h engine.Header) wire.Header { return wire.Header(h) }),
 		Origin:  r.Origin, Referrer: r.Referrer, ReferrerPolicy: r.ReferrerPolicy,
-		Mode: r.Mode, Credentials: r.Credentials, Redirect: r.Redirect, Cache: r.Cache, Stream: r.Stream, Protocols: r.Protocols}
+		Mode: r.Mode, Credentials: r.Credentials, Redirect: r.Redirect, Cache: r.Cache, Stream: r.Stream, Protocols: r.Protocols,
+		By: wire.Cause(r.By)}
 }
 
 func toWireNode(n engine.Node) wire.Node {
@@ -77,12 +78,12 @@ func fromWireWindow(w wire.Window) engine.Window {
 
 func toWireEvent(e engine.WindowEvent) wire.WindowEvent {
 	return wire.WindowEvent{Kind: wire.WindowEventKind(e.Kind), From: wire.Address(e.From), To: wire.Address(e.To),
-		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data}
+		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data, By: wire.Cause(e.By)}
 }
 
 func fromWireEvent(e wire.WindowEvent) engine.WindowEvent {
 	return engine.WindowEvent{Kind: engine.WindowEventKind(e.Kind), From: engine.Address(e.From), To: engine.Address(e.To),
-		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data}
+		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data, By: engine.Cause(e.By)}
 }
 
 func toWirePicture(picture engine.Picture, err error) (*wire.Picture, error) {

@@ -28,7 +28,8 @@ func (h tabHost) Fetch(request engine.Request) uint64 {
 func (h tabHost) Abort(id uint64) { h.send(&wire.Up{Tab: h.tab, Abort: &wire.Abort{ID: id}}) }
 
 func (h tabHost) Send(id uint64, c engine.Chunk) {
-	h.send(&wire.Up{Tab: h.tab, Send: &wire.Chunk{ID: id, Data: c.Data, Binary: c.Binary, Last: c.Last, CloseCode: c.CloseCode}})
+	chunk := &wire.Chunk{ID: id, Data: c.Data, Binary: c.Binary, By: wire.Cause(c.By), Last: c.Last, CloseCode: c.CloseCode}
+	h.send(&wire.Up{Tab: h.tab, Send: chunk})
 }
 
 func (h tabHost) ask(question *wire.Question) *wire.Answer {

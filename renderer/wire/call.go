@@ -15,6 +15,8 @@ type Call struct {
 	Tab int
 	// News is what has happened outside the renderer.
 	News *News
+	// By is the cause of what the call itself does.
+	By Cause
 
 	Load     *Load
 	Unload   *Unload
@@ -33,6 +35,12 @@ type Call struct {
 	Watch      *Watch
 	Input      *Input
 	HandBack   *HandBack
+}
+
+// Cause is what some work goes back to. A renderer hands it on through tasks, timers and responses.
+type Cause struct {
+	Seq   uint64 // of a verb, or of a person's input, in the receipt
+	Actor string // agent or person; empty once the page goes on by itself
 }
 
 // Load replaces the page with a document that the broker has fetched. The

@@ -43,6 +43,8 @@ type Request struct {
 	// Stream asks for the body in Chunks as it arrives, and not in the Response.
 	Stream    bool
 	Protocols []string // offered in a WebSocket handshake
+
+	By Cause
 }
 
 // Response answers a Request, once.
@@ -66,7 +68,8 @@ type Response struct {
 type Chunk struct {
 	ID     uint64
 	Data   []byte
-	Binary bool // of a WebSocket message
+	Binary bool  // of a WebSocket message
+	By     Cause // of one that the page sends
 
 	// Last ends the stream. For a WebSocket, Data is then the closing reason.
 	Last      bool

@@ -49,6 +49,7 @@ type WindowEvent struct {
 	// These are a message's. Without a TargetOrigin it is for any.
 	Origin, TargetOrigin string
 	Data                 []byte
+	By                   Cause
 }
 
 // Report is what has become of a tab that a Call was not for. Its fields are as in

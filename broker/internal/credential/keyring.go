@@ -13,6 +13,7 @@ import (
 type Keyring struct {
 	opened       string
 	headers      map[string]http.Header // by origin, as are the others
+	secrets      map[string][]string    // the names of those in headers
 	logins       map[string]*Authenticator
 	certificates map[string]*TLSIdentity
 }
@@ -27,6 +28,7 @@ type TLSIdentity struct {
 func Open(list List, vault *secret.Vault) (*Keyring, error) {
 	k := &Keyring{
 		opened: list.Opened, headers: map[string]http.Header{}, logins: map[string]*Authenticator{}, certificates: map[string]*TLSIdentity{},
+		secrets: map[string][]string{},
 	}
 	for _, login := range list.Logins {
 		k.logins[login.Origin] = newAuthenticator(login, list.Secrets[login.Secret], vault)
@@ -38,9 +40,11 @@ func Open(list List, vault *secret.Vault) (*Keyring, error) {
 		k.headers[header.Origin].Add(header.Name, secret.Expand(header.Value, list.Secrets))
 		for _, name := range secret.Names(header.Value) {
 			vault.Watch(name, list.Secrets[name], header.Origin)
+			k.secrets[header.Origin] = append(k.secrets[header.Origin], name)
 		}
 		for _, literal := range header.literalSecrets() {
 			vault.Watch(header.Name, literal, header.Origin)
+			k.secrets[header.Origin] = append(k.secrets[header.Origin], header.Name)
 		}
 	}
 	for _, certificate := range list.Certificates {
@@ -92,6 +96,9 @@ func (k *Keyring) Opened() string { return k.opened }
 
 // Headers returns those for an origin, which must not be changed, or nil.
 func (k *Keyring) Headers(origin string) http.Header { return k.headers[origin] }
+
+// HeaderSecrets names the secrets in an origin's headers. One that was given as it is has its header's name.
+func (k *Keyring) HeaderSecrets(origin string) []string { return k.secrets[origin] }
 
 // Login returns the one for an origin, or nil.
 func (k *Keyring) Login(origin string) *Authenticator { return k.logins[origin] }

@@ -13,6 +13,8 @@ import (
 // Authenticator answers one origin's challenges. It sends nothing until there has been one,
 // and from then on answers it with every request, which saves a round trip for each.
 type Authenticator struct {
+	Secret string // the password's name
+
 	user, password string
 	salt           string // starts each client nonce
 
@@ -30,7 +32,7 @@ type Request struct {
 
 func newAuthenticator(login Login, password string, vault *secret.Vault) *Authenticator {
 	// Both RFCs ask for this form of UTF-8 when they name a charset, and browsers send UTF-8 without that too.
-	a := &Authenticator{user: norm.NFC.String(login.User), password: norm.NFC.String(password), salt: rand.Text()}
+	a := &Authenticator{Secret: login.Secret, user: norm.NFC.String(login.User), password: norm.NFC.String(password), salt: rand.Text()}
 	// A server may echo the header. Without the client nonce, a digest is no way to test guesses at the password.
 	for _, form := range []string{password, a.password, a.basicToken(), a.salt} {
 		vault.Watch(login.Secret, form, login.Origin)
@@ -40,6 +42,16 @@ func newAuthenticator(login Login, password string, vault *secret.Vault) *Authen
 
 func (a *Authenticator) basicToken() string {
 	return base64.StdEncoding.EncodeToString([]byte(a.user + ":" + a.password))
+}
+
+// IsChallenged reports whether Authorize has something to answer. a may be nil.
+func (a *Authenticator) IsChallenged() bool {
+	if a == nil {
+		return false
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.challenge != nil
 }
 
 // Authorize returns a request's Authorization header and the challenge that it answers, or nothing.

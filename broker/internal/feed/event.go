@@ -4,6 +4,7 @@ import (
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/engine/note"
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -21,7 +22,11 @@ type (
 		Method, URL string
 		Allowed     bool
 		Reason      string
-		Cause       uint64
+		Cause       uint64 // that it goes back to, which need not be the verb that hears of it
+		Actor       receipt.Actor
+		Secrets     receipt.Names
+		Fetch       uint64 // is shared by the hops of one fetch
+		Redirect    uint64 // the Seq of the hop that redirected here
 		Cached      bool
 		Lane        string
 		Destination wire.Destination
@@ -32,6 +37,7 @@ type (
 		Seq       uint64
 		Status    int
 		Error     string
+		Unsent    bool // it failed before any of it had left
 		Abandoned bool // it was no longer wanted
 		Retried   bool // another try takes its place, so it is no failure
 	}

@@ -87,6 +87,8 @@ type Attempt struct {
 	Destination wire.Destination
 	Body        []byte // with stand-ins, not yet their secrets
 	Cause       uint64
+	By          wire.Cause
+	Fetch       uint64 // as in Decision
 	Preflight   bool
 	Retry       bool // of one that was admitted, and which a server did not see, or answered with 401
 	Cached      bool // nothing will be sent
@@ -105,6 +107,7 @@ type Waiter interface {
 type Client struct {
 	config     Config
 	policy     atomic.Pointer[policy.Policy]
+	fetches    atomic.Uint64
 	proxied    bool
 	proxyFor   func(*url.URL) (*url.URL, error)
 	tlsConfig  func() (*tls.Config, error)

@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -26,6 +27,7 @@ type Unauthorized struct {
 type carried struct {
 	headers     http.Header
 	login       *credential.Authenticator
+	signs       bool // with login; settled as the hop is recorded, since a challenge may come in later
 	certificate *credential.TLSIdentity
 }
 
@@ -51,6 +53,26 @@ func (c *Client) credentialsFor(h *hop) (with carried) {
 	return with
 }
 
+// secretsIn names those that a hop will carry, in what the page has put together and in its credentials.
+func (c *Client) secretsIn(h *hop, header http.Header) []string {
+	if c.config.Secrets.IsEmpty() {
+		return nil
+	}
+	var sent []string
+	for name, values := range header {
+		sent = append(append(sent, name), values...)
+	}
+	names := c.config.Secrets.Carried(secret.Outgoing{URL: h.url, Headers: sent, Body: h.body})
+	if h.carried.headers != nil {
+		names = append(names, c.config.Credentials.HeaderSecrets(h.url.Origin())...)
+	}
+	if h.carried.signs {
+		names = append(names, h.carried.login.Secret)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // sign adds the credentials to a request that is about to leave, and returns the challenge that it answers, if any.
 func (c carried) sign(header http.Header, h *hop, body []byte) *credential.Challenge {
 	for name, values := range c.headers {
@@ -59,7 +81,7 @@ func (c carried) sign(header http.Header, h *hop, body []byte) *credential.Chall
 		}
 		header[name] = values
 	}
-	if c.login == nil {
+	if !c.signs {
 		return nil
 	}
 	authorization, answered := c.login.Authorize(credential.Request{Method: h.method, Target: h.url.Path() + h.url.Query(), Body: body})

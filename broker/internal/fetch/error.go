@@ -33,6 +33,8 @@ type Error struct {
 	Message string          // it may quote a page or a server
 	URL     *policy.URL     // of the hop that failed, if that could be parsed
 	Refusal *policy.Refusal // for Refused
+	// Delivered goes before Message if a request that changes things has arrived, and only what followed has failed.
+	Delivered string
 
 	cause     error
 	abandoned bool

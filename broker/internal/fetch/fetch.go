@@ -38,6 +38,7 @@ func (c *Client) do(ctx context.Context, h *hop) (*Response, error) {
 	response, err := c.mainFetch(ctx, h)
 	if err != nil {
 		release()
+		err.Delivered = h.delivered
 		return nil, err
 	}
 	if response.body.release = release; h.Stream && h.Destination == wire.ForData {
@@ -58,6 +59,7 @@ func (c *Client) mainFetch(ctx context.Context, h *hop) (*Response, *Error) {
 		if err != nil {
 			return nil, err
 		}
+		h.noteDelivery(response.Status)
 		if h.tainting == cors {
 			if why := h.corsCheck(response.header); why != "" {
 				return nil, response.reject(why)
@@ -79,6 +81,14 @@ func (c *Client) mainFetch(ctx context.Context, h *hop) (*Response, *Error) {
 			return nil, response.reject(why)
 		}
 		response.body.discard()
+	}
+}
+
+// noteDelivery keeps a later failure from reading as that of a request that changes things, which invites sending it twice.
+func (h *hop) noteDelivery(status int) {
+	if !isSafe(h.method) {
+		h.delivered = fmt.Sprintf("the %.20s to %s was delivered, and answered with %d, so do not repeat it unchecked. After that: ",
+			h.method, h.url.Authority(), status)
 	}
 }
 

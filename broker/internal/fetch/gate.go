@@ -28,6 +28,7 @@ type exchange struct {
 	cookies  bool           // its Set-Cookie lines count
 
 	answered *credential.Challenge // by its Authorization header
+	sending  bool                  // some of it may have left
 	retried  bool                  // another try takes its place
 }
 
@@ -67,7 +68,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 		return nil, false, c.recordRefusal(h, 0, err)
 	}
 	x.started = time.Now() // the wait is not the server's
-	if x.seq, err = c.recordAllowed(h, x.fresh); err != nil {
+	if x.seq, err = c.recordAllowed(h, header, x.fresh); err != nil {
 		return nil, false, unwritable(h.url, err)
 	}
 	switch {
@@ -103,6 +104,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 	}
 
 	// 6. Send.
+	x.sending = true
 	var wrote, answered atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		WroteHeaderField:     func(string, []string) { wrote.Store(true) },
@@ -141,7 +143,8 @@ func giveBack(conn *http.ClientConn, place *pool.Place) {
 func (h *hop) attempt(cached bool) Attempt {
 	return Attempt{
 		ID: h.ID, Method: h.method, URL: h.url, Destination: h.Destination, ContentType: h.header.Get("Content-Type"), Body: h.body,
-		Cause: h.Cause, Preflight: h.preflight, Retry: h.retries+h.challenged > 0, Cached: cached, Waiter: h.Waiter,
+		Cause: h.Cause, By: h.By, Fetch: h.serial,
+		Preflight: h.preflight, Retry: h.retries+h.challenged > 0, Cached: cached, Waiter: h.Waiter,
 	}
 }
 

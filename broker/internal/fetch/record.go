@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -25,7 +26,10 @@ type Decision struct {
 	Method      string
 	URL         string
 	Destination wire.Destination
-	Cause       uint64 // the seq of the verb
+	Cause       uint64 // the seq of the verb that hears of it
+	By          wire.Cause
+	Fetch       uint64   // is shared by the hops of one fetch
+	Secrets     []string // the names of those that it carries
 	Allowed     bool
 	Reason      string // for a refusal, or for a hop that no page asked for as such
 	Flag        string // that would have admitted it
@@ -43,6 +47,7 @@ type Outcome struct {
 	Size      int64  // of the body, as far as it was read, after decoding
 	Duration  time.Duration
 	Error     string
+	Unsent    bool // it failed before any of it had left
 	Abandoned bool // it was no longer wanted
 	Retried   bool // another try takes its place, so it is no failure
 }
@@ -51,6 +56,8 @@ type Outcome struct {
 type Message struct {
 	Request uint64 // the seq of the handshake's Decision
 	Cause   uint64
+	Actor   string // as in wire.Cause
+	Secrets []string
 	Sent    bool // and not received
 	Size    int
 	Binary  bool
@@ -62,7 +69,10 @@ const maxRefusedURL = 2048
 
 func (c *Client) decisionFor(h *hop) Decision {
 	scrub := c.config.Secrets.ScrubRecord
-	d := Decision{Method: scrub(h.method), Destination: h.Destination, Cause: h.Cause, BodySize: len(h.body), Redirect: h.previous}
+	d := Decision{
+		Method: scrub(h.method), Destination: h.Destination, BodySize: len(h.body), Redirect: h.previous,
+		Cause: h.Cause, By: h.By, Fetch: h.serial,
+	}
 	if h.url != nil {
 		d.URL = scrub(h.url.Public())
 	} else {
@@ -71,9 +81,13 @@ func (c *Client) decisionFor(h *hop) Decision {
 	return d
 }
 
-func (c *Client) recordAllowed(h *hop, cached bool) (uint64, error) {
+func (c *Client) recordAllowed(h *hop, header http.Header, cached bool) (uint64, error) {
 	d := c.decisionFor(h)
 	d.Allowed, d.Cached = true, cached
+	h.carried.signs = h.carried.login.IsChallenged()
+	if !cached {
+		d.Secrets = c.secretsIn(h, header)
+	}
 	switch {
 	case h.retries > 0:
 		d.Reason = "retry, as the server had closed the connection"
@@ -110,7 +124,7 @@ func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
 	outcome.Type = fmt.Sprintf("%.100s", c.config.Secrets.Scrub(outcome.Type))
 	if failure != nil {
 		outcome.Error = c.config.Secrets.ScrubRecord(failure.Message)
-		outcome.Abandoned = failure.abandoned
+		outcome.Abandoned, outcome.Unsent = failure.abandoned, !x.sending && outcome.Status == 0
 	}
 	c.config.Log.Ended(outcome)
 }

@@ -17,7 +17,7 @@ import (
 // wire.ForDocument. An empty Method is GET.
 type Request struct {
 	wire.Request
-	Cause     uint64      // the seq of the verb in the receipt
+	Cause     uint64      // the seq of the verb that hears of it; By is what it goes back to
 	Top       *policy.URL // the committed page; nil before the first
 	Typed     bool        // the URL is the user's own, as with open and navigate, and no page asks
 	Activated bool        // a click or key press led straight to it
@@ -68,10 +68,13 @@ type hop struct {
 	challenged    int     // the 401s that it has had
 	carried       carried // as the gate last chose
 	preflight     bool
+	serial        uint64 // is shared by the hops of one fetch
+	delivered     string // see Error.Delivered
 }
 
 func (c *Client) newHop(request *Request) *hop {
 	h := &hop{Request: *request, method: cmp.Or(request.Method, "GET"), header: http.Header{}, body: request.Body, tainting: basic}
+	h.serial = c.fetches.Add(1)
 	var err error
 	if h.url, err = policy.Parse(request.URL); err != nil {
 		h.fault = policy.Refusef("the URL is not a valid absolute one") // the parser's error would quote half a secret

@@ -141,13 +141,17 @@ func (c *Client) admitMessage(x *exchange, chunk *wire.Chunk, cause uint64) *Err
 	if chunk.Last && len(chunk.Data) == 0 {
 		return nil
 	}
-	message := Message{Request: x.seq, Cause: cause, Sent: true, Size: len(chunk.Data), Binary: chunk.Binary}
+	message := Message{
+		Request: x.seq, Cause: cmp.Or(chunk.By.Seq, cause), Actor: chunk.By.Actor, Sent: true, Size: len(chunk.Data), Binary: chunk.Binary,
+	}
 	_, refusal := c.config.Secrets.Release(secret.Outgoing{URL: x.url, Body: chunk.Data})
 	if refusal == nil {
 		refusal = c.config.Carry(x.url, len(chunk.Data))
 	}
 	if refusal != nil {
 		message.Refusal = refusal.Error()
+	} else {
+		message.Secrets = c.config.Secrets.Carried(secret.Outgoing{Body: chunk.Data})
 	}
 	if err := c.config.Log.Messaged(message); err != nil {
 		return unwritable(x.url, err)

@@ -55,7 +55,7 @@ func toWire(in Input) wire.Input {
 }
 
 func (v *View) perform(name string) *verb.Error {
-	_, failure := v.session.Perform(context.Background(), verb.Command{Verb: name})
+	_, failure := v.session.Perform(context.Background(), verb.Command{Verb: name, Caller: verb.Caller{Via: "view"}})
 	return failure
 }
 

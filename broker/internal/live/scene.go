@@ -1,8 +1,11 @@
 package live
 
 import (
+	"time"
+
 	"h5i.dev/h5i/broker/internal/answer"
 	"h5i.dev/h5i/broker/internal/tab"
+	"h5i.dev/h5i/receipt"
 )
 
 // Scene is a session as a person sees it. All but Origin, Control and Holder may come from the page.
@@ -23,6 +26,7 @@ type Scene struct {
 	Notes    []string             `json:"notes"`
 	Requests []SceneRequest       `json:"requests"` // the latest, oldest first
 	Held     []answer.HeldRequest `json:"held"`
+	Refused  int                  `json:"refused"` // requests, in the whole session
 
 	// PNG is the viewport, if it differs from the last that this watcher was given.
 	PNG   []byte `json:"png,omitempty"`
@@ -53,6 +57,10 @@ type SceneRequest struct {
 	Refused bool   `json:"refused"`
 	Status  int    `json:"status"`
 	Reason  string `json:"reason"` // for its refusal or failure
+
+	Time    time.Time     `json:"time"`
+	Actor   receipt.Actor `json:"actor"`
+	Secrets receipt.Names `json:"secrets,omitempty"` // that it carried
 }
 
 // Input is one thing that a person does.

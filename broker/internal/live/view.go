@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/phrase"
@@ -31,7 +32,7 @@ type View struct {
 	session *session.Session
 
 	mu       sync.Mutex
-	cause    uint64 // the latest view verb, which answers for what a watched page requests
+	cause    uint64 // the latest view verb, which hears of what a watched page does
 	holder   string // the watcher whose input is taken; with none, the first to give any
 	frame    uint64
 	png      []byte
@@ -39,6 +40,7 @@ type View struct {
 	dialog   *SceneDialog
 	notes    []string
 	requests []SceneRequest
+	refused  int
 }
 
 // Attach starts listening to a session, so that a person who comes later sees its latest requests.
@@ -61,7 +63,13 @@ func (v *View) hear(cause uint64, event feed.Event) {
 	case feed.Decided:
 		if !event.Overruled {
 			kept := v.requests[max(0, len(v.requests)-maxFeed+1):]
-			v.requests = append(kept, SceneRequest{Seq: event.Seq, Method: event.Method, URL: safetext.Clip(event.URL, 300)})
+			v.requests = append(kept, SceneRequest{
+				Seq: event.Seq, Method: event.Method, URL: safetext.Clip(event.URL, 300),
+				Time: time.Now().UTC().Truncate(time.Millisecond), Actor: event.Actor, Secrets: event.Secrets,
+			})
+		}
+		if !event.Allowed {
+			v.refused++
 		}
 		if shown := v.request(event.Seq); shown != nil && !event.Allowed {
 			shown.Refused, shown.Reason = true, safetext.Clip(event.Reason, 300)
@@ -69,6 +77,9 @@ func (v *View) hear(cause uint64, event feed.Event) {
 	case feed.Ended:
 		if shown := v.request(event.Seq); shown != nil {
 			shown.Status, shown.Reason = event.Status, cmp.Or(shown.Reason, safetext.Clip(event.Error, 300))
+			if event.Unsent {
+				shown.Secrets = ""
+			}
 		}
 	}
 }
@@ -137,6 +148,7 @@ func (v *View) look(request *Request) ([]byte, *verb.Error) {
 	defer v.mu.Unlock()
 	scene.Holder = v.mayDrive(record, request.Watcher)
 	scene.Choices, scene.Notes, scene.Requests, scene.Frame = v.choices, v.notes, v.requests, v.frame
+	scene.Refused = v.refused
 	if scene.Holder {
 		scene.Dialog = v.dialog
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/present"
+	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -56,6 +58,11 @@ func typeText(t *Turn) error {
 	action.Text = text
 	if usedSecret {
 		action.SecretOrigin = origin
+	}
+	for _, use := range secret.Uses(t.Args.Text(verb.ArgTyped)) {
+		if err := t.Record(receipt.Secret{Cause: t.Seq, Name: use.Name, Code: use.IsCode, Origin: origin}); err != nil {
+			return err
+		}
 	}
 	return t.act(action)
 }

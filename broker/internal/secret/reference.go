@@ -3,6 +3,7 @@ package secret
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -66,6 +67,24 @@ func Names(text string) (names []string) {
 		}
 	}
 	return names
+}
+
+// Use is one reference to a secret.
+type Use struct {
+	Name   string
+	IsCode bool // only its one-time code is wanted
+}
+
+// Uses returns the references in a text, each once.
+func Uses(text string) (uses []Use) {
+	for text != "" {
+		var found reference
+		_, found, text = cutReference(text)
+		if use := (Use{found.name, found.isCode}); use.Name != "" && !slices.Contains(uses, use) {
+			uses = append(uses, use)
+		}
+	}
+	return uses
 }
 
 // Expand replaces each reference in a text with the value of its name.

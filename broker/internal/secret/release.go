@@ -42,6 +42,31 @@ func (v *Vault) Release(out Outgoing) ([]byte, error) {
 	return v.swap(out, origin)
 }
 
+// Carried names, in order, the secrets in what Release has passed. The URL of a message is nil, since that has been sent already.
+func (v *Vault) Carried(out Outgoing) (names []string) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	if len(v.secrets) == 0 {
+		return nil
+	}
+	head, body := strings.Join(out.Headers, "\n"), string(out.Body)
+	if out.URL != nil {
+		head += "\n" + out.URL.WithoutFragment()
+	}
+	for token, standIn := range v.standIns {
+		if !standIn.expired && strings.Contains(body, token) {
+			names = append(names, standIn.secret.name)
+		}
+	}
+	for _, s := range v.secrets {
+		if s.typed && !slices.Contains(names, s.name) && (s.matcher.foundIn(head) || s.matcher.foundIn(body)) {
+			names = append(names, s.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // mayReach looks at all secrets, since one value may be typed on one origin and be the login of another.
 func (v *Vault) mayReach(value, origin string) bool {
 	return slices.ContainsFunc(v.secrets, func(s *secret) bool { return s.value == value && slices.Contains(s.origins, origin) })

@@ -59,7 +59,7 @@ func (s *Session) enlist(h *hold) (err error) {
 	if len(s.holds.waiting) >= maxHeld && h.flight() == nil {
 		return verb.Errorf(verb.Refused, "%d requests already wait for approval", maxHeld)
 	}
-	if h.ID, err = s.log.Append(receipt.Approval{Cause: h.attempt.Cause, State: receipt.Held, Method: h.Method, URL: h.URL}); err == nil {
+	if h.ID, err = s.log.Append(receipt.Approval{Cause: h.attempt.By.Seq, State: receipt.Held, Method: h.Method, URL: h.URL}); err == nil {
 		s.holds.waiting = append(s.holds.waiting, h)
 	}
 	return err

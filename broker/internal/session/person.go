@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
@@ -29,7 +30,8 @@ type Glimpse struct {
 // the view verb that answers for it. While a verb has the page, it soon fails with a timeout.
 func (s *Session) Look(view uint64) (Glimpse, *verb.Error) {
 	const patience = 50 * time.Millisecond
-	return s.attend(view, patience, func(t *turn, glimpse *Glimpse) error {
+	begin := func() (uint64, error) { return view, nil }
+	return s.attend(patience, begin, func(t *turn, glimpse *Glimpse) error {
 		reply, err := t.Page.Draw(func(hide []string) *wire.Call {
 			return &wire.Call{Watch: &wire.Watch{Hide: hide, Again: hide != nil, Attended: s.Status().Control == store.ByHuman}}
 		})
@@ -60,10 +62,14 @@ func (s *Session) cleanDialog(asked *wire.OpenDialog) *wire.OpenDialog {
 
 // Input passes on what a person did. mayDrive is asked while no verb can change who has control.
 func (s *Session) Input(view uint64, input wire.Input, mayDrive func() *verb.Error) (Glimpse, *verb.Error) {
-	return s.attend(view, s.plan.Args.Duration(verb.ArgVerbTimeout), func(t *turn, _ *Glimpse) error {
+	begin := func() (uint64, error) {
 		if failure := mayDrive(); failure != nil {
-			return failure
+			return 0, failure
 		}
+		return s.recordInput(view, input.Kind)
+	}
+	return s.attend(s.plan.Args.Duration(verb.ArgVerbTimeout), begin, func(t *turn, _ *Glimpse) error {
+		t.Page.ActAs(receipt.Person)
 		if input.Files != nil {
 			if err := t.recordAttached(*input.Files); err != nil {
 				return err
@@ -91,16 +97,21 @@ func (s *Session) Input(view uint64, input wire.Input, mayDrive func() *verb.Err
 	})
 }
 
-// attend runs a part of the view verb, if the page is free within some time.
-func (s *Session) attend(view uint64, patience time.Duration, work func(*turn, *Glimpse) error) (glimpse Glimpse, _ *verb.Error) {
+// attend runs a part of the view verb, if the page is free within some time. begin gives its cause.
+func (s *Session) attend(
+	patience time.Duration, begin func() (uint64, error), work func(*turn, *Glimpse) error,
+) (glimpse Glimpse, _ *verb.Error) {
 	row, _ := verb.Find("view")
 	t := s.newTurn(s.desk, row, nil, verb.Command{})
-	t.Seq = view
 	if err := s.desk.acquire(context.Background(), patience, row.Name); err != nil {
 		return glimpse, err
 	}
 	defer s.desk.release()
 	failure := t.inside(context.Background(), func() *verb.Error {
+		var err error
+		if t.Seq, err = begin(); err != nil {
+			return verb.AsError(err, verb.Internal)
+		}
 		defer t.drive()()
 		t.Page.ForViewer()
 		return verb.AsError(work(t, &glimpse), verb.Internal)

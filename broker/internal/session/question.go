@@ -50,7 +50,7 @@ func (s *Session) ask(d fetch.Decision, refusal *policy.Refusal) {
 		Host: refusal.Host, Assets: wanted.Assets, Reason: s.clean.Line(d.Reason),
 		Method: s.clean.Line(d.Method), URL: safetext.Clip(s.clean.Line(d.URL), 300), Fields: []fields.Field{},
 	}}
-	if s.enqueue(q, d.Cause) {
+	if s.enqueue(q, d.By.Seq) {
 		s.countHeld()
 	}
 }

@@ -42,7 +42,8 @@ func (s *Session) startReceipt() (*recorder, error) {
 func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 	request := receipt.Request{
 		Method: d.Method, URL: d.URL, Destination: string(d.Destination), Decision: receipt.Allow, Reason: d.Reason, Flag: d.Flag,
-		Cached: d.Cached, Cause: d.Cause, Redirect: d.Redirect, Lane: r.session.lane(), BodySize: int64(d.BodySize),
+		Cached: d.Cached, Cause: d.By.Seq, Redirect: d.Redirect, Lane: r.session.lane(), BodySize: int64(d.BodySize),
+		Actor: actorOf(d.By.Actor), Secrets: receipt.NamesOf(d.Secrets),
 	}
 	switch {
 	case d.Overrules != 0:
@@ -58,12 +59,15 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 	if s := r.session; err == nil {
 		s.feed.Publish(d.Cause, feed.Decided{
 			Seq: cmp.Or(d.Overrules, seq), Overruled: d.Overrules != 0, Method: d.Method, URL: s.clean.Line(d.URL),
-			Allowed: d.Allowed, Reason: s.clean.Line(d.Reason), Cached: d.Cached, Cause: d.Cause, Lane: s.lane(),
-			Destination: d.Destination,
+			Allowed: d.Allowed, Reason: s.clean.Line(d.Reason), Cached: d.Cached, Cause: d.By.Seq, Lane: s.lane(),
+			Destination: d.Destination, Actor: request.Actor, Secrets: request.Secrets, Fetch: d.Fetch, Redirect: d.Redirect,
 		})
 	}
 	return seq, err
 }
+
+// actorOf reads a wire.Cause's.
+func actorOf(actor string) receipt.Actor { return cmp.Or(receipt.Actor(actor), receipt.Page) }
 
 func (r *recorder) Ended(o fetch.Outcome) {
 	// Loading the key builds the curve's tables, which takes a millisecond. A core is free while the first page is parsed.
@@ -71,9 +75,11 @@ func (r *recorder) Ended(o fetch.Outcome) {
 	// A failure stays with the log, and stops the next request or verb.
 	_, _ = r.Append(receipt.Response{
 		Request: o.Request, Status: o.Status, MediaType: o.Type, Size: o.Size, Millis: o.Duration.Milliseconds(), Error: o.Error,
+		Unsent: o.Unsent,
 	})
 	r.session.feed.Publish(0, feed.Ended{
 		Seq: o.Request, Status: o.Status, Error: r.session.clean.Line(o.Error), Abandoned: o.Abandoned, Retried: o.Retried,
+		Unsent: o.Unsent,
 	})
 }
 
@@ -84,6 +90,7 @@ func (r *recorder) Messaged(m fetch.Message) error {
 	write := r.Append
 	if m.Sent {
 		message.Direction, write = receipt.Sent, r.AppendSync
+		message.Actor, message.Secrets = actorOf(m.Actor), receipt.NamesOf(m.Secrets)
 	}
 	_, err := write(message)
 	return err

@@ -66,6 +66,7 @@ func (t *turn) handOver(to string, private bool) error {
 	if private || s.state().Private {
 		s.responses.Withhold(t.Seq)
 	}
+	t.desk.gesture, t.desk.pressed = gesture{}, false
 	s.clean.Vault.SetPrivate(private)
 	s.update(func(r *store.Record) { r.Control, r.Private = to, private })
 	t.Answer.Result.Control = to

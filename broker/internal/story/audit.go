@@ -43,6 +43,8 @@ type entry struct {
 	moreOf   string
 	children []*entry
 	ending   string
+	cause    receipt.Record // the verb or input, if it is one
+	listed   bool           // an input is only once it has caused something
 }
 
 func (e *entry) String() string {
@@ -64,15 +66,25 @@ type teller struct {
 	sandbox receipt.Sandbox // as last told
 }
 
-// add puts a line under the verb that caused it, or else at the top level.
+func entryOf(r receipt.Record, text string) *entry {
+	return &entry{text: fmt.Sprintf("%s #%d %s", clock(r.Time), r.Seq, text)}
+}
+
+// add puts a line under its cause while that lasts. A later one stands at its own time, and names its cause.
 func (t *teller) add(r receipt.Record, cause uint64, text string) *entry {
-	e := &entry{text: fmt.Sprintf("#%d %s", r.Seq, text)}
-	if verb := t.verbs[cause]; verb != nil {
-		verb.children = append(verb.children, e)
-	} else {
-		e.text = r.Time.UTC().Format(time.TimeOnly) + " " + e.text
-		t.entries = append(t.entries, e)
+	e, parent := entryOf(r, text), t.verbs[cause]
+	if parent != nil && !parent.listed {
+		parent.listed, t.entries = true, append(t.entries, parent)
 	}
+	switch {
+	case parent == nil:
+	case parent.cause.Verb != nil && parent.ending == "", parent.cause.Input != nil && parent == t.entries[len(t.entries)-1]:
+		parent.children = append(parent.children, e)
+		return e
+	default:
+		e.text += ", caused by " + causeName(parent.cause)
+	}
+	t.entries = append(t.entries, e)
 	return e
 }
 
@@ -95,6 +107,12 @@ func (t *teller) tell(r receipt.Record) {
 		t.add(r, 0, "renderer "+cmp.Or(when(r.Sandbox.Confined, "confined"), "UNCONFINED")+aside(r.Sandbox.Detail))
 	case r.Verb != nil:
 		t.verbs[r.Seq] = t.add(r, 0, verbLine(r.Verb))
+		t.verbs[r.Seq].cause, t.verbs[r.Seq].listed = r, true
+	case r.Input != nil:
+		t.verbs[r.Seq] = entryOf(r, causeLine(r))
+		t.verbs[r.Seq].cause = r
+	case r.Secret != nil:
+		t.add(r, r.Secret.Cause, "SECRET used: "+secretLine(r.Secret))
 	case r.Result != nil && t.verbs[r.Result.Verb] != nil:
 		t.verbs[r.Result.Verb].ending = ending(r.Result)
 	case r.Request != nil:
@@ -102,7 +120,8 @@ func (t *teller) tell(r receipt.Record) {
 	case r.Message != nil:
 		m := r.Message
 		what := fmt.Sprintf("%s on WebSocket #%d", cmp.Or(when(m.Refusal != "", "REFUSED"), string(m.Direction)), m.Request)
-		t.fold(r, foldKey{m.Cause, what + m.Refusal}, fmt.Sprintf("%s: a message of %d bytes%s", what, m.Size, aside(clip(m.Refusal))), "of any size")
+		details := aside(clip(m.Refusal), carrying(m.Secrets.List()), by(m.Actor))
+		t.fold(r, foldKey{m.Cause, what + details}, fmt.Sprintf("%s: a message of %d bytes%s", what, m.Size, details), "of any size")
 	case r.Transfer != nil:
 		f := r.Transfer
 		t.add(r, f.Cause, cmp.Or(when(f.Direction == receipt.Sent, "uploaded "), "downloaded ")+f.Path+
@@ -127,7 +146,7 @@ func (t *teller) request(r receipt.Record) {
 	row := t.story.request(r.Seq)
 	// Only the story's grouping rests on this parse, never a decision.
 	if target, err := url.Parse(row.URL); row.Decision == receipt.Deny && err == nil && target.Host != "" {
-		t.fold(r, foldKey{row.Cause, row.Method + " " + target.Host + " " + row.Reason}, row.line(), "to "+clip(target.Host))
+		t.fold(r, foldKey{row.Cause, row.Method + " " + target.Host + " " + row.Reason + by(row.Actor)}, row.line(), "to "+clip(target.Host))
 		return
 	}
 	run := foldKey{row.Cause, row.likeness()}

@@ -53,17 +53,19 @@ type (
 		Receive int64 `json:"receive"`
 	}
 	harEntry struct {
-		Page      string      `json:"pageref,omitempty"`
-		Started   time.Time   `json:"startedDateTime"`
-		Time      int64       `json:"time"`
-		Request   harRequest  `json:"request"`
-		Response  harResponse `json:"response"`
-		Cache     struct{}    `json:"cache"`
-		Timings   harTimings  `json:"timings"`
-		Comment   string      `json:"comment,omitempty"`
-		Type      string      `json:"_resourceType"`
-		FromCache string      `json:"_fromCache,omitempty"`
-		Seq       uint64      `json:"_seq"`
+		Page      string        `json:"pageref,omitempty"`
+		Started   time.Time     `json:"startedDateTime"`
+		Time      int64         `json:"time"`
+		Request   harRequest    `json:"request"`
+		Response  harResponse   `json:"response"`
+		Cache     struct{}      `json:"cache"`
+		Timings   harTimings    `json:"timings"`
+		Comment   string        `json:"comment,omitempty"`
+		Type      string        `json:"_resourceType"`
+		FromCache string        `json:"_fromCache,omitempty"`
+		Seq       uint64        `json:"_seq"`
+		Actor     receipt.Actor `json:"_actor,omitempty"`
+		Secrets   []string      `json:"_secrets,omitempty"`
 	}
 	harCreator struct {
 		Name    string `json:"name"`
@@ -78,7 +80,7 @@ type (
 	}
 )
 
-// HAR returns the requests, refused ones included, with a page for each verb that caused any.
+// HAR returns the requests, refused ones included, with a page for each verb or input that caused any.
 func (s *Story) HAR(version string) []byte {
 	log := harLog{"1.2", harCreator{"h5i", version}, []harPage{}, []harEntry{}, strings.TrimSpace(s.Verdict())}
 	paged, redirects := map[uint64]bool{}, map[uint64]string{}
@@ -88,11 +90,11 @@ func (s *Story) HAR(version string) []byte {
 	for _, row := range s.requests {
 		entry := row.harEntry(s.Events[row.Seq-1].Time)
 		entry.Response.Redirect = redirects[row.Seq]
-		if row.Cause != 0 && s.Events[row.Cause-1].Verb != nil {
-			verb := s.Events[row.Cause-1]
+		if row.Cause != 0 {
+			cause := s.Events[row.Cause-1]
 			if entry.Page = "verb_" + strconv.FormatUint(row.Cause, 10); !paged[row.Cause] {
 				paged[row.Cause] = true
-				log.Pages = append(log.Pages, harPage{Started: verb.Time, ID: entry.Page, Title: verbLine(verb.Verb)})
+				log.Pages = append(log.Pages, harPage{Started: cause.Time, ID: entry.Page, Title: causeLine(cause)})
 			}
 		}
 		log.Entries = append(log.Entries, entry)
@@ -108,7 +110,7 @@ func (r Request) harEntry(started time.Time) harEntry {
 		Request:  harRequest{r.Method, r.URL, []harPair{}, unknown},
 		Response: harResponse{r.Status, http.StatusText(r.Status), harContent{r.Size, cmp.Or(r.MediaType, "x-unknown")}, "", r.Error, unknown},
 	}
-	entry.Request.BodySize = r.BodySize
+	entry.Request.BodySize, entry.Actor, entry.Secrets = r.BodySize, r.Actor, r.Secrets
 	if r.Decision == receipt.Deny {
 		entry.Response.Error = "refused by h5i: " + r.Reason
 	}

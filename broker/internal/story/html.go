@@ -88,7 +88,8 @@ const filters markup = `<form id=filters role=search><input id=words type=search
 <label><input type=radio name=kind value="" checked> All</label>
 <label><input type=radio name=kind value=bad> Refused or failed</label>
 <label><input type=radio name=kind value=write> Sent data</label>
-<label><input type=radio name=kind value=person> People and locks</label></form>`
+<label><input type=radio name=kind value=person> People and locks</label>
+<label><input type=radio name=kind value=secret> Secrets</label></form>`
 
 func (s *Story) span(first receipt.Record) string {
 	if len(s.Events) == 0 {
@@ -144,6 +145,9 @@ func (s *Story) policyList(start *receipt.Start, totals Totals) markup {
 	}
 	row("flags", strings.Join(start.Flags, " "))
 	row("secrets granted", strings.Join(totals.Secrets, ", "))
+	for _, use := range totals.SecretUses {
+		row("secret "+use.Name, use.text())
+	}
 	row("handed to a person", when(totals.Handovers > 0, totals.handovers()))
 	var lock, renderer string
 	for _, r := range s.Events {

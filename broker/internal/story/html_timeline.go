@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"h5i.dev/h5i/receipt"
 )
@@ -16,7 +15,8 @@ const held = "awaiting-approval"
 type step struct {
 	record receipt.Record
 	result *receipt.Result
-	moved  bool // to another URL than the verb before left
+	after  *step // for rows that came when their cause was over
+	moved  bool  // to another URL than the verb before left
 	rows   []*run
 	runs   map[string]*run // by likeness
 }
@@ -65,41 +65,67 @@ func (s *Story) likeness(r receipt.Record) string {
 	return s.request(r.Seq).likeness()
 }
 
+// timeline is the steps so far.
+type timeline struct {
+	steps  []*step
+	causes map[uint64]*step // verbs, and a person's inputs
+}
+
+// stepFor returns that of a row's cause while that lasts. A later row stands at its own time, in a step that names its cause.
+func (t *timeline) stepFor(r receipt.Record, cause uint64) *step {
+	parent, last := t.causes[cause], new(step)
+	if len(t.steps) > 0 {
+		last = t.steps[len(t.steps)-1]
+	}
+	next := &step{record: r, after: parent}
+	switch {
+	case parent == nil && (r.Request == nil || last.record.Request == nil || last.after != nil):
+	case parent == nil, last.after == parent, last == parent && parent.record.Input != nil:
+		return last
+	case parent.record.Verb != nil && parent.result == nil:
+		return parent
+	case parent.record.Input != nil && len(parent.rows) == 0: // an input is shown only once it has caused something
+		next = parent
+	}
+	t.steps = append(t.steps, next)
+	return next
+}
+
 func (s *Story) steps() []markup {
-	var steps []*step
 	var shown string
-	verbs := map[uint64]*step{}
+	t := timeline{causes: map[uint64]*step{}}
 	for _, r := range s.Events {
 		switch cause, row := s.row(r); {
 		case r.Verb != nil:
-			verbs[r.Seq] = &step{record: r}
-			steps = append(steps, verbs[r.Seq])
-		case r.Result != nil && verbs[r.Result.Verb] != nil:
-			verbs[r.Result.Verb].result, verbs[r.Result.Verb].moved = r.Result, r.Result.URL != shown
+			t.causes[r.Seq] = &step{record: r}
+			t.steps = append(t.steps, t.causes[r.Seq])
+		case r.Input != nil:
+			t.causes[r.Seq] = &step{record: r}
+		case r.Result != nil && t.causes[r.Result.Verb] != nil:
+			t.causes[r.Result.Verb].result, t.causes[r.Result.Verb].moved = r.Result, r.Result.URL != shown
 			if r.Result.OK {
 				shown = r.Result.URL
 			}
-		case row == "":
-		case verbs[cause] != nil:
-			verbs[cause].add(row, s.likeness(r))
-		case r.Request != nil && len(steps) > 0 && steps[len(steps)-1].record.Request != nil:
-			steps[len(steps)-1].add(row, s.likeness(r))
-		default:
-			steps = append(steps, &step{record: r})
-			steps[len(steps)-1].add(row, s.likeness(r))
+		case row != "":
+			t.stepFor(r, cause).add(row, s.likeness(r))
 		}
 	}
+	steps := t.steps
 	items := make([]markup, len(steps))
 	for i, step := range steps {
-		clock := el("time", step.record.Time.UTC().Format(time.TimeOnly))
-		items[i] = el("li", clock, el("div", step.heading(s.Invalid != nil), step.list()))
+		items[i] = el("li", el("time", clock(step.record.Time)), el("div", step.heading(s.Invalid != nil), step.list()))
 	}
 	return items
 }
 
 func (s *step) heading(isCutShort bool) markup {
 	verb, result := s.record.Verb, s.result
-	if verb == nil {
+	switch {
+	case s.after != nil:
+		return el("div class=verb", el("p class=quiet", "Later, caused by "+causeName(s.after.record)))
+	case s.record.Input != nil:
+		return el("div class=verb data-kind=person", el("p", el("b", causeLine(s.record))))
+	case verb == nil:
 		return ""
 	}
 	opening, outcome, detail := markup("div class=verb"), el("span class='badge warn'", "unfinished"), ""
@@ -122,7 +148,8 @@ func (s *step) heading(isCutShort bool) markup {
 // row returns a record as a line under the verb that caused it, or "" if it has none.
 func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 	line := func(kind, tone markup, badge, text, detail string) markup {
-		return el("li data-kind='"+kind+"'", el("span class='badge "+tone+"'", badge), el("div", el("code", text), el("span class=quiet", detail)), el("span class=seq", fmt.Sprint("#", r.Seq)))
+		return el("li data-kind='"+kind+"'", el("span class='badge "+tone+"'", badge), el("div", el("code", text), el("span class=quiet", detail)),
+			el("span class=seq", fmt.Sprint(clock(r.Time), " #", r.Seq)))
 	}
 	switch {
 	case r.Request != nil:
@@ -134,6 +161,7 @@ func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 		if q.Decision == receipt.Deny || q.Error != "" || q.Status >= 400 {
 			kind, tone = kind+" bad", "bad"
 		}
+		kind += whoKinds(q.Actor, len(q.Secrets) > 0)
 		size := when(q.Size > 0, fmt.Sprintf("%s, %d bytes in %d ms", cmp.Or(q.MediaType, "no type"), q.Size, q.Millis))
 		return q.Cause, line(kind, tone, strings.ToLower(q.outcome()), q.Method+" "+q.URL, q.details(size))
 	case r.Approval != nil:
@@ -145,8 +173,12 @@ func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 	case r.Message != nil && r.Message.Refusal != "":
 		return r.Message.Cause, line("bad", "bad", "refused", fmt.Sprintf("%d bytes on WebSocket #%d", r.Message.Size, r.Message.Request), aside(r.Message.Refusal))
 	case r.Message != nil:
-		kind := markup(when(r.Message.Direction == receipt.Sent, "write"))
-		return r.Message.Cause, line(kind, "", string(r.Message.Direction), fmt.Sprintf("%d bytes on WebSocket #%d", r.Message.Size, r.Message.Request), "")
+		m := r.Message
+		kind := markup(when(m.Direction == receipt.Sent, "write")) + whoKinds(m.Actor, m.Secrets != "")
+		text := fmt.Sprintf("%d bytes on WebSocket #%d", m.Size, m.Request)
+		return m.Cause, line(kind, "", string(m.Direction), text, aside(carrying(m.Secrets.List()), by(m.Actor)))
+	case r.Secret != nil:
+		return r.Secret.Cause, line("secret", "warn", "secret", secretLine(r.Secret), "")
 	case r.Transfer != nil:
 		f, sent := r.Transfer, r.Transfer.Direction == receipt.Sent
 		return f.Cause, line(markup(when(sent, "write")), "warn", cmp.Or(when(sent, "upload"), "download"), f.Path, aside(fmt.Sprintf("%d bytes", f.Size), "sha256 "+f.SHA256))
@@ -161,4 +193,9 @@ func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 		return 0, line("", "", string(r.Seal.Reason), r.Seal.Detail, "")
 	}
 	return 0, ""
+}
+
+// whoKinds are the further filters that a request or a message passes.
+func whoKinds(actor receipt.Actor, carries bool) markup {
+	return markup(when(actor == receipt.Person, " person") + when(carries, " secret"))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/sandbox/host/safetext"
@@ -29,6 +30,10 @@ type Request struct {
 	MediaType   string           `json:"media_type,omitempty"`
 	Size        int64            `json:"size,omitempty"`
 	Millis      int64            `json:"ms,omitempty"`
+	Time        time.Time        `json:"time"`             // of the decision
+	Actor       receipt.Actor    `json:"actor,omitempty"`  // which a receipt of version 1 lacks,
+	Secrets     []string         `json:"secrets,omitzero"` // as it does these: the names of those that it carried
+	Unsent      bool             `json:"unsent,omitempty"` // it was allowed, and failed before any of it had left
 
 	inQuery     bool // it may be a form that was sent by GET
 	endUnproven bool // any answer that it lacks may be past a bad line
@@ -62,6 +67,10 @@ func (s *Story) track(r receipt.Record) {
 		row := Request{
 			Seq: r.Seq, Method: q.Method, URL: q.URL, Decision: q.Decision, Reason: q.Reason, Cached: q.Cached, Cause: q.Cause,
 			Lane: cmp.Or(q.Lane, s.lane), Destination: q.Destination, Redirect: q.Redirect, Flag: q.Flag, BodySize: q.BodySize,
+			Time: r.Time, Actor: q.Actor,
+		}
+		if r.Version > 1 {
+			row.Secrets = q.Secrets.List()
 		}
 		row.inQuery = s.mayBeForm(q)
 		s.requests = append(s.requests, row)
@@ -73,11 +82,16 @@ func (s *Story) track(r receipt.Record) {
 		// The name was resolved, but nothing was sent: to a user it is one refusal.
 		if row := s.request(r.Address.Request); row != nil {
 			row.Decision, row.Reason, row.Flag = receipt.Deny, r.Address.Reason, r.Address.Flag
+			row.Secrets = row.Secrets[:0]
 		}
 	case r.Response != nil:
 		if row := s.request(r.Response.Request); row != nil && row.Decision == receipt.Allow {
 			row.Status, row.Error = r.Response.Status, r.Response.Error
 			row.MediaType, row.Size, row.Millis = r.Response.MediaType, r.Response.Size, r.Response.Millis
+			row.Unsent = r.Response.Unsent || r.Version == 1 && row.neverConnected()
+			if row.Unsent {
+				row.Secrets = row.Secrets[:0]
+			}
 		}
 	}
 }
@@ -97,7 +111,7 @@ func RequestsText(rows []Request) string { return RequestLines(rows) + tally(row
 func RequestLines(rows []Request) string {
 	var text strings.Builder
 	for _, row := range rows {
-		fmt.Fprintf(&text, "#%d %s\n", row.Seq, row.line())
+		fmt.Fprintf(&text, "%s #%d %s\n", clock(row.Time), row.Seq, row.line())
 	}
 	return text.String()
 }
@@ -138,7 +152,8 @@ func (r Request) details(first string) string {
 		when(r.BodySize != 0, fmt.Sprintf("body of %d bytes", r.BodySize)),
 		when(r.inQuery && r.sentData(), "sent data in its query"),
 		clip(r.Reason), clip(r.Error),
-		when(r.Flag != "" && !strings.Contains(r.Reason, r.Flag), r.Flag+" would admit it"))
+		when(r.Flag != "" && !strings.Contains(r.Reason, r.Flag), r.Flag+" would admit it"),
+		carrying(r.Secrets), by(r.Actor))
 }
 
 func when(condition bool, text string) string {

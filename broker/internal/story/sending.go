@@ -9,13 +9,13 @@ import (
 
 // sentData reports whether a request carried data out, or may have.
 func (r Request) sentData() bool {
-	if r.Decision != receipt.Allow || r.Cached || r.neverConnected() {
+	if r.Decision != receipt.Allow || r.Cached || r.Unsent {
 		return false
 	}
 	return r.inQuery || r.Destination == "websocket" || !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method)
 }
 
-// neverConnected knows the failures that come before any byte of a request. Format 1 has
+// neverConnected knows the failures that come before any byte of a request. Version 1 has
 // only their words, which are matched from the start, since the rest may quote a server.
 // After any other failure, the request may have arrived.
 func (r Request) neverConnected() bool {
@@ -54,5 +54,5 @@ func (r Request) likeness() string {
 	if r.sentData() || r.Destination == "document" && r.Decision == receipt.Allow {
 		return ""
 	}
-	return r.outcome() + " " + r.Method + " to " + clip(hostOf(r.URL))
+	return r.outcome() + " " + r.Method + " to " + clip(hostOf(r.URL)) + aside(carrying(r.Secrets), by(r.Actor))
 }

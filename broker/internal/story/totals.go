@@ -12,17 +12,19 @@ import (
 
 // Totals sums a story up. Every form of the report, and the list of sessions, takes its counts from here.
 type Totals struct {
-	Verbs     int       `json:"verbs"`
-	Failed    int       `json:"verbs_failed"`
-	Requests  int       `json:"requests"`
-	Refused   int       `json:"refused"`
-	SentData  int       `json:"sent_data"`
-	Held      int       `json:"held"`
-	Handovers int       `json:"handovers"` // to a person
-	Logins    int       `json:"private_logins"`
-	Secrets   []string  `json:"secrets"` // the grants, which name no value
-	Hosts     []HostUse `json:"hosts,omitempty"`
-	Last      time.Time `json:"-"` // of the last record
+	Verbs      int         `json:"verbs"`
+	Failed     int         `json:"verbs_failed"`
+	Requests   int         `json:"requests"`
+	Refused    int         `json:"refused"`
+	SentData   int         `json:"sent_data"`
+	Held       int         `json:"held"`
+	Handovers  int         `json:"handovers"` // to a person
+	Logins     int         `json:"private_logins"`
+	Secrets    []string    `json:"secrets"` // the grants, which name no value
+	SecretUses []SecretUse `json:"secret_uses"`
+	ByPerson   int         `json:"by_person"` // requests
+	Hosts      []HostUse   `json:"hosts,omitempty"`
+	Last       time.Time   `json:"-"` // of the last record
 }
 
 // HostUse counts the requests to one host. Each is in one of the first four counts.
@@ -37,12 +39,14 @@ type HostUse struct {
 
 // Totals counts what comes before any bad line.
 func (s *Story) Totals() Totals {
-	t := Totals{Requests: len(s.requests), Secrets: []string{}, Hosts: s.hosts()}
+	t := Totals{Requests: len(s.requests), Secrets: []string{}, SecretUses: s.secretUses(), Hosts: s.hosts()}
 	for _, r := range s.Events {
 		t.Last = r.Time
 		switch {
 		case r.Start != nil:
 			t.Secrets = grants(r.Start.Flags)
+		case r.Request != nil && r.Request.Actor == receipt.Person:
+			t.ByPerson++
 		case r.Verb != nil:
 			t.Verbs++
 		case r.Result != nil && !r.Result.OK && r.Result.Code != held:
@@ -119,12 +123,17 @@ func (t Totals) Text() string {
 			sentTo = append(sentTo, host.Host)
 		}
 	}
+	var uses strings.Builder
+	for _, use := range t.SecretUses {
+		uses.WriteString("Secret " + use.Name + ": " + use.text() + "\n")
+	}
 	return when(t.SentData > 0, "Sent data: "+counted(t.SentData, "request")+", to "+strings.Join(sentTo, ", ")+"\n") +
 		when(len(silent) > 0, "Allowed, but no answer came from: "+strings.Join(silent, ", ")+"\n") +
 		when(t.Handovers > 0, "Handed to a person: "+t.handovers()+"\n") +
-		when(len(t.Secrets) > 0, "Secrets granted: "+strings.Join(t.Secrets, ", ")+"\n")
+		when(len(t.Secrets) > 0, "Secrets granted: "+strings.Join(t.Secrets, ", ")+"\n") + uses.String()
 }
 
 func (t Totals) handovers() string {
-	return counted(t.Handovers, "time") + aside(when(t.Logins > 0, fmt.Sprintf("%d to log in privately", t.Logins)))
+	return counted(t.Handovers, "time") + aside(when(t.Logins > 0, fmt.Sprintf("%d to log in privately", t.Logins)),
+		when(t.ByPerson > 0, "a person made "+counted(t.ByPerson, "request")))
 }

@@ -66,7 +66,7 @@ func (d *document) requestFailed(request *wire.Request, err *fetch.Error) {
 	case err.Refusal != nil && err.Refusal.Flag != "":
 		s.tell(feed.HostRefused{Refusal: err.Refusal})
 	case err.Kind == fetch.Limit || err.Kind == fetch.Refused:
-		s.note("a request of the page was stopped: %s", safetext.Clip(s.Clean.Record(err.Message), 300))
+		s.note("a request of the page was stopped: %s", safetext.Clip(s.Clean.Record(err.Delivered+err.Message), 400))
 	}
 	if request.Destination == wire.ForFrame {
 		d.keepFailure(request.ID, d.tab.explain(request, err))
@@ -100,7 +100,7 @@ func (d *document) forgetFailures() {
 // explain turns a request's failure into a verb's, with the way past a refusal.
 func (t *Tab) explain(request *wire.Request, err *fetch.Error) *verb.Error {
 	s := t.set
-	failure := verb.Errorf(verb.Code(err.Kind), "%s", s.Clean.Record(err.Message))
+	failure := verb.Errorf(verb.Code(err.Kind), "%s", s.Clean.Record(err.Delivered+err.Message))
 	if own, ok := errors.AsType[*verb.Error](err); ok && err.Kind == fetch.Refused {
 		failure.Code = own.Code
 	}

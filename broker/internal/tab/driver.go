@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -23,6 +24,7 @@ type Driver struct {
 	set    *Set
 	ctx    context.Context // ends when the verb is out of time or cancelled
 	aside  *Tab            // if set, the tab that is being seen to in place of the current one
+	by     wire.Cause      // of what it does
 	byUser bool            // the verb stands for a person's own action
 	viewer bool            // it serves the live view, so the agent hears nothing of it
 	loaded bool
@@ -40,7 +42,7 @@ func (s *Set) Drive(ctx context.Context, cause uint64, byUser bool) *Driver {
 	if shown := s.current.document; shown != nil {
 		shown.forgetFailures()
 	}
-	return &Driver{set: s, ctx: ctx, byUser: byUser}
+	return &Driver{set: s, ctx: ctx, by: wire.Cause{Seq: cause, Actor: string(receipt.Agent)}, byUser: byUser}
 }
 
 // ForViewer says that the driver serves the live view. What the agent has to know is then kept for its next verb.
@@ -110,6 +112,8 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 	if call.Watch != nil && d.set.watched != t { // its page has not changed, but the person's picture is of another
 		call.Watch.Again, d.set.watched = true, t
 	}
+	call.By = d.causeOf(call)
+	r.lend(call)
 	r.calling.Store(int64(t.id))
 	call.Budget = max(time.Until(deadline), time.Millisecond)
 	call.Viewport = d.set.Viewport()

@@ -36,7 +36,7 @@ func (d *Driver) Send(request *fetch.Request) (*Response, error) { return d.fly(
 
 // Get makes one that only reads, and so is never held. Several may run at once.
 func (d *Driver) Get(request *fetch.Request) (*Response, *verb.Error) {
-	request.Cause, request.Top = d.set.cause.Load(), d.Tab().Location()
+	request.Cause, request.By, request.Top = d.set.cause.Load(), d.by, d.Tab().Location()
 	response, err := d.set.fetchWhole(d.ctx, request)
 	if err != nil {
 		return nil, d.explain(&request.Request, err)
@@ -60,7 +60,7 @@ func (d *Driver) fly(request *fetch.Request, v *visit) (*Response, error) {
 		tab: t, shownBy: shownBy, request: &request.Request, visit: v, cancel: cancel,
 		held: make(chan error, 1), landed: make(chan struct{}),
 	}
-	request.Cause, request.Top, request.Waiter = s.cause.Load(), d.Tab().Location(), f
+	request.Cause, request.By, request.Top, request.Waiter = s.cause.Load(), d.by, d.Tab().Location(), f
 	s.Work.Go(func() {
 		defer close(f.landed)
 		defer cancel(nil)
@@ -105,7 +105,7 @@ func (d *Driver) Resume(f *Flight) (response *Response, err error) {
 		if err != nil {
 			return err
 		}
-		return d.followNavigations(d.arrive(*f.visit, response))
+		return d.followNavigations(d.as(f.request.By, func() (*wire.Reply, error) { return d.arrive(*f.visit, response) }))
 	})
 	return nil, d.Follow(nil, cmp.Or(err, d.dropIfUnused(f.tab)))
 }

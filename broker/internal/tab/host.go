@@ -46,6 +46,7 @@ func (r *renderer) hasState(origin string) bool {
 
 func (r *renderer) Request(tab int, request *wire.Request) {
 	if d := r.document(tab); d != nil {
+		request.By = r.vouch(request.By)
 		d.requests.Start(request, r.set.cause.Load())
 	}
 }
@@ -58,7 +59,8 @@ func (r *renderer) Abort(tab int, id uint64) {
 
 func (r *renderer) Message(tab int, chunk *wire.Chunk) {
 	if d := r.document(tab); d != nil {
-		d.requests.Message(chunk, r.set.cause.Load())
+		chunk.By = r.vouch(chunk.By)
+		d.requests.Message(chunk, chunk.By.Seq)
 	}
 }
 

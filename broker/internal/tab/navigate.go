@@ -53,7 +53,7 @@ func (d *Driver) followNavigations(reply *wire.Reply, err error) error {
 			d.set.note("the page navigated %d times in a row, and was stopped here", maxHops)
 			return nil
 		}
-		reply, err = d.obey(navigation)
+		reply, err = d.as(navigation.Request.By, func() (*wire.Reply, error) { return d.obey(navigation) })
 		wasAskedFor := direct && !navigation.Automatic
 		if err != nil && !wasAskedFor && !verb.IsFinal(err) && d.set.Loss() == "" {
 			d.tellOfStay(err)

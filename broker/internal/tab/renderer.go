@@ -33,7 +33,8 @@ type renderer struct {
 	checked bool         // its confinement is on record
 	calling atomic.Int64 // the tab of its latest call
 
-	staleStorage []string // origins whose localStorage others have changed; the set's lock guards it
+	staleStorage []string          // origins whose localStorage others have changed; the set's lock guards it
+	causes       map[uint64]string // that it was lent, each with its actor; likewise
 
 	alive  context.Context // ends with it, and so do its documents' requests
 	end    context.CancelFunc

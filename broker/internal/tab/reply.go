@@ -93,7 +93,7 @@ func (r *renderer) checkNavigation(t *Tab, navigation *wire.Navigation) error {
 	} else if !r.reaches(t) || navigation.Delta != 0 || navigation.Reload {
 		return violation("a navigation of a window that it cannot reach")
 	}
-	request.Origin = cmp.Or(request.Origin, own)
+	request.Origin, request.By = cmp.Or(request.Origin, own), r.vouch(request.By)
 	if !r.speaksFor(request.Origin) {
 		return violation("a navigation from an origin that it was never given")
 	}

@@ -42,7 +42,7 @@ type Services struct {
 // has one for each URL. One Driver at a time may use it; its own methods are for anyone.
 type Set struct {
 	*Services
-	cause     atomic.Uint64 // the verb that last drove it, which answers for all that its pages do
+	cause     atomic.Uint64 // the verb that last drove it, which hears of all that its pages do
 	downloads atomic.Int32  // begun since then
 	resized   atomic.Pointer[[2]int]
 	stopWatch func() bool

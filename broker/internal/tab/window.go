@@ -130,6 +130,7 @@ func (r *renderer) takeEvents(events []wire.WindowEvent) error {
 			}
 			s.mu.Unlock()
 		case len(s.chores) < maxChores:
+			event.By = r.vouch(event.By)
 			s.chores = append(s.chores, chore{tab: t, event: &event})
 		}
 	}

@@ -26,10 +26,12 @@ type Network interface {
 // Loop runs tasks and timers on the goroutine that calls Run.
 type Loop struct {
 	network Network
-	tasks   []func()
+	tasks   []task
 	timers  timerHeap
 	serial  uint64
 	streak  int // tasks run since anything else had a turn
+
+	cause, latest Cause // of the work that is running, and of the last that has ended
 
 	pageTime time.Duration
 	skew     time.Duration // how far the jumps have put Now ahead of the real clock
@@ -40,6 +42,11 @@ type Loop struct {
 	Cancelled func() bool
 }
 
+type task struct {
+	run   func()
+	cause Cause
+}
+
 // New returns an idle loop.
 func New(network Network) *Loop { return &Loop{network: network} }
 
@@ -48,7 +55,7 @@ func New(network Network) *Loop { return &Loop{network: network} }
 func (l *Loop) Now() time.Time { return time.Now().Add(l.skew) }
 
 // Post queues a task.
-func (l *Loop) Post(task func()) { l.tasks = append(l.tasks, task) }
+func (l *Loop) Post(run func()) { l.tasks = append(l.tasks, task{run, l.cause}) }
 
 // HasTasks reports whether a task is queued.
 func (l *Loop) HasTasks() bool { return len(l.tasks) > 0 }
@@ -109,9 +116,7 @@ func (l *Loop) Run(limits Limits) Ending {
 			l.skipTo(horizon)
 			return Rested
 		}
-		if l.AfterTask != nil {
-			l.AfterTask()
-		}
+		l.afterTask()
 	}
 	return Done
 }
@@ -129,18 +134,16 @@ func (l *Loop) Pass(span time.Duration, stop func() bool) {
 			l.skipTo(horizon)
 			return
 		}
-		if l.AfterTask != nil {
-			l.AfterTask()
-		}
+		l.afterTask()
 	}
 }
 
 const maxStreak = 100
 
 func (l *Loop) runTask() {
-	task := l.tasks[0]
-	l.tasks[0], l.tasks = nil, l.tasks[1:]
-	task()
+	next := l.tasks[0]
+	l.tasks[0], l.tasks = task{}, l.tasks[1:]
+	l.Within(next.cause, next.run)
 	if l.streak++; !l.HasTasks() {
 		l.streak = 0
 	}
@@ -158,5 +161,5 @@ func (l *Loop) fireNext() {
 	heap.Pop(&l.timers)
 	l.pageTime = max(l.pageTime, timer.due)
 	l.skew += max(0, timer.notBefore.Sub(l.Now()))
-	timer.run()
+	l.Within(timer.cause, timer.run)
 }

@@ -11,13 +11,13 @@ type Timer struct {
 	notBefore time.Time // on the clock that script sees
 	serial    uint64
 	index     int // in the heap; -1 once fired or stopped
-	run       func()
+	task
 }
 
 // After sets a timer.
 func (l *Loop) After(delay time.Duration, run func()) *Timer {
 	l.serial++
-	timer := &Timer{due: l.pageTime + delay, notBefore: l.Now().Add(delay), serial: l.serial, run: run}
+	timer := &Timer{due: l.pageTime + delay, notBefore: l.Now().Add(delay), serial: l.serial, task: task{run, l.cause}}
 	heap.Push(&l.timers, timer)
 	return timer
 }

@@ -29,7 +29,8 @@ func (p *Page) commit(element *dom.Node, response *resource.Response, from sourc
 	f := p.newFrame(element, response.URL, from)
 	f.Headers = response.Headers
 	f.setReferrerPolicy(response.Headers.Get("referrer-policy"))
-	f.Post(func() { f.parse(response) })
+	// Whoever asked for a document did not ask for all that it does.
+	p.Loop.Within(p.Loop.Cause().ByItself(), func() { f.Post(func() { f.parse(response) }) })
 	return f
 }
 

@@ -58,6 +58,7 @@ func (f *Frame) Reload() {
 
 func (p *Page) leave(navigation Navigation) {
 	navigation.Automatic = !p.Current.input.acting
+	navigation.Request.By = p.Loop.Cause()
 	p.outcome.Navigation = &navigation
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/mimetype"
 	"h5i.dev/h5i/engine/internal/resource"
 )
@@ -24,6 +25,7 @@ type Transfer struct {
 	id         uint64
 	frame      *Frame
 	url        string
+	cause      loop.Cause
 	awaitUntil time.Time
 	endless    bool // a socket or event stream that has been answered
 	onResponse func(*resource.Response)
@@ -104,12 +106,15 @@ func (n *network) Deliver(wait time.Duration) bool {
 			t.endless = true
 			n.await(t, streamLull)
 		}
-		t.onResponse(response)
+		t.frame.Page.Loop.Within(t.cause, func() { t.onResponse(response) })
 	case chunk != nil && t.onChunk != nil:
 		if chunk.Last {
 			n.end(t)
 		}
-		t.onChunk(chunk)
+		if t.endless { // the server speaks when it likes
+			t.cause = t.cause.ByItself()
+		}
+		t.frame.Page.Loop.Within(t.cause, func() { t.onChunk(chunk) })
 	}
 	return arrived
 }
@@ -129,7 +134,7 @@ func (n *network) unanswered(p *Page) (url string) {
 // run later, as tasks. onChunk is needed only with request.Stream.
 func (f *Frame) Fetch(request resource.Request, onResponse func(*resource.Response), onChunk func(*resource.Chunk)) *Transfer {
 	p := f.Page
-	t := &Transfer{frame: f, url: request.URL, onResponse: onResponse, onChunk: onChunk, ended: f.Discarded}
+	t := &Transfer{frame: f, url: request.URL, cause: p.Loop.Cause(), onResponse: onResponse, onChunk: onChunk, ended: f.Discarded}
 	if t.ended {
 		return t
 	}
@@ -158,6 +163,7 @@ func (f *Frame) complete(request resource.Request) resource.Request {
 	request.Origin = cmp.Or(request.Origin, f.Doc.Origin)
 	request.Referrer = cmp.Or(request.Referrer, f.webURL())
 	request.ReferrerPolicy = cmp.Or(request.ReferrerPolicy, f.Doc.ReferrerPolicy)
+	request.By = f.Page.Loop.Cause()
 	return request
 }
 
@@ -175,6 +181,7 @@ func (t *Transfer) Abort() {
 // Send writes to a transfer that is a WebSocket.
 func (t *Transfer) Send(chunk resource.Chunk) {
 	if !t.ended {
+		chunk.By = t.frame.Page.Loop.Cause()
 		t.frame.Page.Host.Send(t.id, chunk)
 		t.frame.Page.network.await(t, streamLull)
 	}

@@ -1,5 +1,7 @@
 package page
 
+import "h5i.dev/h5i/engine/internal/loop"
+
 // WindowEventKind is what one window does to another.
 type WindowEventKind string
 
@@ -19,6 +21,7 @@ type WindowEvent struct {
 	// These are a message's. Without a TargetOrigin it is for any.
 	Origin, TargetOrigin string
 	Data                 []byte
+	By                   loop.Cause
 }
 
 // maxWindowEvents bounds those of one verb. Later messages are dropped.
@@ -44,7 +47,7 @@ func (f *Frame) Tell(target *Frame, event WindowEvent) {
 			return
 		}
 	}
-	event.From, event.To = f.Address(), target.Address()
+	event.From, event.To, event.By = f.Address(), target.Address(), f.Page.Loop.Cause()
 	table.events = append(table.events, event)
 }
 

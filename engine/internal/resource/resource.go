@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/loop"
 )
 
 // Destination is what a request is for, named as in the Fetch Standard.
@@ -60,6 +61,8 @@ type Request struct {
 
 	Stream    bool     // the body is wanted in Chunks, as it arrives
 	Protocols []string // offered in a WebSocket handshake
+
+	By loop.Cause // the page fills it in
 }
 
 // Response answers a Request.
@@ -85,6 +88,7 @@ func (r *Response) OK() bool { return r.Error == "" && r.Status/100 == 2 }
 type Chunk struct {
 	Data   []byte
 	Binary bool
+	By     loop.Cause // of a message that the page sends
 
 	// Last ends the stream. For a WebSocket, Data is then the closing reason.
 	Last      bool

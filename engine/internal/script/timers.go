@@ -3,6 +3,8 @@ package script
 import (
 	"slices"
 	"time"
+
+	"h5i.dev/h5i/engine/internal/loop"
 )
 
 const frameInterval = 16 * time.Millisecond
@@ -10,6 +12,7 @@ const frameInterval = 16 * time.Millisecond
 type frameRequest struct {
 	id       int
 	callback Value
+	cause    loop.Cause
 }
 
 func (r *realm) defineTimers(c windows) {
@@ -36,7 +39,7 @@ func (r *realm) defineTimers(c windows) {
 	})
 	c.method("requestAnimationFrame", 1, func(w *realm, a args) Value {
 		w.lastTimer++
-		w.frameQueue = append(w.frameQueue, frameRequest{w.lastTimer, w.callable(a.at(0))})
+		w.frameQueue = append(w.frameQueue, frameRequest{w.lastTimer, w.callable(a.at(0)), w.page.Loop.Cause()})
 		w.scheduleFrame()
 		return integer(w.lastTimer)
 	})
@@ -88,7 +91,7 @@ func (r *realm) updateRendering() {
 	for len(r.frameQueue) > 0 && r.frameQueue[0].id <= last {
 		next := r.frameQueue[0]
 		r.frameQueue = r.frameQueue[1:]
-		r.callback(next.callback, nil, now)
+		r.page.Loop.Within(next.cause, func() { r.callback(next.callback, nil, now) })
 	}
 	r.page.FixFocus()
 	r.startMotion()
