@@ -1,11 +1,13 @@
 package broker
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"io"
 	"strconv"
+	"time"
 
 	"h5i.dev/h5i/broker/internal/answer"
 	"h5i.dev/h5i/broker/internal/client"
@@ -41,7 +43,10 @@ type Scene struct {
 	Notes    []string       `json:"notes"`
 	Requests []SceneRequest `json:"requests"` // the latest, oldest first
 	Held     []HeldRequest  `json:"held"`
-	Refused  int            `json:"refused"` // requests, in the whole session
+	Outcomes []Outcome      `json:"outcomes"`          // of the latest requests that were held, oldest first
+	Answers  int            `json:"answers,omitempty"` // how many of this view's answers to them have been dealt with
+	Problem  string         `json:"problem,omitempty"` // why all of this may be out of date
+	Refused  int            `json:"refused"`           // requests, in the whole session
 
 	// PNG is the viewport, if it differs from the last that this watcher was given.
 	PNG   []byte `json:"png,omitempty"`
@@ -65,6 +70,15 @@ type Input live.Input
 
 // HeldRequest is one that waits for a person. Its Method, URL and Fields come from the page.
 type HeldRequest answer.HeldRequest
+
+// Outcome is what has become of a request that was held.
+type Outcome answer.Outcome
+
+// Approvals is what waits for a person, and what has become of the latest requests that did.
+type Approvals struct {
+	Held     []HeldRequest `json:"held"`
+	Outcomes []Outcome     `json:"outcomes"` // oldest first
+}
 
 // Field is one part of a request's body.
 type Field = fields.Field
@@ -133,7 +147,32 @@ func (w *Watcher) Send(ctx context.Context, input Input) error {
 }
 
 // Close gives up this watcher's hold. Control stays with a person, so that a closed tab hands the agent nothing.
-func (w *Watcher) Close() { _ = w.Send(context.Background(), Input{Kind: "leave"}) }
+func (w *Watcher) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), promptly)
+	defer cancel()
+	_ = w.Send(ctx, Input{Kind: "leave"})
+}
+
+// promptly is how soon a broker that is well answers what needs no page.
+const promptly = 3 * time.Second
+
+// Approvals is Held with the outcomes. It fails if the broker does not answer within a few seconds.
+func (w Watchable) Approvals(ctx context.Context) (approvals Approvals, err error) {
+	brief, cancel := context.WithTimeout(ctx, promptly)
+	defer cancel()
+	encoded, err := w.exchange(brief, control.Request{Live: &live.Request{Held: true, Outcomes: true}})
+	switch {
+	case err != nil && brief.Err() != nil && ctx.Err() == nil:
+		return approvals, publicError(verb.Errorf(verb.Timeout, "its broker does not answer"))
+	case err != nil:
+		return approvals, err
+	case bytes.HasPrefix(encoded, []byte("[")): // from a session that an earlier release started
+		err = json.Unmarshal(encoded, &approvals.Held)
+	default:
+		err = json.Unmarshal(encoded, &approvals)
+	}
+	return approvals, err
+}
 
 // Held returns the requests that wait for a person. Asking leaves no record.
 func (w Watchable) Held(ctx context.Context) (held []HeldRequest, err error) {

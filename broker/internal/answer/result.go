@@ -28,6 +28,8 @@ type Result struct {
 	Lock      *ledger.Lock  `json:"lock,omitempty"`
 	Approvals []HeldRequest `json:"approvals,omitzero"`
 	Answered  *HeldRequest  `json:"answered,omitempty"`
+	Outcome   *Outcome      `json:"outcome,omitempty"`  // of the request that was answered
+	Outcomes  []Outcome     `json:"outcomes,omitempty"` // of the latest that were
 
 	PolicyDigest string `json:"policy_digest,omitempty"` // once a person has admitted a host
 

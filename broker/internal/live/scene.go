@@ -26,6 +26,7 @@ type Scene struct {
 	Notes    []string             `json:"notes"`
 	Requests []SceneRequest       `json:"requests"` // the latest, oldest first
 	Held     []answer.HeldRequest `json:"held"`
+	Outcomes []answer.Outcome     `json:"outcomes"`
 	Refused  int                  `json:"refused"` // requests, in the whole session
 
 	// PNG is the viewport, if it differs from the last that this watcher was given.

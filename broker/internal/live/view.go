@@ -21,10 +21,11 @@ const maxFeed = 100
 
 // Request is a watcher's input, or without one a look.
 type Request struct {
-	Watcher string
-	Frame   uint64 // the last that it was given
-	Input   *Input
-	Held    bool // only the requests that wait are wanted
+	Watcher  string
+	Frame    uint64 // the last that it was given
+	Input    *Input
+	Held     bool // only the requests that wait are wanted
+	Outcomes bool // and with them, what has become of those that did
 }
 
 // View is what those who watch one session share.
@@ -94,6 +95,8 @@ func (v *View) request(seq uint64) *SceneRequest {
 // Answer serves a watcher's request.
 func (v *View) Answer(request *Request) ([]byte, *verb.Error) {
 	switch {
+	case request.Outcomes:
+		return phrase.JSON(v.session.Approvals()), nil
 	case request.Held:
 		return phrase.JSON(v.session.Held()), nil
 	case request.Input == nil:
@@ -136,10 +139,11 @@ func (v *View) look(request *Request) ([]byte, *verb.Error) {
 		return nil, s.EndedError()
 	}
 	record := s.StatusForViewer()
-	size := s.Viewport()
+	size, approvals := s.Viewport(), s.Approvals()
 	scene := Scene{
 		Session: record.Session, URL: safetext.Clip(record.URL, 2048), Title: record.Title,
-		Width: size[0], Height: size[1], Control: record.Control, Private: record.Private, Held: s.Held(), Tabs: s.Tabs(),
+		Width: size[0], Height: size[1], Control: record.Control, Private: record.Private, Tabs: s.Tabs(),
+		Held: approvals.Held, Outcomes: approvals.Outcomes,
 	}
 	if here := s.Location(); here != nil {
 		scene.Origin = here.Origin()

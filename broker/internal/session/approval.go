@@ -74,6 +74,7 @@ func (s *Session) settle(h *hold, cause uint64, state receipt.ApprovalState, ref
 	if i < 0 {
 		return false
 	}
+	s.outcomes.begin(h, state, refusal)
 	s.holds.waiting = slices.Delete(s.holds.waiting, i, i+1)
 	// A failure stays with the log, and stops the request at its own record.
 	_, _ = s.log.Append(receipt.Approval{Cause: cause, State: state, Held: h.ID, Method: h.Method, URL: h.URL})
@@ -84,8 +85,8 @@ func (s *Session) settle(h *hold, cause uint64, state receipt.ApprovalState, ref
 // countHeld lets status and list show that a person is wanted.
 func (s *Session) countHeld() {
 	s.counting.Lock()
-	waiting := len(s.Held())
-	s.update(func(r *store.Record) { r.Waiting = waiting })
+	now := s.Approvals()
+	s.update(func(r *store.Record) { r.Waiting, r.Answered = len(now.Held), len(now.Outcomes) > 0 })
 	s.counting.Unlock()
 	_ = s.save() // the next verb saves again, and tells of a failure
 }
@@ -94,7 +95,7 @@ func (s *Session) countHeld() {
 func (s *Session) awaiting(h *hold) *verb.Error {
 	failure := verb.Errorf(verb.AwaitingApproval,
 		"request %d, a %s to %s, was not sent: it waits for a person, and is denied after %s without an answer. "+
-			"Do not repeat the action; approvals shows whether it still waits",
+			"Do not repeat the action; approvals shows whether it still waits, or what became of it",
 		h.ID, safetext.Clip(h.Method, 20), h.attempt.URL.Origin(), s.plan.Args.Text(verb.ArgConfirmTimeout))
 	return verb.Hint(failure, "Ask the person to look at it with", s.plan.Command("approvals"))
 }

@@ -48,6 +48,7 @@ type Session struct {
 	box      boxed.Box // with --in
 	ledger   ledger.Ledger
 	holds    holds
+	outcomes outcomes
 
 	responses recent.Responses
 
@@ -186,6 +187,8 @@ func (s *Session) holdsSecret(text string) bool { return s.clean.Vault.Scrub(tex
 // hear is the session's own listener.
 func (s *Session) hear(_ uint64, event feed.Event) {
 	switch event := event.(type) {
+	case feed.Decided, feed.Ended:
+		s.outcomes.hear(event)
 	case feed.Loaded:
 		s.hasLoaded.Store(true)
 	case feed.HostRefused:

@@ -21,7 +21,9 @@ func approvals(t *turn) error {
 	if t.Caller.Role != verb.Operator && s.state().Private {
 		return verb.Errorf(verb.HumanInControl, "a person is logging in, so their requests are not shown")
 	}
-	t.Answer.Result.Approvals = s.Held()
+	now := s.Approvals()
+	t.Answer.Result.Approvals, t.Answer.Result.Outcomes = now.Held, now.Outcomes
+	defer t.describeOutcomes(now.Outcomes)
 	if len(t.Answer.Result.Approvals) == 0 {
 		t.Answer.Say("No request waits for approval.")
 		return nil
@@ -32,6 +34,14 @@ func approvals(t *turn) error {
 	id := strconv.FormatUint(t.Answer.Result.Approvals[0].ID, 10)
 	t.Answer.SayLast("For a person to answer: "+s.plan.Command("approve", id), "                    or: "+s.plan.Command("deny", id))
 	return nil
+}
+
+// describeOutcomes tells of the latest few. JSON has more.
+func (t *turn) describeOutcomes(outcomes []answer.Outcome) {
+	const shown = 3
+	for _, o := range outcomes[max(0, len(outcomes)-shown):] {
+		t.Answer.Body += fmt.Sprintf("earlier, %s: %s %s (%d)\n    %s\n", o.Answer, o.Method, o.URL, o.ID, o.Text)
+	}
 }
 
 func describeHeld(h answer.HeldRequest) string {
@@ -97,11 +107,25 @@ func (t *turn) answerHold(state receipt.ApprovalState, refusal error) error {
 	}
 	t.Answer.Result.Answered = &h.HeldRequest
 	t.Answer.Say("Request %d, a %s to %s, was %s.", h.ID, h.Method, h.attempt.URL.Origin(), state)
-	if !isFree {
-		return nil
+	if isFree {
+		t.Answer.Reports = refusal == nil
+		err = t.carryOn(h.flight(), refusal == nil)
 	}
-	t.Answer.Reports = refusal == nil
-	return t.carryOn(h.flight(), refusal == nil)
+	return t.tellOutcome(h.ID, err)
+}
+
+// tellOutcome says what has become of an approved request. A failure must not hide that it has left.
+func (t *turn) tellOutcome(id uint64, failure error) error {
+	o := t.session.outcomes.of(id)
+	t.Answer.Result.Outcome = o
+	switch {
+	case o == nil || o.Answer != receipt.Approved:
+	case failure == nil && o.State == answer.Sending:
+		t.Answer.Note("no answer to it has come yet: %s", t.Plan.Command("approvals"))
+	case failure == nil, o.State == answer.Unanswered:
+		t.Answer.Note("%s", o.Text)
+	}
+	return failure
 }
 
 // carryOn lets whatever waited for a request go on from a person's answer.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io/fs"
 	"net/http"
-	"strconv"
 	"sync"
 
 	"h5i.dev/h5i/box"
@@ -37,6 +36,7 @@ func Handler(browser broker.Browser, store box.Store) http.Handler {
 	page, _ := fs.Sub(files, "page") // which is embedded
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
+	mux.Handle("GET /clicks.js", viewer.Script("clicks.js"))
 	mux.HandleFunc("GET /view/{session}/", c.view)
 	mux.Handle("GET /api/fleet", asJSON(c.fleet))
 	mux.Handle("GET /api/sessions", asJSON(c.matching))
@@ -46,8 +46,8 @@ func Handler(browser broker.Browser, store box.Store) http.Handler {
 	mux.Handle("GET /api/boxes/{box}/audit", asJSON(c.boxAudit))
 	mux.Handle("GET /api/forum/{thread}/posts", asJSON(c.posts))
 	mux.Handle("GET /api/forum/{thread}/{post}", asJSON(c.patch))
-	mux.Handle("POST /api/sessions/{session}/approve/{id}", action(func(r *http.Request) error { return c.answer(r, true) }))
-	mux.Handle("POST /api/sessions/{session}/deny/{id}", action(func(r *http.Request) error { return c.answer(r, false) }))
+	mux.Handle("POST /api/sessions/{session}/approve/{id}", asJSON(c.answer(true)))
+	mux.Handle("POST /api/sessions/{session}/deny/{id}", asJSON(c.answer(false)))
 	mux.Handle("POST /api/shares/{share}/stop", action(c.stopShare))
 	mux.Handle("POST /api/tickets/{ticket}/revoke", action(func(r *http.Request) error {
 		_, err := share.Revoke(store, r.PathValue("ticket"))
@@ -80,18 +80,6 @@ func (c *console) view(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	http.StripPrefix("/view/"+r.PathValue("session"), viewer.Handler(session)).ServeHTTP(w, r)
-}
-
-func (c *console) answer(r *http.Request, approve bool) error {
-	id, err := strconv.ParseUint(r.PathValue("id"), 10, 64)
-	if err != nil {
-		return err
-	}
-	session, err := c.browser.Watchable(r.PathValue("session"))
-	if err != nil {
-		return err
-	}
-	return session.Answer(r.Context(), "console", id, approve)
 }
 
 func (c *console) stopShare(r *http.Request) error {

@@ -41,8 +41,11 @@ type session struct {
 	Standing string `json:"standing"`
 	Problem  string `json:"receipt_problem"`
 
-	Traffic *traffic             `json:"traffic"` // of a live session
-	Held    []broker.HeldRequest `json:"held"`
+	Traffic *traffic `json:"traffic"` // of a live session
+
+	broker.Approvals
+	Answered bool   `json:"answered"`
+	Silence  string `json:"silence"` // why its broker could not be asked for approvals
 }
 
 type request struct {
@@ -54,6 +57,9 @@ type request struct {
 	Status   int              `json:"status"`
 	Cached   bool             `json:"cached"`
 	Error    string           `json:"error"`
+	Time     time.Time        `json:"time"`
+	Actor    string           `json:"actor"`
+	Secrets  []string         `json:"secrets"`
 }
 
 type traffic struct {
@@ -86,6 +92,7 @@ func refusedOf(requests []request) []request {
 func (c *console) sessions(ctx context.Context) ([]session, error) {
 	list, err := ask[struct{ Sessions []session }](ctx, c, "list", broker.Args{})
 	slices.Reverse(list.Sessions)
+	c.addApprovals(ctx, list.Sessions)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	known := c.traffic
@@ -103,9 +110,6 @@ func (c *console) sessions(ctx context.Context) ([]session, error) {
 		}
 		if c.traffic[s.ID] = t; t.receiptSize > 0 {
 			s.Traffic = &t
-		}
-		if s.Waiting > 0 {
-			s.Held = c.held(ctx, s.ID)
 		}
 	}
 	return list.Sessions, err
@@ -125,16 +129,6 @@ func (c *console) matching(r *http.Request) ([]string, error) {
 		ids[i] = s.ID
 	}
 	return ids, err
-}
-
-// held gives up on a session that is stuck or ending, which must not hold up the rest.
-func (c *console) held(ctx context.Context, id string) (held []broker.HeldRequest) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	if session, err := c.browser.Watchable(id); err == nil {
-		held, _ = session.Held(ctx)
-	}
-	return held
 }
 
 func (c *console) requests(r *http.Request) (excerpt[request], error) {

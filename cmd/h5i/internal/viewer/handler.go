@@ -27,15 +27,10 @@ const (
 // be mounted anywhere. It admits anyone, and belongs behind a Guard.
 func Handler(session broker.Watchable) http.Handler {
 	mux := http.NewServeMux()
-	for pattern, file := range map[string]struct{ name, kind string }{
-		"/{$}": {"index.html", "text/html"}, "/viewer.js": {"viewer.js", "text/javascript"}, "/viewer.css": {"viewer.css", "text/css"},
-		"/dialog.js": {"dialog.js", "text/javascript"}, "/tabs.js": {"tabs.js", "text/javascript"},
-	} {
-		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, _ *http.Request) {
-			content, _ := files.ReadFile("page/" + file.name) // which is embedded
-			w.Header().Set("Content-Type", file.kind+"; charset=utf-8")
-			_, _ = w.Write(content)
-		})
+	mux.Handle("GET /{$}", file("index.html", "text/html"))
+	mux.Handle("GET /viewer.css", file("viewer.css", "text/css"))
+	for _, name := range []string{"viewer.js", "approvals.js", "clicks.js", "dialog.js", "tabs.js"} {
+		mux.Handle("GET /"+name, Script(name))
 	}
 	mux.HandleFunc("GET /socket", func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, nil); err == nil {
@@ -43,6 +38,17 @@ func Handler(session broker.Watchable) http.Handler {
 		}
 	})
 	return mux
+}
+
+// Script serves one of the view's modules, which the console may share.
+func Script(name string) http.Handler { return file(name, "text/javascript") }
+
+func file(name, kind string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		content, _ := files.ReadFile("page/" + name) // which is embedded
+		w.Header().Set("Content-Type", kind+"; charset=utf-8")
+		_, _ = w.Write(content)
+	}
 }
 
 // converse sends each scene as JSON, followed by its picture if that is new, and takes inputs as JSON.
@@ -81,6 +87,8 @@ func converse(ctx context.Context, conn *websocket.Conn, session broker.Watchabl
 	reason := "The view was stopped."
 	if _, fromBroker := errors.AsType[*broker.Error](err); fromBroker && session.Ended() {
 		reason = "The session has ended."
+	} else if fromBroker && ctx.Err() == nil {
+		reason = "The session's broker does not answer. Reload to try again."
 	}
 	_ = conn.Close(websocket.StatusNormalClosure, reason)
 }

@@ -121,13 +121,16 @@ func (s *screen) show(scene broker.Scene) error {
 	if len(scene.Held) > 0 {
 		scene.Notes = []string{waitingText(scene)}
 	}
+	if scene.Problem != "" {
+		scene.Notes = []string{scene.Problem}
+	}
 	s.question.show(scene.Held)
 	line(headerRows+rows+1, "33", strings.Join(scene.Notes, "; "))
 	for i, request := range scene.Requests[max(0, len(scene.Requests)-footerRows+1):] {
 		if row := headerRows + rows + 2 + i; request.Refused {
 			line(row, "31", "refused "+request.Method+" "+request.URL+": "+request.Reason)
 		} else {
-			line(row, "0", fmt.Sprintf("%7d %s %s", request.Status, request.Method, request.URL))
+			line(row, "0", fmt.Sprintf("%7d %s %s (%s)", request.Status, request.Method, request.URL, request.Actor))
 		}
 	}
 	s.scene, s.columns, s.rows = scene, columns, rows

@@ -2,8 +2,9 @@
 // Polls the API, and draws the view that the address names: #/SECTION/ID/TAB.
 /** @import {Child, Context, Fleet} from "./types.js" */
 /** @import {Icon} from "./parts.js" */
-import { approvalsView, waitingIn } from "./approvals.js";
+import { approvalsView, countWaiting, silences, waitingIn } from "./approvals.js";
 import { boxesView } from "./boxes.js";
+import { ignoreRepeatedClicks } from "./clicks.js"; // the live view's
 import { make, set, update } from "./dom.js";
 import { takeFilter } from "./finder.js";
 import { forumView } from "./forum.js";
@@ -22,7 +23,7 @@ const APPROVE_DELAY_MS = 600;
 /** @type {{name: Icon, label: string, view: (context: Context) => Child[], count: (fleet: Fleet) => number}[]} */
 const SECTIONS = [
   { name: "overview", label: "Overview", view: overview, count: () => 0 },
-  { name: "approvals", label: "Approvals", view: approvalsView, count: (fleet) => waitingIn(fleet.sessions).length },
+  { name: "approvals", label: "Approvals", view: approvalsView, count: (fleet) => countWaiting(fleet.sessions) },
   { name: "sessions", label: "Sessions", view: sessionsView, count: (fleet) => fleet.sessions.filter((session) => session.state === "live").length },
   { name: "boxes", label: "Boxes", view: boxesView, count: (fleet) => fleet.boxes.length },
   { name: "shares", label: "Shares", view: sharesView, count: (fleet) => fleet.shares.length },
@@ -40,6 +41,10 @@ let settled = false;
 let settling = 0;
 let toasting = 0;
 let typing = 0;
+let asked = 0; // numbers the polls, so that a slow one cannot bring back what a later one has taken away
+let heard = 0;
+/** The paths of the actions that are on their way. @type {Set<string | undefined>} */
+const pending = new Set();
 
 /** What the view has loaded, by path. @type {Map<string, {once: boolean, value?: unknown, problem?: string}>} */
 let details = new Map();
@@ -78,7 +83,7 @@ function draw() {
   const known = fleet;
   const [, name, id = "", tab = ""] = location.hash.split("/");
   const current = SECTIONS.find((section) => section.name === name) ?? SECTIONS[0];
-  const waiting = waitingIn(fleet.sessions).length;
+  const waiting = countWaiting(fleet.sessions);
   document.title = `${waiting ? `(${waiting}) ` : ""}${current.label} – h5i console`;
   watchApprovals(fleet);
   update(find("aside nav"), SECTIONS.map((section) => set(
@@ -95,16 +100,25 @@ function draw() {
     if (detail.problem && !offline) return [notice("bad", detail.problem)];
     return detail.value ? drawValue(/** @type {never} */ (detail.value)) : [make("p.muted", "Loading…")];
   };
-  update(find("main"), [lost, ...fleet.problems.map((problem) => notice("bad", problem)), ...current.view({ fleet, id, tab, settled, load })]);
+  const problems = [lost, ...silences(fleet.sessions), ...fleet.problems.map((problem) => notice("bad", problem))];
+  update(find("main"), [...problems, ...current.view({ fleet, id, tab, settled, offline, load }).map(disableDead)]);
+  update(find("#waiting"), [waiting > 0 && !offline && `${waiting} waiting for you`]);
+}
+
+/** Disables the actions that cannot be taken, and all of a card while one of its own is on its way. @param {Child} part */
+function disableDead(part) {
+  for (const button of part instanceof Element ? part.querySelectorAll("button") : []) {
+    const fellows = [...(button.closest(".approval")?.querySelectorAll("button") ?? [button])];
+    if (button.dataset.post && (offline || fellows.some((fellow) => pending.has(fellow.dataset.post)))) button.disabled = true;
+  }
+  return part;
 }
 
 async function refresh() {
   const polled = [...details].flatMap(([path, { once }]) => (once || document.hidden ? [] : fetchDetail(path)));
-  try {
-    [fleet, offline] = [await api("fleet"), false];
-  } catch {
-    offline = true;
-  }
+  const number = ++asked;
+  const latest = await api("fleet").catch(() => undefined);
+  if (number > heard) [fleet, offline, heard] = [latest ?? fleet, !latest, number];
   await Promise.all(polled);
   draw();
 }
@@ -123,13 +137,19 @@ function toast(text) {
   toasting = setTimeout(() => update(find("#toast"), []), TOAST_MS);
 }
 
+ignoreRepeatedClicks("[data-post]");
 find("main").addEventListener("click", async ({ target }) => {
   if (!(target instanceof HTMLButtonElement)) return;
   const { post, done = "", reload } = target.dataset;
   target.disabled = true;
-  if (post) await api(post, "POST").then(() => toast(done), (error) => toast(error.message));
+  if (post) {
+    pending.add(post);
+    draw();
+    await api(post, "POST").then(({ said }) => toast(said ?? done), (error) => toast(error.message));
+  }
   if (reload) await Promise.all([...details.keys()].map(fetchDetail));
   await refresh();
+  if (pending.delete(post)) draw();
 });
 
 find("main").addEventListener("input", ({ target }) => {
@@ -146,6 +166,7 @@ function dressView({ target }) {
 }
 
 find("main").addEventListener("load", dressView, true);
+find("#waiting").onclick = () => scrollTo(0, 0);
 find("#theme").onclick = () => {
   const { style } = document.documentElement;
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

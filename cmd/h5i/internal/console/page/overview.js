@@ -1,7 +1,7 @@
 // @ts-check
 /** @import {Child, Context} from "./types.js" */
 /** @import {Tone} from "./parts.js" */
-import { approvalCards, waitingIn } from "./approvals.js";
+import { approvalCards, countWaiting } from "./approvals.js";
 import { boxTable } from "./boxes.js";
 import { make, set } from "./dom.js";
 import { threadTable } from "./forum.js";
@@ -23,10 +23,10 @@ export function overview(context) {
     make("div.tiles",
       tile(["sessions"], "Live sessions", live.length),
       tile(refusing ? ["sessions", refusing.session, "refused"] : ["sessions"], "Refused requests", live.reduce((sum, session) => sum + (session.traffic?.refused ?? 0), 0), "bad"),
-      tile(["approvals"], "Waiting for you", waitingIn(live).length, "warn"),
+      tile(["approvals"], "Waiting for you", countWaiting(live), "warn"),
       tile(["boxes"], "Boxes running", fleet.boxes.filter((box) => box.running).length),
       tile(["shares"], "Active shares", fleet.shares.length)),
-    approvalCards(context, live),
+    ...approvalCards(context, live),
     section("Live sessions", live.length ? make("div.columns", ...live.map((session) => sessionCard(fleet, session))) : noSessions()),
     section("Boxes", boxTable(fleet.boxes)),
     fleet.shares.length > 0 && section("Shares", ...fleet.shares.map(shareCard)),

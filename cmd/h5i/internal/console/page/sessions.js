@@ -3,7 +3,7 @@
 import { approvalCards } from "./approvals.js";
 import { make, set } from "./dom.js";
 import { finder, sessionQuery } from "./finder.js";
-import { badge, clipped, counted, empty, facts, heading, laneBadge, leftOut, link, notice, row, status, table, tabs, tierBadge, when } from "./parts.js";
+import { badge, clipped, counted, empty, facts, heading, laneBadge, leftOut, link, notice, row, status, table, tabs, tierBadge, utc, when } from "./parts.js";
 
 export const noSessions = () => empty("sessions", "No session is live", "A session appears here as it opens, with each request that it makes or is refused.", "h5i browser open https://example.com");
 
@@ -40,6 +40,8 @@ function requestList(requests, brief) {
       make(`b.${tone}`, refused ? "Refused" : request.status || (request.error ? "Failed" : "…")),
       clipped(request.method, "span.muted"),
       brief ? clipped(request.url) : make("span", request.url),
+      make("span.who.muted", ...(request.secrets ?? []).map((name) => badge(`secret ${name}`, "warn")), request.actor,
+        set(make("time", utc(request.time).slice(11, brief ? 19 : undefined)), { datetime: request.time, title: utc(request.time) })),
       why && (brief ? refused && clipped(why, "small") : make("small", why))), { "data-key": String(request.seq) });
   }));
 }
@@ -124,7 +126,7 @@ export function sessionsView(context) {
     heading([session.name || id, stateBadge(session), receiptBadge(session), confinement(fleet, session), laneBadge(session.lane)],
       clipped(session.title), clipped(session.url, "span.mono"), session.reason && `Ended: ${session.reason}.`),
     session.standing === "invalid" && notice("bad", `INVALID: ${session.receipt_problem}. Counts and requests stop there.`),
-    approvalCards(context, [session]),
+    ...approvalCards(context, [session]),
     tabs(["sessions", id], tab, { requests: "Requests", refused: "Refused", view: "Live view", audit: "Audit", policy: "Policy" }),
     ...sessionTab({ ...context, tab }, session),
   ];

@@ -7,13 +7,16 @@
  */
 
 /**
- * @typedef {{seq: number, method: string, url: string, decision: string, reason: string, status: number, cached: boolean, error: string}} PageRequest
+ * @typedef {{seq: number, method: string, url: string, decision: string, reason: string, status: number, cached: boolean, error: string,
+ *   time: string, actor: string, secrets: string[] | null}} PageRequest
+ * @typedef {{id: number, method: string, url: string, time: string, state: "sending" | "delivered" | "unanswered" | "not-sent", text: string}} Outcome
  * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[] | null, expires?: string,
  *   host?: string, assets?: boolean, reason?: string}} Held with a host, it is a question of --ask
  * @typedef {{session: string, name: string, state: string, reason: string, started: string, url: string, title: string, control: string,
  *   private: boolean, waiting: number, sandbox: string, lane: string, box: string, box_id: string, flags: string[] | null, receipt: string,
  *   refused: number, sent_data: number, standing: "signed" | "not signed" | "unsealed" | "invalid", receipt_problem: string,
- *   lock?: {offline: boolean}, traffic: {latest: Excerpt<PageRequest>, refused: number} | null, held: Held[] | null}} Session
+ *   lock?: {offline: boolean}, traffic: {latest: Excerpt<PageRequest>, refused: number} | null, held: Held[] | null,
+ *   outcomes: Outcome[] | null, silence: string}} Session
  * @typedef {{name: string, id: string, created: string, tier: string, lane: string, profile: string, running: boolean, processes: number,
  *   has_repository: boolean, proposed: boolean, applied: boolean, facts: [string, string][]}} Box
  * @typedef {{time: string, kind: string, args?: string[], target?: string, decision?: string, session?: string, detail?: string}} BoxEvent
@@ -34,6 +37,7 @@
  * @property {string} id the session, box or thread in the address
  * @property {string} tab
  * @property {boolean} settled whether the waiting requests have stood still for long enough to be approved
+ * @property {boolean} offline whether the fleet is only the last that could be had
  * @property {<T>(path: string, draw: (value: T) => Child[], once?: boolean) => Child[]} load draws more JSON when it has come, and unless once polls it
  */
 

@@ -17,9 +17,7 @@ export function showTabs(tabs, holdsControl, drive) {
   list.hidden = closeButton.hidden = tabs.length < 2;
   list.disabled = closeButton.disabled = !holdsControl;
   list.onchange = () => drive({ kind: "tab", text: list.value });
-  closeButton.onclick = (click) => {
-    if (click.detail < 2) drive({ kind: "close-tab", text: list.value }); // a double click would close the next one too
-  };
+  closeButton.onclick = () => drive({ kind: "close-tab", text: list.value });
   const state = JSON.stringify(tabs);
   if (state === shown) return; // or a list that is open would close
   shown = state;

@@ -1,13 +1,14 @@
 // @ts-check
 // All text from the page goes in through textContent, and its picture only onto a canvas.
 
+import { clock, endApprovals, make, showApprovals } from "./approvals.js";
+import { ignoreRepeatedClicks } from "./clicks.js";
 import { readFiles, showDialog } from "./dialog.js";
 import { showTabs } from "./tabs.js";
 
 /**
- * @typedef {{seq: number, method: string, url: string, refused: boolean, status: number, reason: string}} SceneRequest
- * @typedef {{id: number, method: string, url: string, socket?: boolean, fields: {name: string, value: string}[], expires?: string,
- *   host?: string, assets?: boolean, reason?: string}} HeldRequest with a host, it is a question of --ask
+ * @typedef {{seq: number, method: string, url: string, refused: boolean, status: number, reason: string,
+ *   time: string, actor: string, secrets?: string[]}} SceneRequest
  * @typedef {object} Scene broker.Scene
  * @property {string} origin
  * @property {string} url
@@ -21,7 +22,11 @@ import { showTabs } from "./tabs.js";
  * @property {import("./tabs.js").SceneTab[]} tabs
  * @property {string[] | null} notes
  * @property {SceneRequest[] | null} requests
- * @property {HeldRequest[]} held
+ * @property {number} refused
+ * @property {import("./approvals.js").HeldRequest[]} held
+ * @property {import("./approvals.js").Outcome[] | null} outcomes
+ * @property {number} [answers]
+ * @property {string} [problem]
  * @typedef {{kind: string, x?: number, y?: number, dx?: number, dy?: number, count?: number, text?: string,
  *   button?: string, modifiers?: string, files?: import("./dialog.js").AttachedFile[]}} Input broker.Input
  */
@@ -33,7 +38,6 @@ const keys = /** @type {HTMLTextAreaElement} */ (element("keys"));
 const choices = /** @type {HTMLSelectElement} */ (element("choices"));
 const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
 const MOVE_INTERVAL_MS = 60;
-const APPROVE_DELAY_MS = 600;
 const BUTTONS = ["left", "middle", "right"];
 /** The shortcuts that go to the page: select all, copy, cut, undo, redo and formats. */
 const PAGE_SHORTCUTS = "acxzybiu";
@@ -46,7 +50,6 @@ let lastMove = 0;
 let lateMove = 0; // the timer that sends the last move of a series
 let pressed = false; // a button went down on the picture, and is still down
 let copiedInPage = false; // since this window last lost the focus, so a paste means the page's clipboard
-let heldShown = "";
 let drawing = Promise.resolve();
 
 /** @param {Input} input */
@@ -78,7 +81,7 @@ function show(scene) {
   else showControl("agent", scene.control === "human" ? "Another view has control" : "The agent has control");
 
   if (canvas.width !== scene.width || canvas.height !== scene.height) Object.assign(canvas, { width: scene.width, height: scene.height });
-  document.title = `${scene.origin} – h5i live view`;
+  document.title = `${scene.held.length ? `(${scene.held.length}) ` : ""}${scene.origin} – h5i live view`;
   element("origin").textContent = scene.origin;
   element("path").textContent = scene.url.startsWith(scene.origin) ? scene.url.slice(scene.origin.length) : ` ${scene.url}`;
   element("notes").textContent = (scene.notes ?? []).join("\n");
@@ -86,44 +89,9 @@ function show(scene) {
   showChoices(holdsControl && offersChoices ? sceneChoices : []);
   showDialog(scene.dialog, scene.origin, send, keys);
   showTabs(scene.tabs, holdsControl, drive);
-  showRequests(scene.requests ?? []);
-  showHeld(scene.held);
-}
-
-/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {...(Node | string)} content */
-function make(tag, ...content) {
-  const made = document.createElement(tag);
-  made.append(...content);
-  return made;
-}
-
-/** @param {HeldRequest[]} held */
-function showHeld(held) {
-  const ids = held.map((request) => request.id).join();
-  if (ids === heldShown) return;
-  heldShown = ids;
-  element("held").replaceChildren(...held.map((request) => {
-    const [approve, deny] = [make("button", request.host ? "Admit" : "Approve"), make("button", "Deny")];
-    approve.className = "approve";
-    approve.onclick = () => send({ kind: "approve", count: request.id });
-    deny.onclick = () => send({ kind: "deny", count: request.id });
-    // A page decides when the list changes, and must not slip another request under the pointer.
-    approve.disabled = true;
-    setTimeout(() => (approve.disabled = false), APPROVE_DELAY_MS);
-    if (request.host) {
-      const purpose = request.assets ? "styles, scripts, images and fonts" : "every kind of request";
-      return make("article",
-        make("h2", "Admit this host?"),
-        make("p", make("b", request.host), `, for ${purpose}, until the session ends`),
-        make("p", `Refused ${request.method} ${request.url}: ${request.reason}`),
-        approve, deny);
-    }
-    return make("article",
-      make("h2", `Send this? Denied at ${new Date(request.expires ?? 0).toLocaleTimeString()}`),
-      make("p", make("b", request.socket ? "WebSocket" : request.method), ` ${request.url}`),
-      make("dl", ...request.fields.flatMap((field) => [make("dt", field.name), make("dd", field.value)])),
-      approve, deny);
-  }));
+  showRequests(scene.requests ?? [], scene.refused);
+  showApprovals(scene, send);
+  element("problem").textContent = scene.problem ?? "";
 }
 
 /** @param {string[]} labels */
@@ -133,15 +101,16 @@ function showChoices(labels) {
   Object.assign(choices, { hidden: labels.length === 0, size: Math.max(2, Math.min(labels.length, 12)), selectedIndex: -1 });
 }
 
-/** @param {SceneRequest[]} requests */
-function showRequests(requests) {
-  const refused = requests.filter((request) => request.refused).length;
+/** @param {SceneRequest[]} requests the latest @param {number} refused of all */
+function showRequests(requests, refused) {
   element("refusals").textContent = refused ? `(${refused} refused)` : "";
   element("requests").replaceChildren(...requests.toReversed().map((request) => {
     const [row, outcome] = [document.createElement("li"), document.createElement("b")];
     outcome.textContent = request.refused ? "Refused" : String(request.status || (request.reason ? "Failed" : "…"));
     row.classList.toggle("refused", request.refused);
-    row.append(outcome, ` ${request.method} ${request.url}`, request.reason && `: ${request.reason}`);
+    row.append(outcome, ` ${request.method} ${request.url}`, request.reason && `: ${request.reason}`,
+      make("small", `${clock(request.time)} UTC, by ${request.actor === "person" ? "a" : "the"} ${request.actor}`,
+        request.secrets ? make("mark", `carried secret ${request.secrets.join(", ")}`) : ""));
     return row;
   }));
 }
@@ -181,6 +150,7 @@ function sendComposed() {
   keys.value = "";
 }
 
+ignoreRepeatedClicks("button:not(#back, #forward), #choices");
 socket.onmessage = ({ data }) => {
   if (typeof data === "string") show(JSON.parse(data));
   else drawing = drawing.then(() => draw(data)).catch(console.error);
@@ -188,6 +158,8 @@ socket.onmessage = ({ data }) => {
 socket.onclose = ({ reason }) => {
   holdsControl = false;
   showDialog(undefined, "", send, keys);
+  endApprovals();
+  element("problem").textContent = "";
   showControl("none", reason || "The view was stopped.");
 };
 for (const kind of ["take", "login", "release", "back", "forward", "reload"]) {
