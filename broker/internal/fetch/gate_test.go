@@ -100,6 +100,7 @@ func TestARefusalMeansNoLookUp(t *testing.T) {
 	same(t, "look-ups", w.lookups, 1)
 	same(t, "the refusal", w.decisions[1], Decision{
 		Method: "GET", URL: "http://b.test/", Destination: "document", Reason: "b.test is not in the allowlist", Flag: "--allow b.test", Redirect: 1,
+		Fetch: 1,
 	})
 	same(t, "a URL with credentials", w.decisions[5].URL, "http://a.test/")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -28,8 +29,8 @@ type Decision struct {
 	Destination wire.Destination
 	Cause       uint64 // the seq of the verb that hears of it
 	By          wire.Cause
-	Fetch       uint64   // is shared by the hops of one fetch
-	Secrets     []string // the names of those that it carries
+	Fetch       uint64        // is shared by the hops of one fetch
+	Secrets     receipt.Names // the names of those that it carries
 	Allowed     bool
 	Reason      string // for a refusal, or for a hop that no page asked for as such
 	Flag        string // that would have admitted it
@@ -57,7 +58,7 @@ type Message struct {
 	Request uint64 // the seq of the handshake's Decision
 	Cause   uint64
 	Actor   string // as in wire.Cause
-	Secrets []string
+	Secrets receipt.Names
 	Sent    bool // and not received
 	Size    int
 	Binary  bool
@@ -86,7 +87,7 @@ func (c *Client) recordAllowed(h *hop, header http.Header, cached bool) (uint64,
 	d.Allowed, d.Cached = true, cached
 	h.carried.signs = h.carried.login.IsChallenged()
 	if !cached {
-		d.Secrets = c.secretsIn(h, header)
+		d.Secrets = receipt.NamesOf(c.secretsIn(h, header))
 	}
 	switch {
 	case h.retries > 0:

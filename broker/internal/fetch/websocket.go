@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"h5i.dev/h5i/broker/internal/secret"
+	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -151,7 +152,7 @@ func (c *Client) admitMessage(x *exchange, chunk *wire.Chunk, cause uint64) *Err
 	if refusal != nil {
 		message.Refusal = refusal.Error()
 	} else {
-		message.Secrets = c.config.Secrets.Carried(secret.Outgoing{Body: chunk.Data})
+		message.Secrets = receipt.NamesOf(c.config.Secrets.Carried(secret.Outgoing{Body: chunk.Data}))
 	}
 	if err := c.config.Log.Messaged(message); err != nil {
 		return unwritable(x.url, err)

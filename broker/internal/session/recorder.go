@@ -43,7 +43,7 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 	request := receipt.Request{
 		Method: d.Method, URL: d.URL, Destination: string(d.Destination), Decision: receipt.Allow, Reason: d.Reason, Flag: d.Flag,
 		Cached: d.Cached, Cause: d.By.Seq, Redirect: d.Redirect, Lane: r.session.lane(), BodySize: int64(d.BodySize),
-		Actor: actorOf(d.By.Actor), Secrets: receipt.NamesOf(d.Secrets),
+		Actor: actorOf(d.By.Actor), Secrets: d.Secrets,
 	}
 	switch {
 	case d.Overrules != 0:
@@ -90,7 +90,7 @@ func (r *recorder) Messaged(m fetch.Message) error {
 	write := r.Append
 	if m.Sent {
 		message.Direction, write = receipt.Sent, r.AppendSync
-		message.Actor, message.Secrets = actorOf(m.Actor), receipt.NamesOf(m.Secrets)
+		message.Actor, message.Secrets = actorOf(m.Actor), m.Secrets
 	}
 	_, err := write(message)
 	return err

@@ -79,6 +79,7 @@ func (t *teller) add(r receipt.Record, cause uint64, text string) *entry {
 	switch {
 	case parent == nil:
 	case parent.cause.Verb != nil && parent.ending == "", parent.cause.Input != nil && parent == t.entries[len(t.entries)-1]:
+		e.text = fmt.Sprintf("#%d %s", r.Seq, text)
 		parent.children = append(parent.children, e)
 		return e
 	default:

@@ -163,7 +163,7 @@ func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 		}
 		kind += whoKinds(q.Actor, len(q.Secrets) > 0)
 		size := when(q.Size > 0, fmt.Sprintf("%s, %d bytes in %d ms", cmp.Or(q.MediaType, "no type"), q.Size, q.Millis))
-		return q.Cause, line(kind, tone, strings.ToLower(q.outcome()), q.Method+" "+q.URL, q.details(size))
+		return q.Cause, line(kind, tone, strings.ToLower(q.outcome()), q.Method+" "+q.URL, q.details(size, by(q.Actor)))
 	case r.Approval != nil:
 		return r.Approval.Cause, line("person", "warn", string(r.Approval.State), r.Approval.Method+" "+r.Approval.URL, "")
 	case r.Lock != nil:

@@ -88,7 +88,7 @@ func (s *Story) track(r receipt.Record) {
 		if row := s.request(r.Response.Request); row != nil && row.Decision == receipt.Allow {
 			row.Status, row.Error = r.Response.Status, r.Response.Error
 			row.MediaType, row.Size, row.Millis = r.Response.MediaType, r.Response.Size, r.Response.Millis
-			row.Unsent = r.Response.Unsent || r.Version == 1 && row.neverConnected()
+			row.Unsent = r.Response.Unsent || row.neverConnected()
 			if row.Unsent {
 				row.Secrets = row.Secrets[:0]
 			}
@@ -111,7 +111,7 @@ func RequestsText(rows []Request) string { return RequestLines(rows) + tally(row
 func RequestLines(rows []Request) string {
 	var text strings.Builder
 	for _, row := range rows {
-		fmt.Fprintf(&text, "%s #%d %s\n", clock(row.Time), row.Seq, row.line())
+		fmt.Fprintf(&text, "#%d %s\n", row.Seq, row.line())
 	}
 	return text.String()
 }
@@ -127,7 +127,7 @@ func tally(rows []Request) string {
 }
 
 func (r Request) line() string {
-	return r.outcome() + " " + r.Method + " " + clip(r.URL) + r.details("")
+	return r.outcome() + " " + r.Method + " " + clip(r.URL) + r.details("", strings.TrimSpace(by(r.Actor)+" at "+clock(r.Time)))
 }
 
 func (r Request) outcome() string {
@@ -145,7 +145,7 @@ func (r Request) outcome() string {
 	return outcome
 }
 
-func (r Request) details(first string) string {
+func (r Request) details(first, who string) string {
 	return aside(first,
 		when(r.Cached, "cached"),
 		when(r.Redirect != 0, fmt.Sprintf("redirected from #%d", r.Redirect)),
@@ -153,7 +153,7 @@ func (r Request) details(first string) string {
 		when(r.inQuery && r.sentData(), "sent data in its query"),
 		clip(r.Reason), clip(r.Error),
 		when(r.Flag != "" && !strings.Contains(r.Reason, r.Flag), r.Flag+" would admit it"),
-		carrying(r.Secrets), by(r.Actor))
+		carrying(r.Secrets), who)
 }
 
 func when(condition bool, text string) string {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"h5i.dev/h5i/receipt"
 )
@@ -62,12 +63,12 @@ func TestText(t *testing.T) {
     policy allow=[a.test] (d1)
 T #2 renderer confined (landlock+seccomp)
 T #3 open a.test "two words"
-    #4 302 GET https://a.test/
-    #6 200 GET https://a.test/b (cached; redirected from #4)
-    #8 REFUSED GET https://ads.test/1 (not allowed; --allow ads.test would admit it), and 2 more to ads.test
+    #4 302 GET https://a.test/ (at T)
+    #6 200 GET https://a.test/b (cached; redirected from #4; at T)
+    #8 REFUSED GET https://ads.test/1 (not allowed; --allow ads.test would admit it; at T), and 2 more to ads.test
     ok
 T #13 click target=@e1 (by agent)
-    #14 REFUSED POST https://in.test/ (body of 9 bytes; a private address)
+    #14 REFUSED POST https://in.test/ (body of 9 bytes; a private address; at T)
     REFUSED: in.test is private
 T #18 CONTROL passed to human
 T #19 session expired (idle)
@@ -90,8 +91,14 @@ func TestRequests(t *testing.T) {
 			t.Errorf("%+v: got %v, want %s", filter, seqs, want)
 		}
 	}
-	const want = `{"seq":4,"method":"GET","url":"https://a.test/","decision":"allow","reason":"","status":302,"cached":false,"error":"","cause":3,"lane":"engine-claimed"}`
-	if got, _ := json.Marshal(s.Requests(Filter{})[0]); string(got) != want {
+	const want = `{"seq":4,"method":"GET","url":"https://a.test/","decision":"allow","reason":"","status":302,"cached":false,"error":"","cause":3,"lane":"engine-claimed",` +
+		`"time":"0001-01-01T00:00:00Z","secrets":[]}`
+	first := s.Requests(Filter{})[0]
+	if !first.Time.Equal(s.Events[3].Time) {
+		t.Error("its time is", first.Time)
+	}
+	first.Time = time.Time{}
+	if got, _ := json.Marshal(first); string(got) != want {
 		t.Error(string(got))
 	}
 }
