@@ -2,7 +2,12 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"h5i.dev/h5i/e2e/internal/devtools"
 	"h5i.dev/h5i/e2e/testenv"
@@ -63,4 +68,34 @@ func (c *chromium) press(keys ...string) {
 		c.call("Input.dispatchKeyEvent", params{"type": "keyDown", "key": key}, nil)
 		c.call("Input.dispatchKeyEvent", params{"type": "keyUp", "key": key}, nil)
 	}
+}
+
+// doubleClick presses twice at the place of an element, and lets the page change in between. The second press
+// has a count of 1 where the system does not count clicks. Each has its own time, so a slow machine changes nothing.
+func (c *chromium) doubleClick(selector string, secondCount int, between func()) {
+	c.t.Helper()
+	var at [2]float64
+	_ = json.Unmarshal(c.await(`(e => e && (e.scrollIntoView({block: "center"}), (box => [box.x + box.width/2, box.y + box.height/2])(
+		e.getBoundingClientRect())))(document.querySelector("`+selector+`:enabled"))`), &at)
+	began := float64(time.Now().UnixMilli()) / 1000
+	press := func(count int, moment float64) {
+		for _, kind := range []string{"mousePressed", "mouseReleased"} {
+			event := params{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": count, "timestamp": moment}
+			c.call("Input.dispatchMouseEvent", event, nil)
+		}
+	}
+	press(1, began)
+	between()
+	press(secondCount, began+0.2)
+}
+
+var pictures = flag.String("pictures", "", "save what Chromium shows at some steps in this directory")
+
+func (c *chromium) picture(step string) {
+	if *pictures == "" {
+		return
+	}
+	var shot struct{ Data []byte }
+	c.call("Page.captureScreenshot", nil, &shot)
+	c.must(os.WriteFile(filepath.Join(*pictures, strings.ReplaceAll(c.t.Name(), "/", "-")+"-"+step+".png"), shot.Data, 0o600))
 }

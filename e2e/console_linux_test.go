@@ -240,6 +240,11 @@ func consoleBox(c *consoleTab) {
 	if list := c.shell("h5i box share ls"); strings.Count(list, "revoked") != 1 || strings.Count(list, "active") != 1 {
 		c.t.Errorf("after one was revoked, the tickets are %q", list)
 	}
+	c.shell("h5i box share fix --port 3001 --listen /ip4/127.0.0.1/tcp/0")
+	const stops = `document.querySelectorAll("header button:enabled").length`
+	c.await(stops + ` == 2`)
+	c.doubleClick("header button", 2, func() { c.await(`document.querySelectorAll("article").length == 1 && ` + stops) })
+	c.await(`new Promise(done => setTimeout(() => done(` + stops + ` == 1), 500))`)
 	c.follow("button", "Stop sharing")
 	c.shows(".empty", "Nothing is shared")
 }

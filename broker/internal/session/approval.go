@@ -85,8 +85,8 @@ func (s *Session) settle(h *hold, cause uint64, state receipt.ApprovalState, ref
 // countHeld lets status and list show that a person is wanted.
 func (s *Session) countHeld() {
 	s.counting.Lock()
-	now := s.Approvals()
-	s.update(func(r *store.Record) { r.Waiting, r.Answered = len(now.Held), len(now.Outcomes) > 0 })
+	waiting := len(s.Held())
+	s.update(func(r *store.Record) { r.Waiting = waiting })
 	s.counting.Unlock()
 	_ = s.save() // the next verb saves again, and tells of a failure
 }

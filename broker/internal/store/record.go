@@ -102,8 +102,7 @@ type Record struct {
 	Control      string      `json:"control,omitempty"` // agent or human
 	Private      bool        `json:"private,omitempty"` // the person is logging in
 	Lock         ledger.Lock `json:"lock,omitzero"`
-	Waiting      int         `json:"waiting,omitempty"`  // requests that are held for approval, and questions about hosts
-	Answered     bool        `json:"answered,omitempty"` // some request's wait has ended
+	Waiting      int         `json:"waiting,omitempty"` // requests that are held for approval, and questions about hosts
 	Sandbox      string      `json:"sandbox"`
 	Lane         string      `json:"lane"`
 	Box          string      `json:"box,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
+	"time"
 
 	"h5i.dev/h5i/broker"
 )
@@ -14,19 +15,33 @@ func (c *console) addApprovals(ctx context.Context, sessions []session) {
 	var asking sync.WaitGroup
 	defer asking.Wait()
 	for i := range sessions {
-		if s := &sessions[i]; s.State == "live" && (s.Waiting > 0 || s.Answered) {
+		// One that has no page yet takes no commands.
+		if s := &sessions[i]; s.State == "live" && (s.URL != "" || s.Private) {
 			asking.Go(func() { c.askForApprovals(ctx, s) })
 		}
 	}
 }
 
 func (c *console) askForApprovals(ctx context.Context, s *session) {
+	patience := ctx
+	silence, wasSilent := c.silent.Load(s.ID)
+	if wasSilent { // or every poll would wait for it again
+		var cancel context.CancelFunc
+		patience, cancel = context.WithTimeout(ctx, 200*time.Millisecond)
+		defer cancel()
+	}
 	watched, err := c.browser.Watchable(s.ID)
 	if err == nil {
-		s.Approvals, err = watched.Approvals(ctx)
+		s.Approvals, err = watched.Approvals(patience)
 	}
-	if err != nil && !watched.Ended() {
+	switch {
+	case err == nil || watched.Ended():
+		c.silent.Delete(s.ID)
+	case wasSilent:
+		s.Silence, _ = silence.(string)
+	case ctx.Err() == nil:
 		s.Silence = err.Error()
+		c.silent.Store(s.ID, s.Silence)
 	}
 }
 

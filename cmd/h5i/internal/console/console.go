@@ -26,6 +26,8 @@ type console struct {
 	store   box.Store
 	forum   *forum.Forum
 
+	silent sync.Map // why a session's broker last gave no answer, by its id
+
 	mu      sync.Mutex
 	traffic map[string]traffic // by session
 }

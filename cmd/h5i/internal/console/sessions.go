@@ -44,8 +44,7 @@ type session struct {
 	Traffic *traffic `json:"traffic"` // of a live session
 
 	broker.Approvals
-	Answered bool   `json:"answered"`
-	Silence  string `json:"silence"` // why its broker could not be asked for approvals
+	Silence string `json:"silence"` // why its broker could not be asked for approvals
 }
 
 type request struct {

@@ -53,9 +53,10 @@ function describe(request) {
     ];
   }
   return [
-    make("h2", `Send this? Denied at ${clock(request.expires ?? "")} UTC`),
+    make("h2", "Send this?"),
     make("p", make("b", request.socket ? "WebSocket" : request.method), ` ${request.url}`),
     make("dl", ...request.fields.flatMap((field) => [make("dt", field.name), make("dd", field.value)])),
+    make("p", `Without an answer it is denied at ${clock(request.expires ?? "")} UTC.`),
   ];
 }
 
