@@ -2,6 +2,9 @@ module h5i.dev/h5i
 
 go 1.26.8
 
+// Browsers take a certificate whose serial number is negative, as many appliances and inspecting proxies make them.
+godebug x509negativeserial=1
+
 require (
 	codeberg.org/go-fonts/liberation v0.6.0
 	github.com/BurntSushi/toml v1.6.0

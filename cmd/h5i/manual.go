@@ -100,7 +100,7 @@ func environment() man.Table {
 		{Term: "H5I_ANSWER_BYTES", Meaning: "the most that a whole answer takes; 0 is no limit. Over MCP, and in Claude Code and Codex, 24000"},
 		{Term: "H5I_BROWSER_NO_SPLIT", Meaning: "with 1, run the renderer inside the broker, unconfined"},
 		{Term: "H5I_RELAY", Meaning: "the relays for box share, separated by commas"},
-		{Term: "HTTPS_PROXY, HTTP_PROXY, NO_PROXY", Meaning: "a proxy, behind which addresses cannot be pinned"},
+		{Term: "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY", Meaning: "a proxy, behind which addresses cannot be pinned"},
 		{Term: "SSL_CERT_FILE", Meaning: "a PEM file of certificate authorities to trust"},
 	}}
 }

@@ -50,6 +50,9 @@ const (
 	ImageUnusable    Kind = "image-unusable"    // Subject, its URL if it has one; Detail, why
 	FontUnusable     Kind = "font-unusable"     // Subject, its URL; Detail, why
 	CanvasTooLarge   Kind = "canvas-too-large"  // Count, the limit in millions of pixels
+	ScriptMissing    Kind = "script-missing"    // Subject, its URL; Detail, why
+	StyleMissing     Kind = "style-missing"     // likewise
+	MoreMissing      Kind = "more-missing"      // Count of the scripts and style sheets that are not named
 
 	// These are only ever the cause of a failure.
 	OutOfTime     Kind = "out-of-time"
@@ -139,6 +142,12 @@ func (n Note) String() string {
 		return cmp.Or(url, "an image") + " is not drawn: " + n.Detail
 	case FontUnusable:
 		return "the font " + url + " is not used: " + n.Detail
+	case ScriptMissing:
+		return "the script " + url + " did not arrive (" + shorten(n.Detail, 300) + ")" + incomplete
+	case StyleMissing:
+		return "the style sheet " + url + " did not arrive (" + shorten(n.Detail, 300) + "), so what it hides may show"
+	case MoreMissing:
+		return fmt.Sprintf("%d more script(s) or style sheet(s) did not arrive", n.Count)
 	case CanvasTooLarge:
 		return fmt.Sprintf("a canvas stays blank: it has more than %d million pixels", n.Count)
 	}

@@ -44,7 +44,8 @@ type Request struct {
 	Stream    bool
 	Protocols []string // offered in a WebSocket handshake
 
-	By Cause
+	By              Cause
+	UpgradeInsecure bool // the document that asks has upgrade-insecure-requests
 }
 
 // Response answers a Request, once.

@@ -19,8 +19,13 @@ const maxFailedNamed = 3
 // calls follows the requests whose failure leaves no trace in an outline: those of script, and of forms sent to a frame.
 type calls struct {
 	open   map[uint64]Request
-	failed []Request // the first few
-	count  int       // of all that failed
+	failed []failedCall // the first few
+	count  int          // of all that failed
+}
+
+type failedCall struct {
+	Request
+	wait string
 }
 
 func (c *calls) decided(d feed.Decided) {
@@ -49,7 +54,7 @@ func (c *calls) ended(e feed.Ended) {
 	c.count++
 	if len(c.failed) < maxFailedNamed {
 		request.Status, request.Error = e.Status, e.Error
-		c.failed = append(c.failed, request)
+		c.failed = append(c.failed, failedCall{request, e.Wait})
 	}
 }
 
@@ -66,13 +71,16 @@ func (a *Answer) noteFailedCalls() {
 		return
 	}
 	c := a.sofar().calls
-	slices.SortFunc(c.failed, func(a, b Request) int { return cmp.Compare(a.Seq, b.Seq) })
+	slices.SortFunc(c.failed, func(a, b failedCall) int { return cmp.Compare(a.Seq, b.Seq) })
 	for _, r := range c.failed {
 		if r.Error != "" {
 			a.NoteFromPage(fmt.Sprintf("%s %s failed: %s", r.Method, r.URL, safetext.Clip(r.Error, 300)))
 			continue
 		}
 		text := fmt.Sprintf("%s %s got %s", r.Method, r.URL, phrase.HTTPStatus(r.Status))
+		if r.wait != "" {
+			text += ", and " + r.wait
+		}
 		if kept, _ := a.kept.Find(r.Seq); len(kept.Body) > 0 {
 			text += "; for its body: " + a.plan.Command("response", fmt.Sprint(r.Seq))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/boxed"
 	"h5i.dev/h5i/broker/internal/credential"
+	"h5i.dev/h5i/broker/internal/fetch/proxyenv"
 	"h5i.dev/h5i/broker/internal/identity"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
@@ -35,6 +36,9 @@ func (c *Call) planFrom(args verb.Values, opened []*policy.URL) (*plan.Plan, err
 	p.WorkDir, _ = os.Getwd() // without one, uploads are refused
 	if err := p.CheckPageFlags(); err != nil {
 		return nil, c.Row.Usage("%v", err)
+	}
+	if _, err := proxyenv.Read(os.Getenv); err != nil && !p.Args.Has(verb.ArgIn) { // a box's network has none of the host's proxies
+		return nil, verb.AsError(err, verb.Config)
 	}
 	for _, flag := range args.List(verb.ArgSecret) {
 		grant, err := secret.ParseGrant(flag, cmp.Or(opened...))

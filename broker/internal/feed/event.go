@@ -40,6 +40,8 @@ type (
 		Unsent    bool // it failed before any of it had left
 		Abandoned bool // it was no longer wanted
 		Retried   bool // another try takes its place, so it is no failure
+
+		Wait string // how long a 429 or 503 asks to be left alone, in words
 	}
 
 	// HostRefused is a request of the page that a flag would have admitted.

@@ -47,6 +47,9 @@ func (b *body) Read(p []byte) (int, error) {
 		return 0, b.end
 	}
 	n, err := b.reader().Read(p)
+	if errors.Is(err, io.ErrUnexpectedEOF) && b.statedDecodedLength(b.read+int64(n)) {
+		err = io.EOF
+	}
 	if n > 0 && !b.exchange.fresh {
 		if err := b.client.config.Carry(b.exchange.url, n); err != nil {
 			b.finish(refused(b.exchange.url, err))

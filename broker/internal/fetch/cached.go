@@ -37,7 +37,8 @@ func (c *Client) consultCache(h *hop, x *exchange, header http.Header) (fresh bo
 	if with := h.carried; !with.isEmpty() {
 		x.slot.Partition += fmt.Sprint(" credentials ", with.headers != nil, with.login != nil, with.certificate != nil)
 	}
-	if h.Cache == "reload" || h.challenged > 0 {
+	// A redirect that leads back to itself has set a cookie on the way, or has been turned round since it was stored.
+	if h.Cache == "reload" || h.challenged > 0 || slices.Contains(h.visited, x.slot.URL) {
 		return false
 	}
 	if x.stored = c.cache.Find(x.slot); x.stored == nil {

@@ -11,17 +11,16 @@ import (
 	"crypto/tls"
 	"net"
 	"net/netip"
-	"net/url"
 	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"h5i.dev/h5i/broker/internal/credential"
 	"h5i.dev/h5i/broker/internal/fetch/cache"
+	"h5i.dev/h5i/broker/internal/fetch/hsts"
 	"h5i.dev/h5i/broker/internal/fetch/pool"
+	"h5i.dev/h5i/broker/internal/fetch/proxyenv"
 	"h5i.dev/h5i/broker/internal/jar"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/recent"
@@ -108,8 +107,11 @@ type Client struct {
 	config     Config
 	policy     atomic.Pointer[policy.Policy]
 	fetches    atomic.Uint64
-	proxied    bool
-	proxyFor   func(*url.URL) (*url.URL, error)
+	proxies    proxyenv.Settings
+	badProxy   error    // with it, nothing leaves this machine
+	http1Only  sync.Map // the origins that have refused HTTP/2
+	hsts       hsts.Hosts
+	issuers    issuers
 	tlsConfig  func() (*tls.Config, error)
 	pool       pool.Pool
 	cache      cache.Cache
@@ -151,12 +153,8 @@ func New(config Config) *Client {
 	if config.Getenv == nil {
 		config.Getenv = os.Getenv
 	}
-	proxies := httpproxy.Config{
-		HTTPProxy:  cmp.Or(config.Getenv("HTTP_PROXY"), config.Getenv("http_proxy")),
-		HTTPSProxy: cmp.Or(config.Getenv("HTTPS_PROXY"), config.Getenv("https_proxy")),
-		NoProxy:    cmp.Or(config.Getenv("NO_PROXY"), config.Getenv("no_proxy")),
-	}
-	c := &Client{config: config, proxied: proxies.HTTPProxy+proxies.HTTPSProxy != "", proxyFor: proxies.ProxyFunc()}
+	c := &Client{config: config}
+	c.proxies, c.badProxy = proxyenv.Read(config.Getenv)
 	c.policy.Store(config.Policy)
 	c.tlsConfig = sync.OnceValues(c.loadTLSConfig)
 	return c
@@ -167,7 +165,7 @@ func (c *Client) SetPolicy(rules *policy.Policy) { c.policy.Store(rules) }
 
 // Pinned reports whether each connection goes to an address that the policy
 // has checked. It is false with a proxy, which resolves names itself.
-func (c *Client) Pinned() bool { return !c.proxied }
+func (c *Client) Pinned() bool { return !c.proxies.Any() }
 
 // Close drops the connections. Requests that are still open fail.
 func (c *Client) Close() { c.pool.Close() }

@@ -3,26 +3,24 @@ package fetch
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/fetch/http1"
 	"h5i.dev/h5i/broker/internal/fetch/pool"
+	"h5i.dev/h5i/broker/internal/fetch/proxyenv"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
 )
 
 // route is the way to a server: a proxy, or addresses.
 type route struct {
-	proxy     *url.URL
+	proxy     *proxyenv.Proxy
 	addresses []netip.Addr
 	wasPublic bool // the name's first answer in this session held a public address
 }
@@ -51,10 +49,8 @@ func systemDial(ctx context.Context, address string) (net.Conn, error) {
 // resolve finds the route to u. Only the gate calls it, as a look-up is itself
 // a message to the outside.
 func (c *Client) resolve(ctx context.Context, u *policy.URL) (route, error) {
-	if c.proxied && !u.Loopback() {
-		if proxy, err := c.proxyFor(&url.URL{Scheme: schemeOf(u), Host: u.HostPort()}); proxy != nil || err != nil {
-			return route{proxy: proxy}, err
-		}
+	if proxy := c.proxies.For(u.HostPort(), u.TLS()); !u.Loopback() && (proxy != nil || c.badProxy != nil) {
+		return route{proxy: proxy}, c.badProxy
 	}
 	if addr, ok := u.Addr(); ok {
 		return route{addresses: []netip.Addr{addr.Unmap()}}, nil
@@ -94,6 +90,12 @@ func (c *Client) awaitPlace(ctx context.Context, h *hop) (*pool.Place, error) {
 	if h.carried.certificate != nil {
 		want.Origin += " with a certificate" // which speaks for every request on the connection
 	}
+	if c.needsHTTP1(h.url) {
+		want.Origin, want.Multiplexed = want.Origin+" in HTTP/1.1", false
+	}
+	if h.Destination == policy.ForCertificate {
+		want.Urgent = true // the handshake that waits for it may hold the host's turn
+	}
 	switch {
 	case h.retries > 0:
 		want.MaxIdle = 0
@@ -104,8 +106,8 @@ func (c *Client) awaitPlace(ctx context.Context, h *hop) (*pool.Place, error) {
 }
 
 // connect returns a connection that is reserved for one request.
-func (c *Client) connect(ctx context.Context, h *hop, to route, place *pool.Place) (_ *http.ClientConn, reused bool, _ error) {
-	dial := func() (*http.ClientConn, error) { return c.dial(ctx, h, to) }
+func (c *Client) connect(ctx context.Context, h *hop, to route, place *pool.Place) (_ pool.Conn, reused bool, _ error) {
+	dial := func() (pool.Conn, error) { return c.dial(ctx, h, to) }
 	if place == nil {
 		conn, err := dial()
 		return conn, false, err
@@ -116,63 +118,86 @@ func (c *Client) connect(ctx context.Context, h *hop, to route, place *pool.Plac
 
 const maxResponseHead = 256 << 10
 
-// dial opens one connection along a route. The Transport lives for this call
-// alone, to speak TLS and to proxies; no request is ever given to it.
-func (c *Client) dial(ctx context.Context, h *hop, to route) (*http.ClientConn, error) {
+// dial opens one connection along a route, and sends no request on it.
+func (c *Client) dial(ctx context.Context, h *hop, to route) (pool.Conn, error) {
+	config, err := c.serverTLS(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := c.reach(ctx, h.url, to)
+	if err != nil {
+		return nil, err
+	}
+	options := http1.Options{MaxHead: maxResponseHead, TLS: h.url.TLS(), DefaultPort: h.url.Authority() == h.url.Host()}
+	if to.forwards(h.url) {
+		options.ProxyAuthorization = to.proxy.Authorization()
+	}
+	if config == nil {
+		return http1.New(conn, options), nil
+	}
+	secured, err := secure(ctx, conn, config)
+	if err != nil {
+		return nil, err
+	}
+	if secured.ConnectionState().NegotiatedProtocol == "h2" {
+		return speakHTTP2(ctx, secured, h.url)
+	}
+	return http1.New(secured, options), nil
+}
+
+// speakHTTP2 hands a connection to net/http. The Transport lives for this call alone; no request is ever given to it.
+func speakHTTP2(ctx context.Context, conn *tls.Conn, u *policy.URL) (pool.Conn, error) {
 	transport := &http.Transport{
-		Proxy: http.ProxyURL(to.proxy),
-		DialContext: func(ctx context.Context, _, proxyAddress string) (net.Conn, error) {
-			if to.proxy != nil {
-				return c.config.Dial(ctx, proxyAddress)
-			}
-			if _, isAddress := h.url.Addr(); !isAddress && !h.url.Loopback() {
-				ctx = context.WithValue(ctx, dialledName{}, h.url.Host())
-			}
-			return c.dialAny(ctx, to.addresses, uint16(h.url.Port()))
-		},
-		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
-			if response.StatusCode != http.StatusOK {
-				return errorf(Network, h.url, "the proxy would not connect to %s: it answered %.100s", h.url.Authority(), response.Status)
-			}
-			return nil
-		},
+		DialTLSContext:         func(context.Context, string, string) (net.Conn, error) { return conn, nil },
 		Protocols:              new(http.Protocols),
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 10 * time.Second},
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: maxResponseHead,
-		ReadBufferSize:         16 << 10,
 	}
-	transport.Protocols.SetHTTP1(true)
-	// With an https proxy the same offer of HTTP/2 would go to the proxy, which is spoken to in HTTP/1.1.
-	tlsProxy := to.proxy != nil && to.proxy.Scheme == "https"
-	transport.Protocols.SetHTTP2(h.url.TLS() && h.Destination != wire.ForWebSocket && !tlsProxy)
-	if h.url.TLS() || tlsProxy {
-		config, err := c.tlsConfig()
-		if err != nil {
-			return nil, errorf(Network, h.url, "%v", err)
-		}
-		transport.TLSClientConfig = config.Clone()
-		if certificate := h.carried.certificate; certificate != nil {
-			certificate.Present(transport.TLSClientConfig)
-			if tlsProxy {
-				transport.DialTLSContext = c.proxyDialler(to.proxy, config)
-			}
-		}
+	transport.Protocols.SetHTTP2(true)
+	spoken, err := transport.NewClientConn(ctx, "https", u.HostPort())
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
 	}
-	return transport.NewClientConn(ctx, schemeOf(h.url), h.url.HostPort())
+	return pool.HTTP2{ClientConn: spoken}, nil
 }
 
-// proxyDialler speaks TLS to a proxy with a configuration of its own, or the proxy could ask for the server's certificate.
-func (c *Client) proxyDialler(proxy *url.URL, config *tls.Config) func(context.Context, string, string) (net.Conn, error) {
-	config = config.Clone()
-	config.ServerName = proxy.Hostname()
-	return func(ctx context.Context, _, address string) (net.Conn, error) {
-		conn, err := c.config.Dial(ctx, address)
-		if err != nil {
-			return nil, err
+// reach opens the way to a URL's server, or to the proxy that forwards its requests.
+func (c *Client) reach(ctx context.Context, u *policy.URL, to route) (net.Conn, error) {
+	if to.proxy == nil {
+		if _, isAddress := u.Addr(); !isAddress && !u.Loopback() {
+			ctx = context.WithValue(ctx, dialledName{}, u.Host())
 		}
-		return tls.Client(conn, config), nil // the Transport makes the handshake
+		return c.dialAny(ctx, to.addresses, uint16(u.Port()))
 	}
+	conn, err := c.dialProxy(ctx, to.proxy)
+	if err != nil {
+		return nil, proxyFailure(ctx, u, "cannot reach the proxy for", err)
+	}
+	if to.forwards(u) {
+		return conn, nil
+	}
+	if err := c.tunnel(ctx, conn, to.proxy, u.HostPort()); err != nil {
+		_ = conn.Close()
+		return nil, proxyFailure(ctx, u, "the proxy would not connect to", err)
+	}
+	return conn, nil
+}
+
+func (c *Client) dialProxy(ctx context.Context, proxy *proxyenv.Proxy) (net.Conn, error) {
+	if proxy.Scheme != "https" {
+		return c.config.Dial(ctx, proxy.Host)
+	}
+	config, err := c.proxyTLS(proxy)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := c.config.Dial(ctx, proxy.Host)
+	if err != nil {
+		return nil, err
+	}
+	return secure(ctx, conn, config)
 }
 
 type dialledName struct{}
@@ -229,28 +254,6 @@ func (c *Client) dialAny(ctx context.Context, addresses []netip.Addr, port uint1
 		first = errors.New("the name has no address")
 	}
 	return nil, first
-}
-
-// loadTLSConfig runs on the first https request, since roots take milliseconds to read.
-func (c *Client) loadTLSConfig() (*tls.Config, error) {
-	config := &tls.Config{ClientSessionCache: tls.NewLRUClientSessionCache(0)}
-	file := c.config.Getenv("SSL_CERT_FILE")
-	if file == "" {
-		go x509.SystemCertPool() //nolint:errcheck // only to read them while the connection opens; the handshake reports a failure
-		return config, nil
-	}
-	// Go heeds the variable on Linux only, and says nothing of a bad file.
-	pem, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("SSL_CERT_FILE cannot be read: %w", err)
-	}
-	if config.RootCAs, err = x509.SystemCertPool(); err != nil {
-		config.RootCAs = x509.NewCertPool()
-	}
-	if !config.RootCAs.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("SSL_CERT_FILE names %s, which holds no PEM certificate", file)
-	}
-	return config, nil
 }
 
 func schemeOf(u *policy.URL) string {

@@ -81,8 +81,6 @@ func explain(ctx context.Context, u *policy.URL, err error) *Error {
 		e.Kind, e.Message = Timeout, host+" did not finish answering in time; --timeout allows longer"
 	case ctx.Err() != nil:
 		e.Message, e.abandoned = "the request to "+host+" was abandoned", true
-	case isOperation && operation.Op == "proxyconnect":
-		e.Message = fmt.Sprintf("cannot reach the proxy for %s: %v; check HTTPS_PROXY, HTTP_PROXY and NO_PROXY", host, operation.Err)
 	case isOperation && operation.Op == "remote error" && clientCertificateRemedy(operation.Err) != "":
 		e.Message = fmt.Sprintf("%s ended the handshake with %q; %s", host, operation.Err, clientCertificateRemedy(operation.Err))
 	case isDNS && dns.IsNotFound:
@@ -98,7 +96,7 @@ func explain(ctx context.Context, u *policy.URL, err error) *Error {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
 		e.Message = host + " closed the connection before its answer was complete"
 	default:
-		cause := strings.TrimPrefix(err.Error(), "net/http: HTTP/1.x transport connection broken: ")
+		cause := err.Error()
 		if len(cause) > 300 { // what the server sent is left out whole, as a cut could halve a secret in it
 			cause, _, _ = strings.Cut(cause, `"`)
 			cause, _, _ = strings.Cut(cause, ": ")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"h5i.dev/h5i/broker/internal/policy"
@@ -51,6 +50,7 @@ func (c *Client) do(ctx context.Context, h *hop) (*Response, error) {
 // recursion for redirects as a loop.
 func (c *Client) mainFetch(ctx context.Context, h *hop) (*Response, *Error) {
 	for {
+		c.upgrade(h)
 		h.prepare()
 		if err := c.preflightIfNeeded(ctx, h); err != nil {
 			return nil, err
@@ -97,15 +97,11 @@ func (h *hop) prepare() {
 	if h.fault != nil {
 		return
 	}
-	if _, isAddr := h.url.Addr(); h.Destination == wire.ForImage && h.Mode != cors && h.url.Scheme() == "http" && h.mixed() && !isAddr {
-		if upgraded, err := policy.Parse("https" + strings.TrimPrefix(h.url.String(), "http")); err == nil {
-			h.url = upgraded
-		}
-	}
 	h.referrer = determineReferrer(h.referrer, h.ReferrerPolicy, h.url)
 	h.widenFetchSite()
 	switch {
 	case h.Mode == navigate || h.Mode == socketMode || h.tainting == basic && h.url.SameOrigin(h.initiator):
+	case h.Destination == policy.ForCertificate: // no page sees it
 	case h.Mode == sameOrigin:
 		h.fault = policy.Refusef("the request has mode same-origin, and %s is another origin", h.url.Origin())
 	case h.Mode == noCORS && h.Redirect != "follow":
@@ -114,22 +110,6 @@ func (h *hop) prepare() {
 		h.tainting = opaque
 	default:
 		h.tainting = cors
-	}
-}
-
-const maxRetries = 2
-
-// pass takes a hop through the gate, and through it again if it met a
-// connection that the server had given up.
-func (c *Client) pass(ctx context.Context, h *hop) (*exchange, *Error) {
-	for h.retries = 0; ; h.retries++ {
-		x, retry, err := c.gate(ctx, h)
-		if !retry || h.retries == maxRetries {
-			if err == nil && x.response != nil && x.cookies {
-				c.config.Jar.Store(h.url, x.response.Header.Values("Set-Cookie"), h.cookieContext())
-			}
-			return x, err
-		}
 	}
 }
 
@@ -159,6 +139,7 @@ func (h *hop) followRedirect(response *Response) string {
 		h.taintedOrigin = h.taintedOrigin || !h.url.SameOrigin(h.initiator)
 	}
 	h.ReferrerPolicy = cmp.Or(parseReferrerPolicy(response.header), h.ReferrerPolicy)
+	h.visited = append(h.visited, h.url.WithoutFragment())
 	h.url, h.previous = next, response.Seq
 	h.redirects++
 	return ""

@@ -34,16 +34,16 @@ type exchange struct {
 
 // gate is the one function that reaches the network. It decides, makes the
 // decision durable, and only then resolves, dials and sends. It sends at most
-// one request: http.ClientConn, unlike http.Client and http.Transport, neither
+// one request: a pool.Conn, unlike http.Client and http.Transport, neither
 // follows a redirect nor tries again.
 //
-// retry is true after a failure for which the caller may pass the hop through
+// retry is set after a failure for which the caller is to pass the hop through
 // once more.
-func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *Error) {
+func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReason, _ *Error) {
 	// 1. Apply the policy, so that nobody is asked about, or waits for, what it refuses.
 	grant, body, err := c.decide(h)
 	if err != nil {
-		return nil, false, c.recordRefusal(h, 0, err)
+		return nil, "", c.recordRefusal(h, 0, err)
 	}
 	x := &exchange{url: h.url, started: time.Now(), cookies: h.sendsCookies() && !grant.AssetOnly}
 	h.carried = c.credentialsFor(h)
@@ -53,7 +53,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 
 	// 2. Wait: for a person if one must approve it, and then for room at the host. No bytes move.
 	if err := c.config.Confirm(ctx, attempt); err != nil {
-		return nil, false, c.recordRefusal(h, 0, err)
+		return nil, "", c.recordRefusal(h, 0, err)
 	}
 	var place *pool.Place
 	var gaveUp error
@@ -65,42 +65,42 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 
 	// 3. Decide, now that it is about to leave, and record. That returns once the line is on disk.
 	if err := c.config.Admit(ctx, attempt); err != nil {
-		return nil, false, c.recordRefusal(h, 0, err)
+		return nil, "", c.recordRefusal(h, 0, err)
 	}
 	x.started = time.Now() // the wait is not the server's
 	if x.seq, err = c.recordAllowed(h, header, x.fresh); err != nil {
-		return nil, false, unwritable(h.url, err)
+		return nil, "", unwritable(h.url, err)
 	}
 	switch {
 	case x.fresh:
-		return x, false, nil
+		return x, "", nil
 	case gaveUp != nil:
-		return nil, false, c.fail(x, explain(ctx, h.url, gaveUp))
+		return nil, "", c.fail(x, explain(ctx, h.url, gaveUp))
 	case h.Cache == "only-if-cached":
-		return nil, false, c.fail(x, errorf(Network, h.url, "the response is not in the cache"))
+		return nil, "", c.fail(x, errorf(Network, h.url, "the response is not in the cache"))
 	}
 
 	// 4. Resolve, and decide again. Only the addresses that pass are dialled.
 	to, err := c.resolve(ctx, h.url)
 	if err != nil {
-		return nil, false, c.fail(x, explain(ctx, h.url, err))
+		return nil, "", c.fail(x, explain(ctx, h.url, err))
 	}
 	var refusal *policy.Refusal
 	if to.addresses, refusal = grant.Addresses(to.addresses, to.wasPublic); refusal != nil {
-		return nil, false, c.overrule(h, x, refusal)
+		return nil, "", c.overrule(h, x, refusal)
 	}
 
 	// 5. Connect. A lock may come during a look-up or a handshake, so ask again after each.
 	if err := c.config.Carry(h.url, 0); err != nil {
-		return nil, false, c.overrule(h, x, err)
+		return nil, "", c.overrule(h, x, err)
 	}
 	conn, reused, err := c.connect(ctx, h, to, place)
 	if err != nil {
-		return nil, false, c.fail(x, explain(ctx, h.url, err))
+		return nil, "", c.fail(x, explain(ctx, h.url, err))
 	}
 	if err := c.config.Carry(h.url, 0); err != nil {
 		giveBack(conn, place)
-		return nil, false, c.overrule(h, x, err)
+		return nil, "", c.overrule(h, x, err)
 	}
 
 	// 6. Send.
@@ -115,15 +115,17 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry bool, _ *
 	stopped := c.guardUpload(request, h.url)
 	if x.response, err = conn.RoundTrip(request); err != nil {
 		if refusal := stopped.Load(); refusal != nil {
-			return nil, false, c.fail(x, refusal)
+			return nil, "", c.fail(x, refusal)
 		}
-		// A server may close an idle connection at any moment. A request that
-		// changes things is never repeated if the server might have seen it.
-		retry = reused && ctx.Err() == nil && !answered.Load() && (isSafe(h.method) || !wrote.Load())
-		x.retried = retry && h.retries < maxRetries
+		retry = c.whyRetry(ctx, h, err, progress{reused: reused, wrote: wrote.Load(), answered: answered.Load()})
+		x.retried = retry != ""
 		return nil, retry, c.fail(x, explain(ctx, h.url, err))
 	}
-	return x, false, nil
+	if x.retried = h.crossedTimeout(x.response, reused); x.retried {
+		_ = x.response.Body.Close()
+		return nil, foundClosed, c.fail(x, errorf(Network, h.url, "%s had given up the connection", h.url.Authority()))
+	}
+	return x, "", nil
 }
 
 // overrule records that an allowed hop is refused after all, before any of it was sent.
@@ -132,7 +134,7 @@ func (c *Client) overrule(h *hop, x *exchange, cause error) *Error {
 }
 
 // giveBack gives up a connection on which nothing was sent.
-func giveBack(conn *http.ClientConn, place *pool.Place) {
+func giveBack(conn pool.Conn, place *pool.Place) {
 	if place == nil {
 		_ = conn.Close()
 		return

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/jar"
+	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -33,7 +34,9 @@ func (c *Client) headerFor(h *hop, cookies bool) http.Header {
 	}
 	if h.url.Trustworthy() {
 		add("Accept-Encoding", "gzip, deflate, br, zstd")
-		add("Sec-Fetch-Dest", string(h.Destination))
+		if h.Destination != policy.ForCertificate {
+			add("Sec-Fetch-Dest", string(h.Destination))
+		}
 		add("Sec-Fetch-Dest", "empty")
 		add("Sec-Fetch-Mode", h.Mode)
 		add("Sec-Fetch-Site", h.fetchSite)
@@ -130,6 +133,9 @@ func (h *hop) sendsCookies() bool {
 // that bounce through another site break under the stricter rule.
 func (h *hop) cookieContext() jar.Context {
 	context := jar.Context{TopLevel: h.Destination == wire.ForDocument, Unsafe: !isSafe(h.method)}
+	if !context.TopLevel && h.Top != nil {
+		context.Top = h.Top.Site()
+	}
 	if h.fetchSite != "none" {
 		context.CrossSite = !h.url.SameSite(h.initiator) || !context.TopLevel && !h.url.SameSite(h.Top)
 	}
@@ -144,7 +150,7 @@ func newHTTPRequest(ctx context.Context, h *hop, header http.Header, body []byte
 		RawQuery: strings.TrimPrefix(query, "?"), ForceQuery: query == "?",
 	}
 	// An Opaque that starts with "//" goes out as a whole URL, which an HTTP proxy wants and no server does.
-	if to.proxy != nil && !h.url.TLS() && !strings.HasPrefix(to.proxy.Scheme, "socks") {
+	if to.forwards(h.url) {
 		target.Opaque = "//" + target.Host + path
 	} else if strings.HasPrefix(path, "//") {
 		target.Opaque = "//" + target.Host + path

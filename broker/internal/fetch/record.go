@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
@@ -51,6 +52,8 @@ type Outcome struct {
 	Unsent    bool // it failed before any of it had left
 	Abandoned bool // it was no longer wanted
 	Retried   bool // another try takes its place, so it is no failure
+
+	RetryAfter string // the response's header, which is for the verb's answer and not for the receipt
 }
 
 // Message is one WebSocket message.
@@ -91,11 +94,15 @@ func (c *Client) recordAllowed(h *hop, header http.Header, cached bool) (uint64,
 	}
 	switch {
 	case h.retries > 0:
-		d.Reason = "retry, as the server had closed the connection"
+		d.Reason = "retry, as " + string(h.retryReason)
 	case h.challenged > 0:
 		d.Reason = "retry with --http-auth, as the server had answered 401"
 	case h.preflight:
 		d.Reason = "CORS preflight"
+	case h.Destination == policy.ForCertificate:
+		d.Reason = "an intermediate certificate that a server left out"
+	case h.upgraded != "":
+		d.Reason = "made secure, as " + h.upgraded
 	}
 	return c.config.Log.Decided(d)
 }
@@ -119,6 +126,7 @@ func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
 	outcome := Outcome{Request: x.seq, Size: size, Duration: time.Since(x.started), Retried: x.retried}
 	if x.response != nil {
 		outcome.Status, outcome.Type = x.response.StatusCode, essence(x.response.Header)
+		outcome.RetryAfter = x.response.Header.Get("Retry-After")
 	} else if x.stored != nil && x.fresh {
 		outcome.Status, outcome.Type = x.stored.Status, essence(x.stored.Header)
 	}

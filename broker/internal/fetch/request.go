@@ -64,7 +64,10 @@ type hop struct {
 	fetchSite     string // the furthest that any hop has been from the initiator
 	previous      uint64 // the seq of the hop that redirected to this one
 	redirects     int
+	visited       []string // the URLs that have redirected it
+	upgraded      string   // why its URL was made secure, if it was
 	retries       int
+	retryReason   retryReason
 	challenged    int     // the 401s that it has had
 	carried       carried // as the gate last chose
 	preflight     bool

@@ -31,6 +31,7 @@ func (c *Client) handshake(ctx context.Context, h *hop) (*websocket.Conn, *excha
 		return nil, nil, c.recordRefusal(h, 0, errors.New("the WebSocket's protocols are not valid"))
 	}
 	h.referrer = ""
+	c.upgrade(h)
 	h.prepare()
 	var x *exchange
 	throughGate := roundTripper(func(request *http.Request) (*http.Response, error) {

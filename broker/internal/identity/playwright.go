@@ -28,8 +28,22 @@ type stateCookie struct {
 	Secure   bool    `json:"secure"`
 	SameSite string  `json:"sameSite"`
 
+	PartitionKey partitionKey `json:"partitionKey,omitempty"`
+
 	URL            string  `json:"url,omitempty"`            // in place of Domain and Path, as addCookies takes it
 	ExpirationDate float64 `json:"expirationDate,omitempty"` // as browsers' extensions call Expires
+}
+
+// partitionKey is a top-level site. Playwright writes it as text, and Chromium's own tools within an object.
+type partitionKey string
+
+func (k *partitionKey) UnmarshalJSON(data []byte) error {
+	var within struct{ TopLevelSite string }
+	if json.Unmarshal(data, &within) == nil {
+		*k = partitionKey(within.TopLevelSite)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(k))
 }
 
 type stateOrigin struct {
@@ -92,7 +106,7 @@ func (c stateCookie) foreign() jar.Foreign {
 	return jar.Foreign{
 		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: expiry(max(c.Expires, c.ExpirationDate)),
 		HostOnly: !strings.HasPrefix(c.Domain, "."), Secure: c.Secure, HTTPOnly: c.HTTPOnly,
-		SameSite: strings.Replace(c.SameSite, "no_restriction", "none", 1),
+		SameSite: strings.Replace(c.SameSite, "no_restriction", "none", 1), Partition: string(c.PartitionKey),
 	}
 }
 
@@ -128,6 +142,8 @@ func stateCookieOf(c jar.Foreign) stateCookie {
 	cookie := stateCookie{
 		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: -1, HTTPOnly: c.HTTPOnly, Secure: c.Secure,
 		SameSite: map[string]string{"": "Lax", "lax": "Lax", "strict": "Strict", "none": "None"}[c.SameSite],
+
+		PartitionKey: partitionKey(c.Partition),
 	}
 	if !c.HostOnly {
 		cookie.Domain = "." + c.Domain

@@ -89,12 +89,12 @@ func (i *Identity) take(state State) (leftOut int, _ error) {
 }
 
 type cookieKey struct {
-	name, domain, path string
-	hostOnly           bool
+	name, domain, path, partition string
+	hostOnly                      bool
 }
 
 func keyOfCookie(c jar.Saved) cookieKey {
-	return cookieKey{string(c.Name), c.Domain, string(c.Path), c.HostOnly}
+	return cookieKey{string(c.Name), c.Domain, string(c.Path), c.Partition, c.HostOnly}
 }
 
 // sameCookie takes no account of when it was last sent, or a session that only read it would undo another's change.

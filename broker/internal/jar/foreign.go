@@ -14,6 +14,7 @@ type Foreign struct {
 	Expires                    time.Time // zero for one that ends with the session
 	HostOnly, Secure, HTTPOnly bool
 	SameSite                   string // strict, lax or none, in any case; all else is as if it were not given
+	Partition                  string // a URL of the top-level site, if it is Partitioned
 }
 
 // ErrExpired is the error of Adopt for a cookie whose time is past.
@@ -48,6 +49,13 @@ func (j *Jar) Adopt(f Foreign) error {
 	if given := sameSite(strings.ToLower(f.SameSite)); given == strict || given == lax || given == none && c.Secure {
 		c.SameSite = given
 	}
+	if f.Partition != "" {
+		top, err := policy.Parse(f.Partition)
+		if err != nil || !top.HTTP() || !c.Secure {
+			return errors.New("it is partitioned, and either not secure or not by a site")
+		}
+		c.Partition = top.Site()
+	}
 	switch {
 	case c.expired(now):
 		return ErrExpired
@@ -62,6 +70,6 @@ func (j *Jar) Adopt(f Foreign) error {
 func (s Saved) Foreign() Foreign {
 	return Foreign{
 		Name: string(s.Name), Value: string(s.Value), Domain: s.Domain, Path: string(s.Path), Expires: s.Expires,
-		HostOnly: s.HostOnly, Secure: s.Secure, HTTPOnly: s.HTTPOnly, SameSite: string(s.SameSite),
+		HostOnly: s.HostOnly, Secure: s.Secure, HTTPOnly: s.HTTPOnly, SameSite: string(s.SameSite), Partition: s.Partition,
 	}
 }

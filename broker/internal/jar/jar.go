@@ -19,8 +19,17 @@ type Context struct {
 	CrossSite bool
 	TopLevel  bool // it navigates the top-level page
 	Unsafe    bool // its method is not GET, HEAD, OPTIONS or TRACE
+	// Top is the site of the top-level page, which is the partition of a Partitioned cookie. Empty is the URL's own site.
+	Top string
 
 	script bool
+}
+
+func (c Context) partition(u *policy.URL) string {
+	if c.Top == "" {
+		return u.Site()
+	}
+	return c.Top
 }
 
 // Jar is safe for concurrent use. The zero Jar is empty.
@@ -48,7 +57,11 @@ func (j *Jar) Store(u *policy.URL, lines []string, context Context) {
 	defer j.mu.Unlock()
 	for _, line := range lines {
 		now := j.now()
-		if c, ok := parseSetCookie(line, now); ok && u.Network() && c.scope(u) && c.permitted(u, context) {
+		c, ok := parseSetCookie(line, now)
+		if ok && c.Partition != "" {
+			c.Partition = context.partition(u)
+		}
+		if ok && u.Network() && c.scope(u) && c.permitted(u, context) {
 			j.insert(c, u.Trustworthy(), context.script, now)
 		}
 	}
@@ -64,6 +77,9 @@ func (j *Jar) Header(u *policy.URL, context Context) string {
 	now, host, path, secure := j.now(), u.Host(), u.Path(), u.Trustworthy()
 	var sent []*cookie
 	for _, c := range j.sites[policy.RegistrableDomain(host)] {
+		if c.Partition != "" && c.Partition != context.partition(u) {
+			continue
+		}
 		if (host == c.Domain || !c.HostOnly && domainMatches(host, c.Domain)) && pathMatches(path, c.Path) &&
 			(secure || !c.Secure) && (!context.script || !c.HTTPOnly) && !c.expired(now) && c.sentIn(context, now) {
 			c.Used = now
@@ -82,13 +98,21 @@ func (j *Jar) Header(u *policy.URL, context Context) string {
 
 // DocumentCookie reads document.cookie for a document under the top-level page top.
 func (j *Jar) DocumentCookie(document, top *policy.URL) string {
-	return j.Header(document, Context{CrossSite: !document.SameSite(top), script: true})
+	return j.Header(document, scriptContext(document, top))
 }
 
 // SetDocumentCookie assigns to document.cookie. It can neither make, replace
 // nor crowd out an HttpOnly cookie.
 func (j *Jar) SetDocumentCookie(document, top *policy.URL, line string) {
-	j.Store(document, []string{line}, Context{CrossSite: !document.SameSite(top), script: true})
+	j.Store(document, []string{line}, scriptContext(document, top))
+}
+
+func scriptContext(document, top *policy.URL) Context {
+	context := Context{CrossSite: !document.SameSite(top), script: true}
+	if top != nil {
+		context.Top = top.Site()
+	}
+	return context
 }
 
 // Revision rises with each change, so that an unchanged jar need not be saved.
@@ -146,7 +170,7 @@ func (c *cookie) permitted(u *policy.URL, context Context) bool {
 	case c.Secure && !u.Trustworthy(),
 		c.HTTPOnly && context.script,
 		c.SameSite != none && context.CrossSite && !context.TopLevel,
-		!c.Secure && (c.SameSite == none || prefixed(c.Name)),
+		!c.Secure && (c.SameSite == none || c.Partition != "" || prefixed(c.Name)),
 		!c.HTTPOnly && (hasPrefixFold(c.Name, "__Http-") || hasPrefixFold(c.Name, "__Host-Http-")),
 		// A server would read a nameless "a=b" as the cookie a.
 		c.Name == "" && (prefixed(c.Value) || strings.Contains(c.Value, "=")):

@@ -30,7 +30,11 @@ type cookie struct {
 	HostOnly         bool
 	Secure, HTTPOnly bool
 	SameSite         sameSite
+	Partition        string // the top-level site under which alone it counts (CHIPS), or empty for all
 }
+
+// unsettled is the Partition of a cookie whose context is not known yet.
+const unsettled = "?"
 
 func trimSpace(text string) string { return strings.Trim(text, " \t") }
 
@@ -73,6 +77,8 @@ func parseSetCookie(line string, now time.Time) (*cookie, bool) {
 			c.Secure = true
 		case "httponly":
 			c.HTTPOnly = true
+		case "partitioned":
+			c.Partition = unsettled
 		case "samesite":
 			if c.SameSite = sameSite(strings.ToLower(value)); c.SameSite != strict && c.SameSite != lax && c.SameSite != none {
 				c.SameSite = ""

@@ -31,6 +31,8 @@ type Saved struct {
 	Secure   bool      `json:"secure,omitempty"`
 	HTTPOnly bool      `json:"http_only,omitempty"`
 	SameSite sameSite  `json:"same_site,omitempty"`
+
+	Partition string `json:"partition,omitempty"`
 }
 
 // MarshalJSON exports the jar for --restore. It includes the cookies that have
@@ -51,7 +53,7 @@ func (j *Jar) All(omit func(text string) bool) []Saved {
 			if !c.expired(now) {
 				all = append(all, Saved{
 					[]byte(c.Name), []byte(c.Value), c.Domain, []byte(c.Path),
-					c.Expires, c.Created, c.Used, c.HostOnly, c.Secure, c.HTTPOnly, c.SameSite,
+					c.Expires, c.Created, c.Used, c.HostOnly, c.Secure, c.HTTPOnly, c.SameSite, c.Partition,
 				})
 			}
 		}
@@ -81,7 +83,7 @@ func (j *Jar) Restore(saved []Saved) error {
 	for i, s := range saved {
 		c := &cookie{
 			string(s.Name), string(s.Value), s.Domain, string(s.Path),
-			s.Expires, s.Created, s.Used, s.HostOnly, s.Secure, s.HTTPOnly, s.SameSite,
+			s.Expires, s.Created, s.Used, s.HostOnly, s.Secure, s.HTTPOnly, s.SameSite, s.Partition,
 		}
 		if pair := c.Name + c.Value; c.Domain == "" || !strings.HasPrefix(c.Path, "/") || strings.Contains(pair, ";") || strings.ContainsFunc(pair, isControl) {
 			return errors.New("the saved cookies are damaged: one has a name, value, domain or path that no server could set")

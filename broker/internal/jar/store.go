@@ -20,7 +20,7 @@ func (j *Jar) insert(c *cookie, secureSource, script bool, now time.Time) {
 	j.remove(site, func(old *cookie) bool { return old.expired(now) })
 	replaced := -1
 	for i, old := range j.sites[site] {
-		if old.Name != c.Name {
+		if old.Name != c.Name || old.Partition != c.Partition {
 			continue
 		}
 		if !secureSource && old.Secure && pathMatches(c.Path, old.Path) && (domainMatches(c.Domain, old.Domain) || domainMatches(old.Domain, c.Domain)) {

@@ -18,6 +18,8 @@ func (p *Plan) Advice(kind note.Kind) string {
 		return "; `console` lists them"
 	case note.BusyWithRequest, note.BusyWithScript:
 		return "; `wait` gives it more time"
+	case note.MoreMissing:
+		return "; `requests` lists them"
 	case note.Refresh:
 		return "; `navigate` or `wait --url` goes there"
 	case note.TypingUnread:

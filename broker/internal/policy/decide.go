@@ -115,8 +115,11 @@ func (p *Policy) assetMatch(u *URL) match {
 	return listed
 }
 
+// ForCertificate is the destination of the broker's own request for an intermediate certificate. No renderer can claim it.
+const ForCertificate wire.Destination = "certificate"
+
 func isAsset(destination wire.Destination) bool {
-	return destination == wire.ForStyle || destination == wire.ForScript || destination == wire.ForImage || destination == wire.ForFont
+	return slices.Contains([]wire.Destination{wire.ForStyle, wire.ForScript, wire.ForImage, wire.ForFont, ForCertificate}, destination)
 }
 
 // Addresses returns those of a host's addresses that may be dialled. wasPublic

@@ -220,15 +220,7 @@ func (u *URL) SameSite(other *URL) bool {
 
 // RegistrableDomain returns a host's public suffix with one more label. An
 // address, or a name that is itself a public suffix, is returned whole.
-func RegistrableDomain(host string) string {
-	if _, isAddr := addrOf(host); isAddr {
-		return host
-	}
-	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
-		return domain
-	}
-	return host
-}
+func RegistrableDomain(host string) string { return web.RegistrableDomain(host) }
 
 // IsPublicSuffix reports whether unrelated parties can own names under a domain.
 func IsPublicSuffix(domain string) bool {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"sync"
+	"time"
 
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/fetch"
+	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/receipt"
 )
@@ -80,6 +82,7 @@ func (r *recorder) Ended(o fetch.Outcome) {
 	r.session.feed.Publish(0, feed.Ended{
 		Seq: o.Request, Status: o.Status, Error: r.session.clean.Line(o.Error), Abandoned: o.Abandoned, Retried: o.Retried,
 		Unsent: o.Unsent,
+		Wait:   phrase.RetryAfter(o.Status, o.RetryAfter, time.Now()),
 	})
 }
 

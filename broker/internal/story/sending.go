@@ -24,7 +24,8 @@ func (r Request) neverConnected() bool {
 		return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 	}
 	return r.Status == 0 && (starts(afterHost, "refused the connection;", "does not speak TLS;") ||
-		starts(r.Error, "there is no host named ", "cannot look up ", "cannot reach the proxy for ", "the certificate of "))
+		starts(r.Error, "there is no host named ", "cannot look up ", "cannot reach the proxy for ", "the certificate of ",
+			"the proxy would not connect to "))
 }
 
 // givesAddress reports whether a verb's first navigation is to an address that no form has just made.
@@ -35,7 +36,7 @@ func givesAddress(verb string) bool {
 // mayBeForm reports whether a request is a page's own navigation with a query. That is how a form
 // is sent by GET, and a receipt cannot tell it from a link with a query, so both count.
 func (s *Story) mayBeForm(q *receipt.Request) bool {
-	if q.Destination != "document" || q.Redirect != 0 || q.Reason != "" && q.Decision == receipt.Allow {
+	if q.Destination != "document" || q.Redirect != 0 || strings.HasPrefix(q.Reason, "retry") && q.Decision == receipt.Allow {
 		return false // a redirect or a retry repeats an earlier request
 	}
 	if q.Cause != 0 && q.Cause == s.addressedBy {

@@ -147,6 +147,7 @@ func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
 		s.note("the server answered %d, with no content, so the page stays", response.Status)
 		return nil, nil
 	}
+	s.noteObstacle(response)
 	file, isDownload := response.asDownload()
 	// Another origin's file is not a page's to rename, so browsers ignore the attribute there.
 	if v.download && response.URL.Origin() == v.request.Origin && response.Status < http.StatusBadRequest {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/engine/web"
@@ -59,9 +61,9 @@ func firstWord(value string) string {
 func (r *Response) asDownload() (file download, isDownload bool) {
 	kind := r.settleType()
 	file = download{url: r.URL, disposition: r.header("content-disposition"), mediaType: kind.Essence, body: r.Body}
-	// RFC 6266 has every disposition but inline mean attachment.
+	// RFC 6266 has every disposition but inline mean attachment. What is no token, such as "inline" in quotes, is none.
 	disposition := firstWord(file.disposition)
-	file.attached = disposition != "" && disposition != "inline" && !strings.Contains(disposition, "=")
+	file.attached = disposition != "inline" && httpguts.ValidHeaderFieldName(disposition)
 	canShow := strings.HasPrefix(kind.Essence, "text/") || kind.IsJSON() || kind.IsXML() || kind.IsJavaScript()
 	return file, file.attached || !canShow
 }

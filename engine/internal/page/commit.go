@@ -29,6 +29,7 @@ func (p *Page) commit(element *dom.Node, response *resource.Response, from sourc
 	f := p.newFrame(element, response.URL, from)
 	f.Headers = response.Headers
 	f.setReferrerPolicy(response.Headers.Get("referrer-policy"))
+	f.applySecurityPolicy(response.Headers.Get("content-security-policy"))
 	// Whoever asked for a document did not ask for all that it does.
 	p.Loop.Within(p.Loop.Cause().ByItself(), func() { f.Post(func() { f.parse(response) }) })
 	return f

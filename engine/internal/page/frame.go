@@ -49,6 +49,7 @@ type Frame struct {
 	incoming   *frameNavigation // one that would replace it
 	assets     *assets.Store    // nil until an image or a picture is wanted
 	numFrames  int              // made inside it so far
+	upgrades   bool             // it has upgrade-insecure-requests of its own
 }
 
 // Post queues a task that is dropped if the frame goes first.

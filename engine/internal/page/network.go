@@ -18,6 +18,8 @@ const (
 	streamLull = 50 * time.Millisecond
 	// slowResource is how long a stylesheet, script or frame keeps a verb waiting.
 	slowResource = 15 * time.Second
+	// slowForeign is how long another site's frame or script does, if the page can be read without it.
+	slowForeign = 3 * time.Second
 )
 
 // Transfer is a request that is under way.
@@ -26,8 +28,10 @@ type Transfer struct {
 	frame      *Frame
 	url        string
 	cause      loop.Cause
+	kind       resource.Destination
 	awaitUntil time.Time
-	endless    bool // a socket or event stream that has been answered
+	reprieve   time.Duration // how much longer it is awaited if the page cannot be read without it
+	endless    bool          // a socket or event stream that has been answered
 	onResponse func(*resource.Response)
 	onChunk    func(*resource.Chunk)
 	ended      bool
@@ -51,7 +55,10 @@ func (n *network) Patience() time.Duration {
 			}
 		}
 	}
-	return max(0, time.Until(n.awaitUntil))
+	if left := time.Until(n.awaitUntil); left > 0 || !n.extendNeeded() {
+		return max(0, left)
+	}
+	return n.Patience()
 }
 
 func (n *network) await(t *Transfer, patience time.Duration) {
@@ -96,6 +103,7 @@ func (n *network) Deliver(wait time.Duration) bool {
 	switch response, chunk := delivery.Response, delivery.Chunk; {
 	case !arrived || t == nil:
 	case delivery.Held != nil && *delivery.Held:
+		t.reprieve = 0
 		n.await(t, 0)
 	case delivery.Held != nil:
 		n.await(t, slowResource)
@@ -106,6 +114,7 @@ func (n *network) Deliver(wait time.Duration) bool {
 			t.endless = true
 			n.await(t, streamLull)
 		}
+		t.noteIfMissing(response)
 		t.frame.Page.Loop.Within(t.cause, func() { t.onResponse(response) })
 	case chunk != nil && t.onChunk != nil:
 		if chunk.Last {
@@ -135,6 +144,7 @@ func (n *network) unanswered(p *Page) (url string) {
 func (f *Frame) Fetch(request resource.Request, onResponse func(*resource.Response), onChunk func(*resource.Chunk)) *Transfer {
 	p := f.Page
 	t := &Transfer{frame: f, url: request.URL, cause: p.Loop.Cause(), onResponse: onResponse, onChunk: onChunk, ended: f.Discarded}
+	t.kind = request.Destination
 	if t.ended {
 		return t
 	}
@@ -149,9 +159,13 @@ func (f *Frame) Fetch(request resource.Request, onResponse func(*resource.Respon
 	}
 	t.id = p.Host.Fetch(f.complete(request))
 	p.network.open[t.id] = t
-	if request.Destination == resource.ForData || request.Destination == resource.ForWebSocket {
+	switch {
+	case request.Destination == resource.ForData || request.Destination == resource.ForWebSocket:
 		p.network.await(t, longPoll)
-	} else {
+	case t.isForeign():
+		t.reprieve = slowResource - slowForeign
+		p.network.await(t, slowForeign)
+	default:
 		p.network.await(t, slowResource)
 	}
 	return t
@@ -164,6 +178,7 @@ func (f *Frame) complete(request resource.Request) resource.Request {
 	request.Referrer = cmp.Or(request.Referrer, f.webURL())
 	request.ReferrerPolicy = cmp.Or(request.ReferrerPolicy, f.Doc.ReferrerPolicy)
 	request.By = f.Page.Loop.Cause()
+	request.UpgradeInsecure = request.UpgradeInsecure || f.upgradesInsecure()
 	return request
 }
 

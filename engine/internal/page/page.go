@@ -37,6 +37,7 @@ type Page struct {
 	refs    refTable
 	input   inputState
 	outcome Outcome
+	missing int // the scripts and style sheets that have failed since the last outcome
 }
 
 // Outcome is what the page has to tell its host after a verb.
@@ -74,6 +75,7 @@ func (p *Page) Note(n note.Note) {
 
 // TakeOutcome returns what has happened since it was last called.
 func (p *Page) TakeOutcome() Outcome {
+	p.noteMoreMissing()
 	outcome := p.outcome
 	p.outcome = Outcome{}
 	return outcome

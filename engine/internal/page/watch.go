@@ -75,6 +75,8 @@ func (f *Frame) processMeta(meta *dom.Node) {
 	switch {
 	case infra.EqualFold(meta.Attr("http-equiv"), "refresh"):
 		f.scheduleRefresh(meta.Attr("content"))
+	case infra.EqualFold(meta.Attr("http-equiv"), "content-security-policy") && meta.Parent.Tag() == atom.Head:
+		f.applySecurityPolicy(meta.Attr("content"))
 	case infra.EqualFold(meta.Attr("name"), "referrer"):
 		f.setReferrerPolicy(meta.Attr("content"))
 	}

@@ -62,7 +62,8 @@ type Request struct {
 	Stream    bool     // the body is wanted in Chunks, as it arrives
 	Protocols []string // offered in a WebSocket handshake
 
-	By loop.Cause // the page fills it in
+	By              loop.Cause // the page fills it in
+	UpgradeInsecure bool       // the document has upgrade-insecure-requests, which the host applies to each redirect too
 }
 
 // Response answers a Request.

@@ -1,7 +1,8 @@
 // Package cache is a session's private HTTP cache (RFC 9111), kept in memory.
 //
 // It never guesses a lifetime from Last-Modified: a response that states none
-// is revalidated each time, so an agent that edits a site sees its edits.
+// is revalidated each time, so an agent that edits a site sees its edits. Only a
+// permanent redirect lasts without saying so.
 package cache
 
 import (
@@ -77,9 +78,9 @@ func (c *Cache) Put(slot Slot, entry Entry, requested time.Time) {
 	if slot.URL == "" || len(entry.Body) > MaxEntry || !Storable(entry.Status, entry.Header) {
 		return
 	}
+	entry.slot, entry.expires = slot, expiry(entry.Status, entry.Header, requested)
 	entry.Header = entry.Header.Clone()
 	entry.Header.Del("Set-Cookie")
-	entry.slot, entry.expires = slot, expiry(entry.Header, requested)
 	entry.size = cap(entry.Body) + len(slot.URL) + sizeOf(entry.Header) + sizeOf(slot.Header)
 	if variants := c.byURL[slot.URL]; len(variants) >= maxVariants {
 		c.remove(variants[0])
@@ -167,16 +168,19 @@ func Storable(status int, header http.Header) bool {
 	_, noStore := directives(header, "Cache-Control")["no-store"]
 	_, variesFreely := directives(header, "Vary")["*"]
 	now := time.Now()
-	useful := header.Get("Etag") != "" || header.Get("Last-Modified") != "" || expiry(header, now).After(now)
+	isFresh := expiry(status, header, now).After(now)
+	useful := header.Get("Etag") != "" || header.Get("Last-Modified") != "" || isFresh
 	switch status {
 	case 200, 203, 204, 301, 308, 404, 410:
 		return useful && !noStore && !variesFreely
+	case 302, 307:
+		return isFresh && !noStore && !variesFreely
 	}
 	return false
 }
 
 // expiry is the time at which a response goes stale (RFC 9111, section 4.2).
-func expiry(header http.Header, requested time.Time) time.Time {
+func expiry(status int, header http.Header, requested time.Time) time.Time {
 	control := directives(header, "Cache-Control")
 	if _, noCache := control["no-cache"]; noCache || header.Get("Pragma") == "no-cache" {
 		return time.Time{}
@@ -190,8 +194,19 @@ func expiry(header http.Header, requested time.Time) time.Time {
 		lifetime = seconds(maxAge)
 	} else if expires, err := http.ParseTime(header.Get("Expires")); err == nil && expires.After(date) {
 		lifetime = expires.Sub(date)
+	} else if isPermanent(status, header, control) {
+		lifetime = permanentLifetime
 	}
 	return requested.Add(lifetime - max(seconds(header.Get("Age")), requested.Sub(date)))
+}
+
+const permanentLifetime = 365 * 24 * time.Hour
+
+// isPermanent reports whether a redirect holds for good. One that sets a cookie is a step of some exchange, whatever its status says.
+func isPermanent(status int, header http.Header, control map[string]string) bool {
+	_, revalidates := control["must-revalidate"]
+	return (status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect) &&
+		header.Get("Location") != "" && header["Expires"] == nil && header["Set-Cookie"] == nil && !revalidates
 }
 
 func seconds(text string) time.Duration {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"net"
-	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,7 +48,7 @@ type host struct {
 }
 
 type conn struct {
-	*http.ClientConn
+	Conn
 	host    *host
 	serial  bool
 	private bool         // it may lead to a private address
@@ -93,11 +92,11 @@ func (place *Place) Leave() {
 
 // Connect returns a connection with room reserved for exactly one RoundTrip, or for Release.
 // private says whether dial may reach a private address.
-func (place *Place) Connect(private bool, dial func() (*http.ClientConn, error)) (_ *http.ClientConn, reused bool, _ error) {
+func (place *Place) Connect(private bool, dial func() (Conn, error)) (_ Conn, reused bool, _ error) {
 	place.used = true
 	open := place.open
 	if open != nil && open.private == private {
-		return open.ClientConn, true, nil
+		return open.Conn, true, nil
 	}
 	if open != nil {
 		// A request with leave for public addresses only must not find a private one in the pool.
@@ -117,7 +116,7 @@ func (p *Pool) exchangeForDial(c *conn) {
 }
 
 // add takes in the outcome of a dial, and reserves room on the new connection.
-func (p *Pool) add(h *host, dialled *http.ClientConn, private bool, err error) error {
+func (p *Pool) add(h *host, dialled Conn, private bool, err error) error {
 	defer h.notify()
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -126,14 +125,14 @@ func (p *Pool) add(h *host, dialled *http.ClientConn, private bool, err error) e
 		h.serial = true // so that those who wait fail together, and not in turn
 		return err
 	}
-	c := &conn{ClientConn: dialled, host: h, serial: dialled.Available() <= 1, private: private}
+	c := &conn{Conn: dialled, host: h, serial: !dialled.Multiplexed(), private: private}
 	if p.closed {
 		_ = c.Close()
 		return net.ErrClosed
 	}
-	if err := c.Reserve(); err != nil {
-		_ = c.Close()
-		return err
+	if c.Reserve() != nil {
+		_ = c.Close() // the server has turned it away already, so the request fails on it with nothing sent, and can be tried again
+		return nil
 	}
 	h.conns, h.serial = append(h.conns, c), c.serial
 	p.all = append(p.all, c)
@@ -235,7 +234,7 @@ func (p *Pool) watch(h *host, c *conn) {
 	})
 	c.active.Store(time.Now().UnixNano())
 	// The hook can run inside a call that holds p.mu, so it takes no lock.
-	c.SetStateHook(func(*http.ClientConn) {
+	c.OnChange(func() {
 		c.active.Store(time.Now().UnixNano())
 		if c.Err() == nil {
 			expiry.Reset(idleLifetime)
