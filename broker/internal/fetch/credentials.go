@@ -34,7 +34,7 @@ type carried struct {
 func (c carried) isEmpty() bool { return c.headers == nil && c.login == nil && c.certificate == nil }
 
 func (c *Client) credentialsFor(h *hop) (with carried) {
-	if h.preflight {
+	if h.preflight || h.Destination == policy.ForCertificate {
 		return with
 	}
 	keyring, origin := c.config.Credentials, h.url.Origin()

@@ -99,6 +99,7 @@ func (c *Client) fetchIssuers(ctx context.Context, reason *hop, u *policy.URL) (
 		Request: wire.Request{Destination: policy.ForCertificate, Mode: noCORS, Credentials: "omit", Redirect: "follow", Cache: "default"},
 		Cause:   reason.Cause, Own: true, MaxBody: maxIssuerSize,
 	}}
+	h.By, h.serial = reason.By, c.fetches.Add(1)
 	response, failure := c.mainFetch(ctx, h)
 	if failure != nil {
 		return nil, failure

@@ -114,6 +114,7 @@ func TestMissingIntermediatesAreFetchedThroughTheGate(t *testing.T) {
 	same(t, "records and hits", fmt.Sprint(w.story(), " ", len(w.seen())), "GET allow, GET deny 0")
 
 	c := w.client(policy.Options{Allow: []string{"a.test"}, AllowAssets: []string{"ca.test"}}, Config{})
+	c.config.Credentials, _ = credential.Open(credential.List{Headers: []credential.Header{{Name: "Cookie", Value: "b=2", Origin: "http://ca.test"}}}, c.config.Secrets)
 	c.config.Jar.SetDocumentCookie(parse("http://ca.test/"), parse("http://ca.test/"), "a=1")
 	same(t, "admitted", get(c, typed("https://a.test/?body=ok")), "ok")
 	w.tls.CloseClientConnections()
