@@ -19,6 +19,7 @@ import (
 	"h5i.dev/h5i/broker/internal/client"
 	"h5i.dev/h5i/broker/internal/control"
 	"h5i.dev/h5i/broker/internal/plan"
+	"h5i.dev/h5i/broker/internal/replay"
 	"h5i.dev/h5i/broker/internal/review"
 	"h5i.dev/h5i/broker/internal/serve"
 	"h5i.dev/h5i/broker/internal/session"
@@ -62,6 +63,8 @@ func (b Browser) command(name string) client.Handler {
 	switch name {
 	case "verify":
 		return verifyrun.Command
+	case "replay":
+		return replay.Command
 	case "view":
 		return b.view
 	}

@@ -32,6 +32,8 @@ func commands() map[string]command {
 		"examples":   taking(2, "URL PATTERN", examples),
 		"transcript": taking(2, "URL FILE", transcript),
 		"goenv":      taking(0, "", goenv),
+		"unserve":    taking(1, "NAME", unserve),
+		"replays":    taking(1, "ID|FILE", replays),
 	}
 }
 
@@ -91,6 +93,13 @@ func ref(ts *testscript.TestScript, args []string) {
 		}
 	}
 	ts.Fatalf("there is no %s %q", args[1], args[2])
+}
+
+// replays runs a recording several times, since a fault here would be one of timing.
+func replays(ts *testscript.TestScript, args []string) {
+	for range rounds(2, 20) {
+		ts.Check(ts.Exec("h5i", append([]string{"browser", "replay"}, args...)...))
+	}
 }
 
 func repeat(ts *testscript.TestScript, args []string) {

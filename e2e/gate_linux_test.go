@@ -34,7 +34,7 @@ func walkArguments(site string) map[string]params {
 		"workflow": {"operations": []params{{"id": "q", "action": "find"}}},
 		"batch":    {"steps": []params{{"verb": "submit", "target": "form"}}}, "gc": {"dry-run": true}, "tab": {"id": "t1"},
 		"response": {"seq": 1},
-		"allow":    {"host": "example.com"}, "identity": {"action": "list"},
+		"allow":    {"host": "example.com"}, "identity": {"action": "list"}, "replay": {"recording": "default"}, "export": {"file": "x.zip"},
 	}
 }
 
@@ -44,7 +44,7 @@ const (
 	fetchingVerbs = " open navigate reload "
 	actingVerbs   = sendingVerbs + fetchingVerbs + " back forward tab type select check uncheck hover drag scroll resize upload dialog eval "
 	readingVerbs  = " tabs snapshot markdown text html find extract screenshot wait console response "
-	personsVerbs  = " upload key view take login release approve deny allow gc identity "
+	personsVerbs  = " upload key view take login release approve deny allow gc identity replay export "
 )
 
 var restrictions = []struct {
@@ -211,6 +211,8 @@ func TestEveryFrontEndRefusesAlike(t *testing.T) {
 						wanted = broker.Refused // none of these sessions has --ask
 					case verb.Name == "view":
 						continue // it would serve until it is stopped, and has tests of its own
+					case verb.Name == "replay" || verb.Name == "export":
+						continue // they touch no live page, and have tests of their own
 					case among(restriction.refuses, verb):
 						wanted = restriction.code
 					}

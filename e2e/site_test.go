@@ -29,6 +29,7 @@ import (
 type sites struct {
 	mu        sync.Mutex
 	variables map[string]string
+	stops     map[string]func()
 }
 
 // site serves a directory on loopback, and logs what reaches it.
@@ -58,23 +59,27 @@ func serve(ts *testscript.TestScript, args []string) {
 	} else {
 		server.Start()
 	}
-	ts.Defer(func() {
+	stop := func() {
 		server.CloseClientConnections()
 		server.Close()
-	})
+	}
+	ts.Defer(stop)
 
 	host := server.Listener.Addr().String()
 	_, port, _ := net.SplitHostPort(host)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.variables == nil {
-		s.variables = map[string]string{}
+		s.variables, s.stops = map[string]string{}, map[string]func(){}
 	}
+	s.stops[name] = stop
 	for variable, value := range map[string]string{name: server.URL, name + "_host": host, name + "_port": port} {
 		s.variables[variable] = value
 		ts.Setenv(variable, value)
 	}
 }
+
+func unserve(ts *testscript.TestScript, args []string) { stateOf(ts).sites.stops[args[0]]() }
 
 func (s *site) log(entry string) {
 	if file, err := os.OpenFile(s.logPath, os.O_WRONLY|os.O_APPEND, 0); err == nil {

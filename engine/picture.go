@@ -199,7 +199,7 @@ func (p *Page) PrepareBoxes() {
 }
 
 func (p *Page) assetDeadline() time.Time {
-	return time.Now().Add(min(assetPatience, time.Until(p.page.Deadline())/2))
+	return p.page.Loop.Clock().Add(min(assetPatience, p.page.TimeLeft()/2))
 }
 
 // BoxOf returns the box of a node of the latest snapshot, or nil if it is text or is not laid out.

@@ -24,6 +24,11 @@ type (
 	WindowEventKind = page.WindowEventKind
 )
 
+// Sources are a page's clocks and random numbers. They are the machine's, unless its Host has the method
+//
+//	Sources() Sources
+type Sources = loop.Sources
+
 // Site is the pages that one renderer shows, each in a tab that its host has numbered. Script
 // can reach from one into another at once, so they all run when one does. Each page's Host
 // must Receive the responses of all.

@@ -48,9 +48,9 @@ type Typed struct {
 func (p *Page) Watch(hide []string, again bool) (Picture, error) {
 	w := &p.watching
 	if !w.last.IsZero() {
-		p.page.Attend(func() { p.page.Tick(min(time.Since(w.last), maxTick)) })
+		p.page.Attend(func() { p.page.Tick(min(p.page.Loop.Since(w.last), maxTick)) })
 	}
-	w.last = time.Now()
+	w.last = p.page.Loop.Clock()
 	if p.page.IsAsking() {
 		return Picture{}, nil // drawing may load images, whose listeners must not run now
 	}

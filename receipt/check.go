@@ -25,7 +25,7 @@ func (r *Record) checkBody() error {
 		{"response", r.Response != nil}, {"message", r.Message != nil}, {"transfer", r.Transfer != nil},
 		{"handover", r.Handover != nil}, {"approval", r.Approval != nil}, {"lock", r.Lock != nil},
 		{"note", r.Note != nil}, {"seal", r.Seal != nil},
-		{"input", r.Input != nil}, {"secret", r.Secret != nil}, {"question", r.Question != nil},
+		{"input", r.Input != nil}, {"secret", r.Secret != nil}, {"question", r.Question != nil}, {"kept", r.Kept != nil},
 	}
 	known := false
 	for _, body := range bodies {

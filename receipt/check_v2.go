@@ -9,7 +9,7 @@ import (
 // newerPart names what a record has that version 1 lacks, or is empty.
 func (r *Record) newerPart() string {
 	switch {
-	case r.Input != nil, r.Secret != nil, r.Question != nil:
+	case r.Input != nil, r.Secret != nil, r.Question != nil, r.Kept != nil:
 		return "the type " + r.Type
 	case r.Request != nil && r.Request.Actor != "", r.Message != nil && r.Message.Actor != "":
 		return "an actor"
@@ -39,6 +39,8 @@ func (r *Record) checkVersion() error {
 		return errors.New("it names no secret")
 	case r.Secret != nil:
 		return r.refersBack(r.Secret.Cause)
+	case r.Kept != nil:
+		return cmp.Or(r.Kept.check(), r.refersBack(r.Kept.Of))
 	case r.Question != nil:
 		return cmp.Or(r.Question.check(), r.refersBack(max(r.Question.Cause, r.Question.Asked)))
 	}

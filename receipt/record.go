@@ -41,6 +41,7 @@ type Record struct {
 	Input    *Input    `json:"input,omitempty"`
 	Secret   *Secret   `json:"secret,omitempty"`
 	Question *Question `json:"question,omitempty"`
+	Kept     *Kept     `json:"kept,omitempty"`
 
 	Prev string `json:"prev"` // hex SHA-256 of the line before, without its newline; empty on line 1
 }

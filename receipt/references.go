@@ -58,6 +58,8 @@ func (past roles) check(r *Record) error {
 		return past.is(r.Input.View, "a verb", runningVerb, endedVerb)
 	case r.Secret != nil:
 		return past.ends(r.Secret.Cause, "a verb", runningVerb, endedVerb)
+	case r.Kept != nil:
+		return past.checkKept(r.Kept)
 	case r.Question != nil:
 		return cmp.Or(past.cause(r.Question.Cause), past.checkQuestion(r.Question))
 	}

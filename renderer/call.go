@@ -16,6 +16,17 @@ type server struct {
 	page *engine.Page // of the latest call's tab
 }
 
+func (s *server) answerOnTape(ctx context.Context, call *wire.Call) *wire.Reply {
+	tape := s.host.tape
+	if tape == nil {
+		return s.answer(ctx, call)
+	}
+	tape.begin(call)
+	reply := s.answer(ctx, call)
+	reply.Tape = tape.end()
+	return reply
+}
+
 func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	s.site.SetCause(engine.Cause(call.By))
 	s.endDialogFor(ctx, call)

@@ -2,6 +2,7 @@ package renderer
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ type host struct {
 	err     error // why calls was closed
 	lastID  uint64
 	call    context.Context // of the job in progress
+	tape    *tape           // nil unless the session is recorded or replayed
 
 	// The queue has no bound, since an Answer may be behind what waits in it.
 	mu      sync.Mutex
@@ -79,17 +81,39 @@ func (h *host) deliver(delivery engine.Delivery) {
 	}
 }
 
-func (h *host) take() (delivery engine.Delivery, found bool) {
+func anyDelivery(engine.Delivery) bool { return true }
+
+// take removes the first delivery that is wanted.
+func (h *host) take(wanted func(engine.Delivery) bool) (delivery engine.Delivery, found bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if found = len(h.queue) > 0; found {
-		delivery, h.queue[0], h.queue = h.queue[0], engine.Delivery{}, h.queue[1:]
+	i := slices.IndexFunc(h.queue, wanted)
+	if i < 0 {
+		return delivery, false
 	}
-	return delivery, found
+	delivery = h.queue[i]
+	copy(h.queue[1:], h.queue[:i])
+	h.queue[0], h.queue = engine.Delivery{}, h.queue[1:]
+	return delivery, true
 }
 
 func (h *host) Receive(wait time.Duration) (engine.Delivery, bool) {
-	if delivery, found := h.take(); found || wait <= 0 {
+	if h.tape != nil {
+		return h.receiveTaped(wait)
+	}
+	return h.await(wait, anyDelivery)
+}
+
+// Sources is nil unless the session is recorded or replayed.
+func (h *host) Sources() engine.Sources {
+	if h.tape == nil {
+		return nil
+	}
+	return h.tape
+}
+
+func (h *host) await(wait time.Duration, wanted func(engine.Delivery) bool) (engine.Delivery, bool) {
+	if delivery, found := h.take(wanted); found || wait <= 0 {
 		return delivery, found
 	}
 	timer := time.NewTimer(wait)
@@ -97,11 +121,11 @@ func (h *host) Receive(wait time.Duration) (engine.Delivery, bool) {
 	for {
 		select {
 		case <-timer.C:
-			return h.take()
+			return h.take(wanted)
 		case <-h.call.Done():
-			return h.take()
+			return h.take(wanted)
 		case _, open := <-h.arrived:
-			if delivery, found := h.take(); found || !open {
+			if delivery, found := h.take(wanted); found || !open {
 				return delivery, found
 			}
 		}

@@ -19,7 +19,8 @@ func (s *server) endDialogFor(ctx context.Context, call *wire.Call) {
 // refusalWhileAsking keeps an agent's read from running a page that has stopped for a person.
 // A call that only lets the page run has nothing to fail at.
 func refusalWhileAsking(call *wire.Call) error {
-	if bare := (wire.Call{Budget: call.Budget, Viewport: call.Viewport, Tab: call.Tab, News: call.News, By: call.By}); *call == bare {
+	bare := wire.Call{Budget: call.Budget, Viewport: call.Viewport, Tab: call.Tab, News: call.News, By: call.By, Tape: call.Tape}
+	if *call == bare {
 		return nil
 	}
 	const waiting = "the page has stopped until the person who has control answers its dialog; try again later"

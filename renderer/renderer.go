@@ -27,10 +27,13 @@ func Serve(from io.Reader, to io.Writer) error {
 		return quiet(err)
 	}
 	s := &server{host: newHost(conn), site: engine.NewSite(configFor(first.Start))}
+	if first.Start.Taped {
+		s.host.tape = &tape{born: time.Now(), arrivals: arrivals{sockets: map[uint64]bool{}}}
+	}
 	go s.host.listen()
 	for job := range s.host.calls {
 		s.host.call = job.ctx
-		reply := s.answer(job.ctx, job.call)
+		reply := s.answerOnTape(job.ctx, job.call)
 		if err = conn.Send(&wire.Up{Reply: reply}); errors.Is(err, wire.ErrTooLarge) {
 			reply.Nodes, reply.Text, reply.Saved, reply.Navigation, reply.Picture = nil, "", nil, nil, nil
 			reply.Others, reply.Events = nil, nil

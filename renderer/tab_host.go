@@ -17,6 +17,9 @@ func (h tabHost) Fetch(request engine.Request) uint64 {
 	h.lastID++
 	sent := toWireRequest(request)
 	sent.ID = h.lastID
+	if h.tape != nil && sent.Destination == wire.ForWebSocket {
+		h.tape.arrivals.sockets[sent.ID] = true
+	}
 	if err := h.conn.Send(&wire.Up{Tab: h.tab, Request: &sent}); errors.Is(err, wire.ErrTooLarge) {
 		h.mu.Lock()
 		defer h.mu.Unlock()

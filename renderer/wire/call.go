@@ -2,7 +2,7 @@ package wire
 
 import "time"
 
-// Call asks the renderer to do one thing. At most one pointer besides News is set.
+// Call asks the renderer to do one thing. At most one pointer besides News and Tape is set.
 // A Call with nothing set only lets the page run until it rests.
 type Call struct {
 	// Budget is the real time left for the verb. The renderer aims to reply
@@ -17,6 +17,8 @@ type Call struct {
 	News *News
 	// By is the cause of what the call itself does.
 	By Cause
+	// Tape, if set, is played in place of the clocks and random numbers. It needs Start.Taped.
+	Tape *Tape
 
 	Load     *Load
 	Unload   *Unload

@@ -58,6 +58,8 @@ type Start struct {
 	Language      string
 	TimeZone      string // IANA name
 	TimeZoneData  []byte // its TZif file, since the renderer can open none; empty is UTC
+
+	Taped bool // each call is recorded on a Tape, or plays one
 }
 
 // Ready answers Start.

@@ -5,6 +5,7 @@ import "h5i.dev/h5i/engine/note"
 // Reply ends a Call. All of its text comes from the page.
 type Reply struct {
 	Failure *Failure
+	Tape    *Tape // with Start.Taped, unless the Call had one
 	Title   string
 	NextRef int
 	Told    []note.Note

@@ -41,6 +41,7 @@ type Call struct {
 	Out     io.Writer
 
 	sessions registry
+	replay   *plan.Replay // of an open with --replay
 }
 
 // Run carries out a command for whoever has a shell. Its failure is always a *verb.Error.

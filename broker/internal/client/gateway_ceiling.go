@@ -76,6 +76,7 @@ func (g *Gateway) under(given verb.Values) (verb.Values, error) {
 		{verb.ArgScript, given.On(verb.ArgScript) && !g.Has(verb.ArgScript.Name)},
 		{verb.ArgReadOnly, !given.On(verb.ArgReadOnly) && g.flags.On(verb.ArgReadOnly)},
 		{verb.ArgEphemeral, !given.On(verb.ArgEphemeral) && g.flags.On(verb.ArgEphemeral)},
+		{verb.ArgEphemeral, given.On(verb.ArgEphemeral) && g.flags.On(verb.ArgRecord) && !g.flags.On(verb.ArgEphemeral)},
 		{verb.ArgViewport, g.flags.Has(verb.ArgViewport) && given.Text(verb.ArgViewport) != g.flags.Text(verb.ArgViewport)},
 		{verb.ArgVerbTimeout, given.Duration(verb.ArgVerbTimeout) > g.longestVerb()},
 	} {

@@ -18,6 +18,11 @@ import (
 )
 
 func openCommand(c *Call) error {
+	if c.Args.Has(verb.ArgReplay) {
+		if err := c.takeReplay(); err != nil {
+			return err
+		}
+	}
 	opened, err := policy.ParseInput(c.Args.Text(verb.ArgURL))
 	if err != nil {
 		return verb.AsError(err, verb.Usage)
@@ -31,6 +36,9 @@ func (c *Call) start(name string, opened *policy.URL, replaced store.Dir) error 
 	p, err := c.Plan([]*policy.URL{opened})
 	if err != nil {
 		return err
+	}
+	if c.replay != nil {
+		c.planReplay(p)
 	}
 	if replaced != "" {
 		if _, err := c.close(replaced); err != nil {

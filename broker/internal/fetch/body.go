@@ -37,7 +37,7 @@ type body struct {
 
 func (b *body) reader() *bufio.Reader {
 	if b.decoded == nil {
-		b.decoded = bufio.NewReaderSize(decode(b.source, b.codings), sniffLength)
+		b.decoded = bufio.NewReaderSize(b.exchange.capture.tee(decode(b.source, b.codings)), sniffLength)
 	}
 	return b.decoded
 }

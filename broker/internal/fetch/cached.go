@@ -74,6 +74,7 @@ func (c *Client) fetchHop(ctx context.Context, h *hop) (*Response, *Error) {
 	if network == nil {
 		response.Status, response.StatusText, response.header, response.Cached = stored.Status, stored.StatusText, stored.Header, true
 		b.source, b.length = io.NopCloser(bytes.NewReader(stored.Body)), int64(len(stored.Body))
+		x.capture.answer(stored.Status, stored.StatusText, stored.Header, b.length)
 		return response, nil
 	}
 
@@ -81,10 +82,14 @@ func (c *Client) fetchHop(ctx context.Context, h *hop) (*Response, *Error) {
 	if network.ProtoMajor == 1 {
 		_, response.StatusText, _ = strings.Cut(network.Status, " ")
 	}
-	b.source, b.codings = network.Body, codingsOf(network.Header)
+	b.source = network.Body
+	if x.played == nil { // a recording has it decoded
+		b.codings = codingsOf(network.Header)
+	}
 	if len(b.codings) == 0 && h.method != "HEAD" {
 		b.length = network.ContentLength
 	}
+	x.capture.answer(response.Status, response.StatusText, network.Header, b.length)
 	if !isSafe(h.method) && response.Status < 400 {
 		c.cache.Invalidate(h.url.WithoutFragment())
 		for _, name := range []string{"Location", "Content-Location"} {

@@ -24,6 +24,7 @@ import (
 	"h5i.dev/h5i/broker/internal/jar"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/recent"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/renderer/wire"
 )
@@ -44,6 +45,9 @@ type Config struct {
 	Jar     *jar.Jar
 	Secrets *secret.Vault
 	Recent  *recent.Responses // if set, it gets the bodies that script could read
+
+	Recorder *Recorder         // if set, it keeps each exchange
+	Player   *recording.Player // if set, it stands in for the network
 
 	Credentials *credential.Keyring
 	// Refused, if set, hears of each refusal once that is recorded. Only the Decision has been scrubbed.

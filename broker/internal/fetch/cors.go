@@ -153,7 +153,12 @@ func (c *Client) preflightIfNeeded(ctx context.Context, h *hop) *Error {
 	}
 	wildcards := h.Credentials != "include"
 	key := fmt.Sprintln(h.serializedOrigin(), wildcards, h.url.WithoutFragment())
-	if known := c.preflights.get(key); time.Now().Before(known.expires) && known.lacks(h.method, names) == "" {
+	known := c.preflights.get(key)
+	isFresh := time.Now().Before(known.expires)
+	if player := c.config.Player; player != nil {
+		isFresh = !player.IsPreflighted(h.method, c.decisionFor(h).URL)
+	}
+	if isFresh && known.lacks(h.method, names) == "" {
 		return nil
 	}
 

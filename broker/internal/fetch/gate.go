@@ -12,6 +12,7 @@ import (
 	"h5i.dev/h5i/broker/internal/fetch/cache"
 	"h5i.dev/h5i/broker/internal/fetch/pool"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/secret"
 )
 
@@ -30,6 +31,9 @@ type exchange struct {
 	answered *credential.Challenge // by its Authorization header
 	sending  bool                  // some of it may have left
 	retried  bool                  // another try takes its place
+
+	capture *capture          // with --record
+	played  *recording.Played // if a recording answers
 }
 
 // gate is the one function that reaches the network. It decides, makes the
@@ -46,6 +50,9 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReas
 		return nil, "", c.recordRefusal(h, 0, err)
 	}
 	x := &exchange{url: h.url, started: time.Now(), cookies: h.sendsCookies() && !grant.AssetOnly}
+	if c.config.Player != nil {
+		return c.play(ctx, h, x) // which never reaches the network
+	}
 	h.carried = c.credentialsFor(h)
 	header := c.headerFor(h, x.cookies)
 	x.fresh = c.consultCache(h, x, header)
@@ -71,6 +78,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReas
 	if x.seq, err = c.recordAllowed(h, header, x.fresh); err != nil {
 		return nil, "", unwritable(h.url, err)
 	}
+	x.capture = c.capture(h, x.fresh)
 	switch {
 	case x.fresh:
 		return x, "", nil

@@ -36,6 +36,7 @@ type Decision struct {
 	Reason      string // for a refusal, or for a hop that no page asked for as such
 	Flag        string // that would have admitted it
 	Cached      bool   // the cache answers, and nothing is sent
+	Played      bool   // a recording answers, and nothing is sent
 	BodySize    int
 	Redirect    uint64 // the seq of the hop that redirected here
 	Overrules   uint64 // the seq of the hop's first decision, when it is refused after all
@@ -135,7 +136,11 @@ func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
 		outcome.Error = c.config.Secrets.ScrubRecord(failure.Message)
 		outcome.Abandoned, outcome.Unsent = failure.abandoned, !x.sending && outcome.Status == 0
 	}
+	x.capture.keep(x, failure)
 	c.config.Log.Ended(outcome)
+	if x.played != nil {
+		x.played.End()
+	}
 }
 
 // fail records that an allowed hop got no response.

@@ -63,7 +63,7 @@ func (c *Client) handshake(ctx context.Context, h *hop) (*websocket.Conn, *excha
 
 // runSocket serves a WebSocket to its end. It returns an error only if that never opened.
 func (p *Page) runSocket(ctx context.Context, request *wire.Request, h *hop, out *outbox) error {
-	conn, x, err := p.client.handshake(ctx, h)
+	conn, x, err := p.client.openSocket(ctx, h)
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (p *Page) runSocket(ctx context.Context, request *wire.Request, h *hop, out
 	return nil
 }
 
-func (p *Page) receive(ctx context.Context, conn *websocket.Conn, id uint64, x *exchange, out *outbox) error {
+func (p *Page) receive(ctx context.Context, conn socket, id uint64, x *exchange, out *outbox) error {
 	for {
 		kind, data, err := conn.Read(ctx)
 		if err != nil {

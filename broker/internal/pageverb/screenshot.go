@@ -24,6 +24,7 @@ func screenshot(t *Turn) error {
 		return verb.Errorf(verb.Internal, "the renderer gave no picture")
 	}
 	picture := reply.Picture
+	t.Picture = picture.PNG
 	path := t.Args.Text(verb.ArgOut)
 	if path == "" {
 		path, err = files.Save(t.Plan.Dir.Path("screenshots"), "screenshot.png", picture.PNG)

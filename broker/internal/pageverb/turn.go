@@ -30,6 +30,10 @@ type Turn struct {
 	Responses *recent.Responses
 	// Record appends to the receipt. Its error is the verb's failure.
 	Record func(receipt.Event) error
+	// Files are those that the verb gave the page. A replay sets them, and then reads none of the host's.
+	Files []wire.File
+	// Picture is the screenshot that it took.
+	Picture []byte
 }
 
 // Memory is what these verbs keep from one turn to the next. Its zero value is empty.

@@ -44,8 +44,14 @@ func credentialsIn(args verb.Values) (credential.List, error) {
 	return credential.Parse(args, []*policy.URL{opened})
 }
 
+// IsFlagOfOpen reports whether an argument of open or read shapes the session, and not the one verb.
+func IsFlagOfOpen(arg verb.Arg) bool {
+	isIt := func(flag verb.Arg) bool { return flag.Name == arg.Name }
+	return arg.Name != verb.ArgTimeout.Name && slices.ContainsFunc(slices.Concat(openFlags(), verb.CredentialFlags()), isIt)
+}
+
 func openFlags() []verb.Arg {
-	return slices.Concat(verb.NetworkFlags(), []verb.Arg{verb.ArgSecret, verb.ArgRestore, verb.ArgIdentity},
+	return slices.Concat(verb.NetworkFlags(), []verb.Arg{verb.ArgSecret, verb.ArgRestore, verb.ArgIdentity, verb.ArgReplay},
 		verb.PageFlags(), verb.SessionFlags())
 }
 
@@ -56,6 +62,8 @@ func (p *Plan) agrees(arg verb.Arg, args verb.Values) bool {
 		return true
 	case arg.Name == verb.ArgRestore.Name:
 		return slices.Contains([]string{p.Restore.ID(), p.Given.Text(arg)}, args.Text(arg))
+	case arg.Name == verb.ArgReplay.Name:
+		return p.Given.Text(arg) == args.Text(arg)
 	case arg.Name == verb.ArgIdentity.Name:
 		return args.Text(arg) == p.Identity
 	case arg.Name == verb.ArgSecret.Name:

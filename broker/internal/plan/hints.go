@@ -33,7 +33,7 @@ type Hints interface {
 // Hints returns those that suit the session's user.
 func (p *Plan) Hints() Hints {
 	var hints Hints = shellHints{p}
-	if p.Server != "" {
+	if p.Server != "" || p.IsRerun() && p.Replay.Setup.ByServer {
 		hints = serverHints{p}
 	}
 	if p.Args.On(verb.ArgAsk) {

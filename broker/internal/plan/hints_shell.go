@@ -96,7 +96,7 @@ func (h shellHints) again(url string, more []string, refusals ...*policy.Refusal
 			refusals = append(slices.Clip(refusals), refusal)
 		}
 	}
-	flags := h.flagWords(slices.Concat(verb.PageFlags(), verb.SessionFlags()))
+	flags := h.HintFlags()
 	parts := []string{command, strings.TrimSpace(rules.Flags(open, refusals...)), phrase.Shell(flags...), phrase.Shell(more...)}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }

@@ -54,6 +54,7 @@ type Plan struct {
 	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
 	Unsplit       bool          // the renderer runs inside the broker
 	Caveats       []string      // what holds for the whole session because of where its command runs
+	Replay        *Replay       // if its network is a recording
 
 	Known Known `json:"-"`
 }

@@ -11,6 +11,7 @@ import (
 	"h5i.dev/h5i/broker/internal/client"
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/story"
 	"h5i.dev/h5i/broker/internal/verb"
@@ -20,7 +21,7 @@ import (
 
 // Command returns the handler of one of this package's verbs, or nil.
 func Command(name string) client.Handler {
-	return map[string]client.Handler{"requests": requestsCommand, "audit": auditCommand, "key": keyCommand}[name]
+	return map[string]client.Handler{"requests": requestsCommand, "audit": auditCommand, "key": keyCommand, "export": exportCommand}[name]
 }
 
 // load reads a session's receipt. Its record says how the receipt must end,
@@ -73,7 +74,7 @@ type recordAnswer struct {
 
 func answerFrom(record store.Record, told *story.Story) recordAnswer {
 	answer := recordAnswer{verb.Success{OK: true, Untrusted: true}, record.Session, record.State, record.Receipt, []string{}, nil}
-	if told.Invalid != nil || told.Summary.CutOff || told.Standing() == story.NotSigned {
+	if !told.Holds() || told.Summary.CutOff || told.Standing() == story.NotSigned {
 		answer.Notes = append(answer.Notes, strings.ReplaceAll(strings.TrimSpace(told.Verdict()), "\n", " "))
 	}
 	if record.State == store.Died {
@@ -114,6 +115,10 @@ func auditCommand(c *client.Call) error {
 	if err != nil {
 		return err
 	}
+	if archive, err := recording.Open(record.Receipt); err == nil { // which load has told of
+		defer archive.Close()
+		told.CheckRecording(archive)
+	}
 	verify := c.Args.On(verb.ArgVerify) || c.Args.Has(verb.ArgFinalHash) || c.Args.Has(verb.ArgPublicKey)
 	boundary := accountOfBoundary(c, record, told.Events)
 	head := answerFrom(record, told)
@@ -123,6 +128,8 @@ func auditCommand(c *client.Call) error {
 	}
 	isFile := c.Args.Text(verb.ArgAuditFormat) != "text"
 	switch {
+	case c.Args.Text(verb.ArgAuditFormat) == "warc":
+		return writeWARC(c, record, told, failureOf(record, told, boundary))
 	case isFile:
 		err = report(c, head, record, told, boundary)
 	case head.OK || c.Args.Has(verb.ArgPublicKey):
@@ -141,6 +148,9 @@ func failureOf(record store.Record, told *story.Story, boundary *boundaryAccount
 	switch {
 	case told.Invalid != nil:
 		return verb.Errorf(verb.ReceiptInvalid, "%s is invalid at line %d: %s", record.Receipt, told.Invalid.Line, told.Invalid.Problem)
+	case told.Damage != "":
+		return verb.Errorf(verb.ReceiptInvalid, "the recording of %s is invalid: %s. To move a receipt with its recording, use export",
+			record.Receipt, told.Damage)
 	case boundary != nil && boundary.Problem != "":
 		return verb.Errorf(verb.ReceiptInvalid, "%s", boundary.Problem)
 	}
@@ -154,7 +164,7 @@ func tell(c *client.Call, head recordAnswer, record store.Record, told *story.St
 		plain += "The session died: " + record.Reason + ".\n"
 	}
 	verdict := auditVerdict{
-		recordAnswer: head, Valid: told.Invalid == nil, Sealed: told.Summary.Seal != nil, CutOff: told.Summary.CutOff,
+		recordAnswer: head, Valid: told.Holds(), Sealed: told.Summary.Seal != nil, CutOff: told.Summary.CutOff,
 		Standing: told.Standing(), SignedBy: cmp.Or(told.Summary.Seal, new(receipt.Seal)).Key, LastHash: told.Summary.Head,
 		Verdict: strings.TrimSpace(told.Verdict()), Summary: told.Totals(), Boundary: boundary,
 	}
@@ -206,7 +216,7 @@ func answerWithEvents(c *client.Call, verdict auditVerdict, events []receipt.Rec
 			Unproven []receipt.Record `json:"unproven,omitempty"`
 		}{auditVerdict: verdict, Cut: part.Cut, Events: []receipt.Record{}}
 		for _, event := range client.Rows(events, lines.String(), part) {
-			if verdict.Valid || event.Seq < verdict.UnprovenFrom {
+			if verdict.UnprovenFrom == 0 || event.Seq < verdict.UnprovenFrom {
 				answer.Events = append(answer.Events, event)
 			} else {
 				answer.Unproven = append(answer.Unproven, event)

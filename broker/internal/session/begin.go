@@ -65,7 +65,12 @@ func Begin(host Host, p *plan.Plan) (_ *Session, err error) {
 	if err := s.inheritLock(); err != nil {
 		return nil, verb.AsError(err, verb.Config)
 	}
+	if err := s.startPlaying(); err != nil {
+		return nil, verb.AsError(err, verb.ReceiptInvalid)
+	}
+	s.startRecording()
 	s.connect()
+	s.keepSetup()
 	s.services.Clean, s.services.Network = s.clean, s.network
 	s.feed.Listen(s.hear)
 	_ = s.save() // a failure is told by the first verb, which saves again
@@ -143,8 +148,9 @@ func (s *Session) connect() {
 		MaxBody: p.Args.Size(verb.ArgMaxResponse), MaxRedirects: cmp.Or(p.Args.Count(verb.ArgMaxRedirects), -1),
 		Timeout: timeout, Confirm: s.confirmRequest, Admit: s.admitRequest, Carry: s.carry, Recent: s.keptResponses(),
 		Credentials: s.keyring, Unauthorized: s.unauthorized, Refused: s.ask,
+		Recorder: s.requestRecorder(), Player: s.player,
 	}))
-	if !s.network.Pinned() {
+	if !s.network.Pinned() && s.player == nil {
 		s.record.Notes = append(s.record.Notes, "requests go through a proxy, which resolves names itself, so addresses cannot be pinned")
 	}
 }

@@ -15,22 +15,27 @@ import (
 // Perform is the gate. Every verb that reaches a session passes here, from whichever front
 // end: it is recorded, judged, run, and its outcome recorded. It stops if ctx ends.
 func (s *Session) Perform(ctx context.Context, command verb.Command) ([]byte, *verb.Error) {
-	return s.perform(ctx, s.desk, command)
+	return s.perform(ctx, s.desk, command, (*turn).beginRun)
 }
 
 // PerformApart is Perform in tabs that last only for this verb, so that several can run at once.
 // stdin is the document that "-" stands for.
 func (s *Session) PerformApart(ctx context.Context, command verb.Command, stdin []byte) ([]byte, *verb.Error) {
-	d := s.desk // whose renderer has a head start
-	if s.deskTaken.Swap(true) {
-		d = s.newDesk()
-	}
+	d := s.deskApart()
 	defer d.tabs.Close()
 	d.stdin = stdin
-	return s.perform(ctx, d, command)
+	return s.perform(ctx, d, command, (*turn).beginRun)
 }
 
-func (s *Session) perform(caller context.Context, d *desk, command verb.Command) ([]byte, *verb.Error) {
+func (s *Session) deskApart() *desk {
+	if s.deskTaken.Swap(true) {
+		return s.newDesk()
+	}
+	return s.desk // whose renderer has a head start
+}
+
+// perform calls prepare when the verb's turn has come.
+func (s *Session) perform(caller context.Context, d *desk, command verb.Command, prepare func(*turn)) ([]byte, *verb.Error) {
 	row, args, err := check(command)
 	if err != nil {
 		return nil, verb.AsError(err, verb.Usage)
@@ -42,14 +47,20 @@ func (s *Session) perform(caller context.Context, d *desk, command verb.Command)
 		}
 		defer d.release()
 	}
+	prepare(t)
 	failure := t.inside(caller, t.run)
 	if t.ending != "" {
 		return nil, cmp.Or(verb.AsError(s.End(store.Closed, t.ending), verb.ReceiptUnwritable), failure)
 	}
+	t.noteRecording()
+	var shown []byte
 	if failure = t.afterLoss(failure); failure != nil {
-		return nil, t.Answer.Fail(failure, t.shownPage())
+		failure = t.Answer.Fail(failure, t.shownPage())
+	} else {
+		shown = t.Answer.Render(t.shownPage())
 	}
-	return t.Answer.Render(t.shownPage()), nil
+	t.keepStep(command, shown, failure)
+	return shown, failure
 }
 
 // shownPage is the page that an answer names, which is none during a private login.
@@ -101,13 +112,14 @@ func (t *turn) run() *verb.Error {
 	if failure == nil {
 		t.session.feed.Publish(t.Seq, feed.Began{Verb: t.Verb.Name})
 		failure = verb.AsError(t.handle(), verb.Internal)
+		t.finishRerun()
 		t.noteScriptHosts()
 	}
 	if failure == nil {
 		failure = t.stillHeld()
 	}
 	if failure != nil && errors.Is(t.ctx.Err(), context.Canceled) && !t.session.IsEnding() {
-		failure = verb.Cancelled()
+		failure, t.wasCancelled = verb.Cancelled(), true
 	}
 	failure = cmp.Or(t.Answer.Fatal(), failure)
 	return cmp.Or(verb.AsError(t.recordOutcome(failure), verb.ReceiptUnwritable), failure)

@@ -83,6 +83,9 @@ func (s *Session) inheritLock() error {
 	if s.keeper != nil {
 		inherited.Lock = s.keeper.Inherited
 	}
+	if s.plan.IsRerun() {
+		inherited.Lock = s.plan.Replay.Setup.Lock
+	}
 	if err == nil {
 		_, err = s.narrow(0, inherited.Lock)
 	}

@@ -24,6 +24,8 @@ type Glimpse struct {
 	Asked   *wire.OpenDialog
 	Notes   []string
 	Loaded  bool // a document was committed
+
+	isLook bool // and no input
 }
 
 // Look lets the page run for a person, and draws it if it may have changed. view is the seq of
@@ -32,6 +34,7 @@ func (s *Session) Look(view uint64) (Glimpse, *verb.Error) {
 	const patience = 50 * time.Millisecond
 	begin := func() (uint64, error) { return view, nil }
 	return s.attend(patience, begin, func(t *turn, glimpse *Glimpse) error {
+		glimpse.isLook = true
 		reply, err := t.Page.Draw(func(hide []string) *wire.Call {
 			return &wire.Call{Watch: &wire.Watch{Hide: hide, Again: hide != nil, Attended: s.Status().Control == store.ByHuman}}
 		})
@@ -112,6 +115,9 @@ func (s *Session) attend(
 		if t.Seq, err = begin(); err != nil {
 			return verb.AsError(err, verb.Internal)
 		}
+		t.journal = s.lookJournal
+		t.beginRun()
+		defer func() { t.keepLook(!glimpse.isLook) }()
 		defer t.drive()()
 		t.Page.ForViewer()
 		return verb.AsError(work(t, &glimpse), verb.Internal)

@@ -53,6 +53,9 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 	case !d.Allowed:
 		request.Decision = receipt.Deny
 		seq, err = r.Append(request)
+	case d.Played:
+		request.Cached, request.Reason = true, "the network is a recording, so nothing was sent"
+		seq, err = r.Append(request)
 	case d.Cached:
 		seq, err = r.Append(request)
 	default:

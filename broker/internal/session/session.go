@@ -22,6 +22,7 @@ import (
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/recent"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/receipt"
@@ -51,6 +52,10 @@ type Session struct {
 	outcomes outcomes
 
 	responses recent.Responses
+
+	recording   recordingState
+	player      *recording.Player  // if the network is a recording
+	lookJournal *recording.Journal // of the look that is being replayed
 
 	questions questions
 	counting  sync.Mutex  // so that the last count of what waits is the one that stays

@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/broker/internal/answer"
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/pageverb"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/verb"
 )
 
@@ -23,6 +24,12 @@ type turn struct {
 	ending  string // if set, why the session is to be closed
 
 	scriptOrigins atomic.Pointer[string] // of a page that has said that it needs its script
+
+	journal      *recording.Journal // if the session is recorded or replayed
+	began        recording.Turn
+	beganAt      time.Time
+	wasCancelled bool
+	outcome      *Outcome // of a verb that is replayed
 }
 
 func (s *Session) newTurn(d *desk, row *verb.Verb, args verb.Values, command verb.Command) *turn {
@@ -56,6 +63,7 @@ func (t *turn) inside(caller context.Context, work func() *verb.Error) *verb.Err
 func (t *turn) drive(earlier ...uint64) (stop func()) {
 	s, causes := t.session, append(earlier, t.Seq)
 	t.Page = t.desk.tabs.Drive(t.ctx, t.Seq, t.Verb.Effect == verb.Acts)
+	t.Page.Journal = t.journal
 	s.setHeard(causes, true)
 	stopListening := s.feed.Listen(func(cause uint64, event feed.Event) {
 		if _, isEnd := event.(feed.Ended); isEnd || slices.Contains(causes, cause) {

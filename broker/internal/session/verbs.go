@@ -6,6 +6,7 @@ import (
 	"h5i.dev/h5i/broker/internal/pageverb"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
+	"h5i.dev/h5i/renderer/wire"
 )
 
 // Handles reports whether a verb is carried out in a session.
@@ -63,6 +64,7 @@ func readPage(t *turn) error {
 	t.Answer.Result.Receipt = t.Plan.Dir.Receipt()
 	var err error
 	if t.Args.Text(verb.ArgURLs) == verb.StandardInput {
+		t.Files = []wire.File{{Type: "text/html", Data: t.desk.stdin}}
 		err = t.Page.ShowHTML(t.desk.stdin)
 	} else {
 		err = pageverb.Navigate(&t.Turn)
@@ -81,7 +83,11 @@ func closeSession(t *turn) error {
 
 // noteCaveats repeats what holds for the whole session.
 func (t *turn) noteCaveats() {
-	for _, note := range slices.Concat(t.session.state().Notes, t.Plan.Caveats) {
+	notes := slices.Concat(t.session.state().Notes, t.Plan.Caveats)
+	if t.Plan.IsRerun() {
+		notes = t.Plan.Replay.Setup.Caveats
+	}
+	for _, note := range notes {
 		t.Answer.Note("%s", note)
 	}
 }

@@ -136,6 +136,8 @@ func (t *teller) tell(r receipt.Record) {
 		t.add(r, r.Lock.Cause, "LOCKED to "+cmp.Or(r.Lock.Origin, "no network")+aside(when(r.Lock.Cause == 0, "inherited")))
 	case r.Question != nil:
 		t.add(r, r.Question.Cause, questionLine(r.Question))
+	case r.Kept != nil && r.Kept.Omitted != "":
+		t.fold(r, foldKey{alike: r.Kept.Omitted}, fmt.Sprintf("NOT RECORDED: #%d (%s)", r.Kept.Of, r.Kept.Omitted), "likewise")
 	case r.Note != nil:
 		t.add(r, r.Note.Cause, "note: "+r.Note.Text)
 	case r.Seal != nil:

@@ -10,7 +10,7 @@ import (
 	"h5i.dev/h5i/receipt"
 )
 
-// These are the parts of HAR 1.2 that a receipt can fill. It has no headers, cookies or bodies, so those are empty.
+// These are the parts of HAR 1.2 that a receipt can fill. Headers and bodies need a recording, and cookies are always empty.
 type (
 	harPage struct {
 		Started time.Time `json:"startedDateTime"`
@@ -30,14 +30,18 @@ type (
 		BodySize    int64     `json:"bodySize"`
 	}
 	harRequest struct {
-		Method string    `json:"method"`
-		URL    string    `json:"url"`
-		Query  []harPair `json:"queryString"`
+		Method string       `json:"method"`
+		URL    string       `json:"url"`
+		Query  []harPair    `json:"queryString"`
+		Post   *harPostData `json:"postData,omitempty"`
 		harMessage
 	}
 	harContent struct {
-		Size int64  `json:"size"`
-		Type string `json:"mimeType"`
+		Size     int64  `json:"size"`
+		Type     string `json:"mimeType"`
+		Text     string `json:"text,omitempty"`
+		Encoding string `json:"encoding,omitempty"`
+		Comment  string `json:"comment,omitempty"`
 	}
 	harResponse struct {
 		Status     int        `json:"status"`
@@ -66,6 +70,8 @@ type (
 		Seq       uint64        `json:"_seq"`
 		Actor     receipt.Actor `json:"_actor,omitempty"`
 		Secrets   []string      `json:"_secrets,omitempty"`
+
+		Messages []harSocketMessage `json:"_webSocketMessages,omitempty"`
 	}
 	harCreator struct {
 		Name    string `json:"name"`
@@ -90,6 +96,7 @@ func (s *Story) HAR(version string) []byte {
 	for _, row := range s.requests {
 		entry := row.harEntry(s.Events[row.Seq-1].Time)
 		entry.Response.Redirect = redirects[row.Seq]
+		s.addRecorded(&entry)
 		if row.Cause != 0 {
 			cause := s.Events[row.Cause-1]
 			if entry.Page = "verb_" + strconv.FormatUint(row.Cause, 10); !paged[row.Cause] {
@@ -104,11 +111,12 @@ func (s *Story) HAR(version string) []byte {
 
 func (r Request) harEntry(started time.Time) harEntry {
 	unknown := harMessage{Cookies: []harPair{}, Headers: []harPair{}, HeadersSize: -1, BodySize: -1}
+	content := harContent{Size: r.Size, Type: cmp.Or(r.MediaType, "x-unknown")}
 	entry := harEntry{
 		Started: started, Time: r.Millis, Timings: harTimings{Wait: r.Millis}, Seq: r.Seq, Comment: r.Reason, FromCache: when(r.Cached, "memory"),
 		Type:     cmp.Or(map[string]string{"": "fetch", "style": "stylesheet", "iframe": "document"}[r.Destination], r.Destination),
-		Request:  harRequest{r.Method, r.URL, []harPair{}, unknown},
-		Response: harResponse{r.Status, http.StatusText(r.Status), harContent{r.Size, cmp.Or(r.MediaType, "x-unknown")}, "", r.Error, unknown},
+		Request:  harRequest{r.Method, r.URL, []harPair{}, nil, unknown},
+		Response: harResponse{r.Status, http.StatusText(r.Status), content, "", r.Error, unknown},
 	}
 	entry.Request.BodySize, entry.Actor, entry.Secrets = r.BodySize, r.Actor, r.Secrets
 	if r.Decision == receipt.Deny {

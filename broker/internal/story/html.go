@@ -74,7 +74,7 @@ func (s *Story) HTML(more ...Section) []byte {
 	return fmt.Appendf(nil, `<!doctype html>
 <html lang=en>
 <meta charset=utf-8>
-<meta http-equiv=Content-Security-Policy content="default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'">
+<meta http-equiv=Content-Security-Policy content="default-src 'none'; img-src data:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'">
 <meta name=viewport content="width=device-width">
 %s
 <style>%s</style>
@@ -103,7 +103,7 @@ func (s *Story) span(first receipt.Record) string {
 
 func (s *Story) verdictPanel() markup {
 	opening, headline := markup(`section id=verdict class=warn`), ""
-	switch s.Standing() {
+	switch s.chainStanding() {
 	case Invalid:
 		opening, headline = `section id=verdict class=bad`, fmt.Sprintf("Invalid: unproven from line %d on", s.Invalid.Line)
 	case Unsealed:
@@ -112,6 +112,9 @@ func (s *Story) verdictPanel() markup {
 		headline = "Sealed, but not signed: it may have been rewritten"
 	case Signed:
 		opening, headline = `section id=verdict class=good`, "Unbroken, sealed and signed"
+	}
+	if s.Damage != "" && s.Invalid == nil {
+		opening, headline = `section id=verdict class=bad`, "Invalid: the recording has been changed, or a part of it is missing"
 	}
 	return el(opening, el("h2", headline), el("p", strings.TrimSpace(s.Verdict())))
 }

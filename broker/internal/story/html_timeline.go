@@ -113,9 +113,17 @@ func (s *Story) steps() []markup {
 	steps := t.steps
 	items := make([]markup, len(steps))
 	for i, step := range steps {
-		items[i] = el("li", el("time", clock(step.record.Time)), el("div", step.heading(s.Invalid != nil), step.list()))
+		items[i] = el("li", el("time", clock(step.record.Time)), el("div", step.heading(s.Invalid != nil), step.list(), s.seen(step.verbSeq())))
 	}
 	return items
+}
+
+// verbSeq is 0 for a step that is no verb.
+func (s *step) verbSeq() uint64 {
+	if s.record.Verb == nil {
+		return 0
+	}
+	return s.record.Seq
 }
 
 func (s *step) heading(isCutShort bool) markup {
@@ -149,7 +157,7 @@ func (s *step) heading(isCutShort bool) markup {
 func (s *Story) row(r receipt.Record) (cause uint64, row markup) {
 	line := func(kind, tone markup, badge, text, detail string) markup {
 		return el("li data-kind='"+kind+"'", el("span class='badge "+tone+"'", badge), el("div", el("code", text), el("span class=quiet", detail)),
-			el("span class=seq", fmt.Sprint(clock(r.Time), " #", r.Seq)))
+			el("span class=seq", fmt.Sprint(clock(r.Time), " #", r.Seq)), s.sentBody(r.Seq))
 	}
 	switch {
 	case r.Request != nil:

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/sandbox/host/safetext"
 )
@@ -20,6 +20,10 @@ type Story struct {
 	Summary receipt.Summary
 	Invalid *receipt.InvalidError // why Events stops short, or nil
 	Signer  string                // what the caller knows of the seal's key
+	Damage  string                // what is wrong with the recording, once that has been checked
+
+	recorded *recording.Recording // nil unless it has been found whole
+	parts    int                  // how many it has
 
 	requests    []Request // in order of seq
 	rest        *unproven // nil unless Invalid
@@ -31,14 +35,15 @@ type Story struct {
 // receipt that is missing or fails verification gives a Story with Invalid set.
 func Load(path string, expect receipt.Expect) (*Story, error) {
 	s := &Story{Events: []receipt.Record{}}
-	file, err := os.Open(path) //nolint:gosec // the session's own file
+	archive, err := recording.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		s.Invalid = &receipt.InvalidError{Line: 1, Problem: "the file is missing"}
 		return s, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the receipt: %w", err)
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer archive.Close()
+	file := archive.Receipt
 	s.Summary, err = receipt.Read(file, expect, func(r receipt.Record) {
 		cleanRecord(&r)
 		s.Events = append(s.Events, r)
@@ -75,6 +80,13 @@ const (
 
 // Standing gives the verdict in a word.
 func (s *Story) Standing() Standing {
+	if s.Damage != "" {
+		return Invalid
+	}
+	return s.chainStanding()
+}
+
+func (s *Story) chainStanding() Standing {
 	switch seal := s.Summary.Seal; {
 	case s.Invalid != nil:
 		return Invalid
@@ -95,10 +107,10 @@ func (s *Story) Verdict() string {
 			when(len(s.Events) > 0, " The lines before it agree with each other, but may have been rewritten too.") + "\n"
 	case s.Summary.Records == 0:
 		verdict = "The receipt has no whole record, and is unsealed. It is not signed, and may have been shortened.\n"
-	case s.Standing() == Signed:
+	case s.chainStanding() == Signed:
 		verdict = fmt.Sprintf("The chain of %s is unbroken and sealed. Final hash: %s\n", records, s.Summary.Head) +
 			"Signed by " + s.Summary.Seal.Key + ", " + cmp.Or(s.Signer, "which proves something only if you know whose key that is") + ".\n"
-	case s.Standing() == NotSigned:
+	case s.chainStanding() == NotSigned:
 		verdict = fmt.Sprintf("The chain of %s is unbroken and sealed, but not signed. Final hash: %s\n", records, s.Summary.Head) +
 			"Anyone could have rewritten it, unless you kept that hash from when the session ended.\n"
 	default:
@@ -108,7 +120,7 @@ func (s *Story) Verdict() string {
 	if s.Summary.CutOff {
 		verdict += fmt.Sprintf("The log is cut off in line %d, as by a crash, a full disk or a write still under way.\n", s.Summary.Records+1)
 	}
-	return verdict
+	return verdict + s.recordingVerdict()
 }
 
 func counted(n int, noun string) string {

@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
@@ -30,6 +31,9 @@ type Driver struct {
 	loaded bool
 	rounds int // chores that have been done for windows
 	hops   int // navigations that pages have asked for
+
+	// Journal, if set, records or plays the verb's calls.
+	Journal *recording.Journal
 }
 
 // Drive starts a verb's use of the set. The caller sees to it that no other Driver is in use.
@@ -117,10 +121,13 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 	r.calling.Store(int64(t.id))
 	call.Budget = max(time.Until(deadline), time.Millisecond)
 	call.Viewport = d.set.Viewport()
+	r.journal.Store(d.Journal)
+	d.Journal.Begin(call)
 	reply, err := r.link.Call(d.ctx, call)
 	if err != nil {
 		return nil, err
 	}
+	d.Journal.End(reply)
 	return reply, d.absorb(r, reply)
 }
 

@@ -65,6 +65,10 @@ func (r *renderer) Message(tab int, chunk *wire.Chunk) {
 }
 
 func (r *renderer) Answer(tab int, question *wire.Question) *wire.Answer {
+	return r.journal.Load().Answer(question, r.answer(tab, question))
+}
+
+func (r *renderer) answer(tab int, question *wire.Question) *wire.Answer {
 	switch d := r.document(tab); {
 	case question.FontNames:
 		return &wire.Answer{FontNames: sysfont.Names()}

@@ -13,6 +13,7 @@ import (
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/recording"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
@@ -32,6 +33,7 @@ type renderer struct {
 	site    *policy.URL  // of its first document
 	checked bool         // its confinement is on record
 	calling atomic.Int64 // the tab of its latest call
+	journal atomic.Pointer[recording.Journal]
 
 	staleStorage []string          // origins whose localStorage others have changed; the set's lock guards it
 	causes       map[uint64]string // that it was lent, each with its actor; likewise
@@ -119,7 +121,11 @@ func startMessage(p *plan.Plan) *wire.Start {
 	if !p.Unsplit {
 		start.MemoryLimit = p.Args.Size(verb.ArgMaxMemory)
 	}
-	if start.Script {
+	start.Taped = p.Records() || p.IsRerun()
+	switch {
+	case p.IsRerun():
+		start.TimeZone, start.TimeZoneData = p.Replay.Setup.TimeZone, p.Replay.Setup.TimeZoneData
+	case start.Script:
 		start.TimeZone, start.TimeZoneData = child.LocalTimeZone()
 	}
 	return start

@@ -72,7 +72,7 @@ func (v *Verb) Check(given Args) (Values, error) {
 			values = strings.Split(strings.Join(values, ","), ",")
 		}
 		switch {
-		case len(values) == 0 && arg.Required:
+		case len(values) == 0 && arg.Required && len(given[ArgReplay.Name]) == 0: // a recording has its own URL
 			return nil, v.Usage("%s needs %s: %s", v.Name, arg.Label(), arg.Help)
 		case len(values) > 1 && !arg.Repeated:
 			return nil, v.Usage("%s takes one %s", v.Name, arg.Label())

@@ -73,7 +73,7 @@ func PageFlags() []Arg {
 	return []Arg{
 		ArgIn, ArgScript, ArgNoSandbox, ArgViewport, ArgUserAgent, ArgLanguage,
 		ArgVerbTimeout, ArgScriptTimeout, ArgMaxResponse, ArgMaxRedirects, ArgMaxMemory,
-		ArgBudgetRequests, ArgBudgetBytes, ArgBudgetVerbs, ArgBudgetScreenshots,
+		ArgBudgetRequests, ArgBudgetBytes, ArgBudgetVerbs, ArgBudgetScreenshots, ArgRecord, ArgRecordLimit,
 	}
 }
 

@@ -44,11 +44,12 @@ live, open navigates in it, and refuses flags that differ: pass --new to start a
 				"h5i browser open https://example.com",
 				"h5i browser open https://example.com --new --script --allow-assets '*'",
 				"h5i browser open https://example.com --session docs --read-only",
+				"h5i browser open https://example.com --record",
 			},
 			SuggestFor: []string{"start", "launch"},
 			Args: slices.Concat(
 				[]Arg{ArgURL, {Name: "session", Kind: Text, Placeholder: "NAME", Help: "a name, for running several sessions at once"},
-					ArgNew},
+					ArgNew, ArgReplay},
 				NetworkFlags(), []Arg{ArgSecret, ArgRestore, ArgIdentity}, CredentialFlags(), PageFlags(), SessionFlags()),
 		},
 	)

@@ -6,15 +6,15 @@ var (
 	ArgSince     = Arg{Name: "since", Kind: Count, Placeholder: "SEQ", Help: "only those after this number in the receipt"}
 	ArgFinalHash = Arg{Name: "hash", Kind: Text, Placeholder: "SHA256",
 		Help: "verify that the receipt ends in this hash, as close printed it"}
-	ArgAuditFormat = Arg{Name: "format", Kind: Text, Placeholder: "FORMAT", Default: "text", Choices: []string{"text", "html", "har"},
-		Help: "what to print"}
+	ArgAuditFormat = Arg{Name: "format", Kind: Text, Placeholder: "FORMAT", Default: "text",
+		Choices: []string{"text", "html", "har", "warc"}, Help: "what to print"}
 	ArgFollow = Arg{Name: "follow", Kind: Switch, operator: true,
 		Help: "go on printing each request as it ends, until the session does"}
 	ArgReceiptFile = Arg{Name: "file", Kind: Path, Placeholder: "FILE", Positional: true,
-		Help: "a receipt, in place of a session's"}
+		Help: "a receipt or an export, in place of a session's"}
 	ArgPublicKey = Arg{Name: "key", Kind: Text, Placeholder: "PUBLIC", operator: true,
 		Help: "verify that this key signed the seal: as the key verb prints it, or a file that holds that"}
-	ArgVerify = Arg{Name: "verify", Kind: Switch, Help: "check the receipt's hash chain and seal, and name the first bad line"}
+	ArgVerify = Arg{Name: "verify", Kind: Switch, Help: "check the receipt's hash chain, seal and recording, and name the first bad line"}
 )
 
 func recordVerbs() []Verb {
@@ -28,7 +28,7 @@ func recordVerbs() []Verb {
 		Verb{
 			Name: "audit", Effect: Reads, Summary: "Tell a session's story: each verb, its requests, and the ending",
 			Help: "The story comes from the receipt, so it works on a session that has ended, and on a read.\n" +
-				"html is one page for a reviewer, and har opens in a browser's developer tools.",
+				"html is one page for a reviewer, har opens in a browser's developer tools, and warc is a web archive of what --record kept.",
 			Examples:   []string{"h5i browser audit", "h5i browser audit --verify", "h5i browser audit --format html > report.html"},
 			SuggestFor: []string{"receipt", "log"},
 			Args:       []Arg{ArgReceiptFile, ArgVerify, ArgFinalHash, ArgPublicKey, ArgAuditFormat, ArgAnyMaxBytes, ArgOffset},

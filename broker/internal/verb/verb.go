@@ -89,7 +89,7 @@ func Beside(name string, flags []Arg) *Verb {
 var table = sync.OnceValue(func() []Verb {
 	return slices.Concat(
 		navigationVerbs(), tabVerbs(), readingVerbs(), pictureVerbs(), actionVerbs(), scriptVerbs(), webAgentsVerbs(),
-		batchVerbs(), verifyVerbs(), recordVerbs(), personVerbs(), approvalVerbs(), sessionVerbs(), identityVerbs())
+		batchVerbs(), verifyVerbs(), recordVerbs(), replayVerbs(), personVerbs(), approvalVerbs(), sessionVerbs(), identityVerbs())
 })
 
 // Table returns the verbs, in the order of the manual.

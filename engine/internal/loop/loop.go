@@ -25,6 +25,8 @@ type Network interface {
 
 // Loop runs tasks and timers on the goroutine that calls Run.
 type Loop struct {
+	Sources
+
 	network Network
 	tasks   []task
 	timers  timerHeap
@@ -48,11 +50,11 @@ type task struct {
 }
 
 // New returns an idle loop.
-func New(network Network) *Loop { return &Loop{network: network} }
+func New(network Network, sources Sources) *Loop { return &Loop{Sources: sources, network: network} }
 
 // Now is the time that script sees. It also passes while a task runs, and a
 // timer never fires before its delay has passed on it.
-func (l *Loop) Now() time.Time { return time.Now().Add(l.skew) }
+func (l *Loop) Now() time.Time { return l.PageClock().Add(l.skew) }
 
 // Post queues a task.
 func (l *Loop) Post(run func()) { l.tasks = append(l.tasks, task{run, l.cause}) }
@@ -66,7 +68,7 @@ func (l *Loop) HasTimers() bool { return len(l.timers) > 0 }
 // Limits bound one Run.
 type Limits struct {
 	Skip     time.Duration // page time that may be jumped over
-	Deadline time.Time     // on the real clock
+	Deadline time.Time     // on the loop's Clock
 	Done     func() bool   // asked between tasks
 }
 
@@ -84,7 +86,7 @@ const (
 func (l *Loop) Run(limits Limits) Ending {
 	horizon := l.pageTime + limits.Skip
 	for !limits.Done() {
-		left := time.Until(limits.Deadline)
+		left := l.Until(limits.Deadline)
 		if left <= 0 || l.Cancelled != nil && l.Cancelled() {
 			return TimedOut
 		}
@@ -104,9 +106,9 @@ func (l *Loop) Run(limits Limits) Ending {
 			if l.HasTimers() {
 				wait = min(wait, l.timers[0].due-l.pageTime)
 			}
-			start := time.Now()
+			start := l.Clock()
 			l.network.Deliver(wait)
-			waited := min(time.Since(start), wait)
+			waited := min(l.Since(start), wait)
 			l.pageTime += waited
 			horizon += waited
 		case l.network.Deliver(0):

@@ -30,7 +30,8 @@ type Group struct {
 	clipboard clipboard
 	person    attendance
 	nextRef   int
-	deadline  time.Time
+	deadline  time.Time       // on the loop's Clock
+	cutOff    time.Time       // the same on the machine's, for work that the loop does not see
 	verb      context.Context // ends if the present verb is cancelled
 }
 
@@ -43,14 +44,21 @@ type Blob struct {
 // NewGroup returns a group with no pages. It takes every page's responses from host.
 func NewGroup(config Config, host Host) *Group {
 	g := &Group{Config: config, World: dom.NewWorld(), frames: map[*dom.Document]*Frame{}, nextRef: 1, verb: context.Background()}
-	g.network = network{host: host, open: map[uint64]*Transfer{}}
-	g.Loop = loop.New(&g.network)
+	g.Loop = loop.New(&g.network, sourcesOf(host))
+	g.network = network{host: host, loop: g.Loop, open: map[uint64]*Transfer{}}
 	g.Loop.Cancelled = func() bool { return g.verb.Err() != nil }
 	g.World.OnSelectionChange = func(n *dom.Node) { g.PageOf(n.Doc).selectionChanged(n) }
 	forms.Watch(g.World)
 	g.Styles = css.New(g.World, g)
 	g.World.Observe(&treeWatcher{Group: g})
 	return g
+}
+
+func sourcesOf(host Host) loop.Sources {
+	if own, has := host.(interface{ Sources() loop.Sources }); has && own.Sources() != nil {
+		return own.Sources()
+	}
+	return loop.System{}
 }
 
 // NewPage returns a page with no document yet, in place of whatever a window showed.

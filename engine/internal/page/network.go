@@ -40,6 +40,7 @@ type Transfer struct {
 // network tracks the page's open requests for the loop.
 type network struct {
 	host Host
+	loop *loop.Loop
 	open map[uint64]*Transfer
 	held []Delivery // what arrived while script was blocked on one request
 	// awaitUntil is the latest of the open transfers' own, or zero if it has
@@ -55,14 +56,14 @@ func (n *network) Patience() time.Duration {
 			}
 		}
 	}
-	if left := time.Until(n.awaitUntil); left > 0 || !n.extendNeeded() {
+	if left := n.loop.Until(n.awaitUntil); left > 0 || !n.extendNeeded() {
 		return max(0, left)
 	}
 	return n.Patience()
 }
 
 func (n *network) await(t *Transfer, patience time.Duration) {
-	t.awaitUntil, n.awaitUntil = time.Now().Add(patience), time.Time{}
+	t.awaitUntil, n.awaitUntil = n.loop.Clock().Add(patience), time.Time{}
 }
 
 func (n *network) end(t *Transfer) {
@@ -85,7 +86,7 @@ func (f *Frame) FetchNow(request resource.Request) *resource.Response {
 		return response
 	}
 	for id := p.Host.Fetch(f.complete(request)); ; {
-		delivery, arrived := p.Host.Receive(time.Until(p.deadline))
+		delivery, arrived := p.Host.Receive(p.Loop.Until(p.deadline))
 		switch {
 		case !arrived:
 			p.Host.Abort(id)

@@ -21,7 +21,7 @@ import (
 // Tick runs the page for a moment, in which so much page time passes.
 func (p *Page) Tick(elapsed time.Duration) {
 	const moment = 25 * time.Millisecond
-	p.Loop.Run(loop.Limits{Skip: elapsed, Deadline: time.Now().Add(moment), Done: p.isLeaving})
+	p.Loop.Run(loop.Limits{Skip: elapsed, Deadline: p.Loop.Clock().Add(moment), Done: p.isLeaving})
 }
 
 // ByHand does what a person did. Unlike Act, it does not wait for the page to rest.

@@ -18,23 +18,36 @@ const (
 // Begin starts a verb that has so much real time, and none once ctx has ended.
 func (p *Page) Begin(ctx context.Context, budget time.Duration) {
 	p.Current = p
-	p.verb, p.deadline = ctx, time.Now().Add(budget-min(answerTime, budget/4))
+	p.verb = ctx
+	p.allow(budget - min(answerTime, budget/4))
 }
 
-// Deadline is when the present verb has to stop running the page.
+func (p *Page) allow(left time.Duration) {
+	p.deadline, p.cutOff = p.Loop.Clock().Add(left), time.Now().Add(left)
+}
+
+// Deadline is when the present verb has to stop running the page, on the machine's clock.
 func (p *Page) Deadline() time.Time {
 	if p.verb.Err() != nil {
 		return time.Now()
 	}
-	return p.deadline
+	return p.cutOff
+}
+
+// TimeLeft is how long the present verb may still run the page.
+func (p *Page) TimeLeft() time.Duration {
+	if p.verb.Err() != nil {
+		return 0
+	}
+	return p.Loop.Until(p.deadline)
 }
 
 // OutOfTime reports whether the present verb has to stop running the page.
-func (p *Page) OutOfTime() bool { return p.TimeCheck()() }
+func (p *Page) OutOfTime() bool { return p.TimeLeft() <= 0 }
 
 // TimeCheck returns the present verb's OutOfTime, for use on any goroutine.
 func (p *Page) TimeCheck() func() bool {
-	verb, deadline := p.verb, p.deadline
+	verb, deadline := p.verb, p.cutOff
 	return func() bool { return verb.Err() != nil || time.Now().After(deadline) }
 }
 
@@ -46,9 +59,9 @@ func (p *Page) Settle() {
 	var busySince time.Time
 	ending := p.Loop.Run(loop.Limits{Skip: loop.Allowance, Deadline: p.deadline, Done: func() bool {
 		if busySince.IsZero() && p.Top.ReadyState == Complete {
-			busySince = time.Now()
+			busySince = p.Loop.Clock()
 		}
-		return p.isLeaving() || !busySince.IsZero() && time.Since(busySince) > busyLimit
+		return p.isLeaving() || !busySince.IsZero() && p.Loop.Since(busySince) > busyLimit
 	}})
 	switch url := p.network.unanswered(p); {
 	case p.isLeaving():
@@ -70,13 +83,13 @@ func (p *Page) CatchUp() {
 // time, until a condition holds or the page starts to leave.
 func (p *Page) RunUntil(holds func() bool, what string) error {
 	done := func() bool { return p.isLeaving() || holds() }
-	for skip := time.Until(p.deadline) + answerTime; ; skip = 0 {
+	for skip := p.Loop.Until(p.deadline) + answerTime; ; skip = 0 {
 		ending := p.Loop.Run(loop.Limits{Skip: skip, Deadline: p.deadline, Done: done})
 		switch {
 		case ending == loop.Done:
 			return nil
 		case ending == loop.Rested && len(p.network.open) > 0:
-			if p.network.Deliver(time.Until(p.deadline)) {
+			if p.network.Deliver(p.Loop.Until(p.deadline)) {
 				p.Settle()
 			}
 		case ending == loop.Rested && !p.Loop.HasTimers():

@@ -246,13 +246,13 @@ func (p *Page) receiver(t *typing, at int) (*dom.Node, error) {
 
 // typeKeys types key by key while the page keeps up, and enters the rest at once if it does not.
 func (p *Page) typeKeys(t *typing) error {
-	hurry := time.Now().Add(min(typingTime, time.Until(p.Deadline())/4))
+	hurry := p.Loop.Clock().Add(min(typingTime, p.TimeLeft()/4))
 	for at, r := range t.Text {
 		target, err := p.receiver(t, at)
 		if err != nil {
 			return err
 		}
-		if t.Entry != ByKeys && at > 0 && len(t.receivers) == 1 && time.Now().After(hurry) {
+		if t.Entry != ByKeys && at > 0 && len(t.receivers) == 1 && p.Loop.Until(hurry) < 0 {
 			p.edit(target, editing.Edit{Kind: editing.InsertText, Text: t.Text[at:]}, nil)
 			p.pause()
 			break

@@ -15,16 +15,14 @@ const (
 
 // Unload tells the top document that it is about to be replaced. It cannot object, or go elsewhere.
 func (p *Page) Unload() {
-	if limit := time.Now().Add(unloadTime); limit.Before(p.deadline) {
-		p.deadline = limit
-	}
+	p.allow(min(unloadTime, p.Loop.Until(p.deadline)))
 	earlier := maps.Clone(p.network.open)
 	p.Top.unload()
 	isSending := func() bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(p.network.open)), func(id uint64) bool { return earlier[id] == nil })
 	}
-	for end := time.Now().Add(beaconTime); isSending() && time.Now().Before(end) && p.verb.Err() == nil; {
-		p.network.Deliver(time.Until(end))
+	for end := p.Loop.Clock().Add(beaconTime); isSending() && p.Loop.Until(end) > 0 && p.verb.Err() == nil; {
+		p.network.Deliver(p.Loop.Until(end))
 	}
 	p.outcome.Navigation, p.outcome.Saved = nil, nil
 	// A new entry would move the one that the host is going to.

@@ -86,7 +86,7 @@ func newRealm(e *Engine, f *page.Frame, w *worker) *realm {
 	e.realms[f] = r
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
 	vm.SetMaxCallStackSize(maxCallDepth)
-	vm.SetTimeSource(e.group.Loop.Now)
+	r.useSources()
 	vm.SetPromiseRejectionTracker(r.trackRejection)
 	r.original = r.call(must(vm.RunProgram(languageProgram())), nil, r.languageSupport()).ToObject(vm)
 	r.trampoline, r.objectPrototype = r.original.Get("trampoline"), r.original.Prototype()

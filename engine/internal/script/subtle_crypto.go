@@ -143,7 +143,7 @@ func (r *realm) defineSubtleCrypto(c services) {
 		return boolean(valid)
 	})
 	operation("generateKey", 3, func(a args) Value {
-		key, public, err := webcrypto.Generate(r.toAlgorithm(a.at(0)), a.bool(1), sequence(r, a.at(2), toString))
+		key, public, err := webcrypto.Generate(r.toAlgorithm(a.at(0)), a.bool(1), sequence(r, a.at(2), toString), r.page.Loop.Random)
 		if r.check(err); public == nil {
 			return r.cryptoKey(key)
 		}

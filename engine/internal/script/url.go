@@ -94,7 +94,7 @@ func (r *realm) defineURL(c class[*urlObject]) {
 		return null
 	})
 	c.static("createObjectURL", 1, func(a args) Value {
-		url := "blob:" + r.doc.Origin + "/" + randomUUID()
+		url := "blob:" + r.doc.Origin + "/" + r.randomUUID()
 		if r.page.Blobs == nil {
 			r.page.Blobs = map[string]page.Blob{}
 		}

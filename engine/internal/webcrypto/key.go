@@ -160,7 +160,8 @@ func (a Algorithm) KeyBits() (int, error) {
 }
 
 // Generate returns a secret key, or a private key and its public one.
-func Generate(a Algorithm, extractable bool, usages []string) (key, public *Key, err error) {
+// Only a secret key comes from random: Go makes a pair from the kernel's source, whatever it is given.
+func Generate(a Algorithm, extractable bool, usages []string, random func([]byte)) (key, public *Key, err error) {
 	f := familyOf(a.Name)
 	if f.private == deriving && !f.isPair {
 		return nil, nil, failure("NotSupportedError", "a %s key can only be imported", a.Name)
@@ -173,7 +174,7 @@ func Generate(a Algorithm, extractable bool, usages []string) (key, public *Key,
 			return nil, nil, err
 		}
 		material := make([]byte, (a.Length+7)/8)
-		rand.Read(material)
+		random(material)
 		key, err = newKey(a, "secret", material, extractable, usages)
 		return key, nil, err
 	}
