@@ -73,7 +73,7 @@ func FuzzRenderer(f *testing.F) {
 		}
 		var sawCookie atomic.Bool
 		output := driveSession(t, site.URL, func(r io.Reader, w io.Writer) error {
-			return replay(wire.RendererEnd(r, w), messages, func(down *wire.Down) {
+			return playBack(wire.RendererEnd(r, w), messages, func(down *wire.Down) {
 				if bytes.Contains(phrase.JSON(down), []byte(hiddenCookie)) {
 					sawCookie.Store(true)
 				}
@@ -141,9 +141,9 @@ func aimAt(up *wire.Up, site, unlisted string) {
 	}
 }
 
-// replay sends the messages for each call, and the last only once the requests among them are answered.
+// playBack sends the messages for each call, and the last only once the requests among them are answered.
 // It lets pages load in peace, since a session whose open fails is over.
-func replay(conn *rendererEnd, messages []*wire.Up, see func(*wire.Down)) error {
+func playBack(conn *rendererEnd, messages []*wire.Up, see func(*wire.Down)) error {
 	owesReply, unanswered := false, 0
 	for {
 		down, err := conn.Receive()

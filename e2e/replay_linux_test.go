@@ -190,7 +190,7 @@ import {createHash} from "node:crypto";
 for await (const record of new WARCParser(createReadStream(process.argv[1]))) {
 	const body = await record.readFully(true);
 	const head = record.httpHeaders;
-	console.log(record.warcType, record.warcTargetURI, head?.statusCode ?? head?.method, createHash("sha256").update(body).digest("hex"));
+	console.log(record.warcType, record.warcTargetURI, head?.statusCode || head?.method, createHash("sha256").update(body).digest("hex"));
 }`
 
 func TestWARCOpensInWarcio(t *testing.T) {

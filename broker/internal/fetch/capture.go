@@ -27,16 +27,19 @@ type capture struct {
 	isPrivate  bool
 }
 
-// sentKey is the same for two request bodies that say the same.
-func (c *Client) sentKey(h *hop) string {
+// asRecorded returns what a hop's exchange is found by.
+func (c *Client) asRecorded(h *hop) recording.Request {
+	decision := c.decisionFor(h)
+	request := recording.Request{Method: decision.Method, URL: decision.URL, ID: h.ID}
 	if len(h.body) == 0 {
-		return ""
+		return request
 	}
 	body := c.config.Secrets.ScrubSent(string(h.body))
 	if _, parameters, _ := mime.ParseMediaType(h.header.Get("Content-Type")); parameters["boundary"] != "" {
 		body = strings.ReplaceAll(body, parameters["boundary"], "")
 	}
-	return recording.Digest([]byte(body))
+	request.SentKey = recording.Digest([]byte(body))
+	return request
 }
 
 // capture starts on a hop that has just been recorded as allowed.
@@ -46,15 +49,14 @@ func (c *Client) capture(h *hop, cached bool) *capture {
 		return nil
 	}
 	k := &capture{client: c, isPrivate: vault.IsPrivate(), Exchange: recording.Exchange{
-		Method: vault.Scrub(h.method), URL: c.decisionFor(h).URL, Cause: h.Cause, Cached: cached, Decided: recorder.Turn(),
+		Request: c.asRecorded(h), Cause: h.Cause, Cached: cached, Decided: recorder.Turn(),
 	}}
 	switch {
 	case len(h.body) == 0:
 	case recorder.ByPerson():
-		k.SentWithheld = true
+		k.SentWithheld, k.SentKey = true, "" // with which a password could be guessed
 	default:
-		k.sent, k.SentKey = []byte(vault.ScrubSent(string(h.body))), c.sentKey(h)
-		k.SentType = vault.Scrub(h.header.Get("Content-Type"))
+		k.sent, k.SentType = []byte(vault.ScrubSent(string(h.body))), vault.Scrub(h.header.Get("Content-Type"))
 	}
 	return k
 }

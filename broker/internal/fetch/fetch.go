@@ -59,7 +59,9 @@ func (c *Client) mainFetch(ctx context.Context, h *hop) (*Response, *Error) {
 		if err != nil {
 			return nil, err
 		}
-		h.noteDelivery(response.Status)
+		if player := c.config.Player; player == nil || !player.IsLive {
+			h.noteDelivery(response.Status)
+		}
 		if h.tainting == cors {
 			if why := h.corsCheck(response.header); why != "" {
 				return nil, response.reject(why)

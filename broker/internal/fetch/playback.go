@@ -15,18 +15,18 @@ import (
 // play stands in for the gate's steps from the queue on, in a session whose network is a recording.
 func (c *Client) play(ctx context.Context, h *hop, x *exchange) (_ *exchange, retry bool, _ *Error) {
 	player := c.config.Player
-	decision := c.decisionFor(h)
 	// Whether the cache answered is not known yet, so the budgets are left to Admit.
 	if err := c.config.Confirm(ctx, h.attempt(true)); err != nil {
 		return nil, false, c.recordRefusal(h, 0, err)
 	}
-	played := player.Claim(decision.Method, decision.URL, c.sentKey(h))
+	played := player.Claim(c.asRecorded(h))
 	if played != nil {
 		player.AwaitTurn(ctx, played.Decided)
 	}
 	if err := c.config.Admit(ctx, h.attempt(played != nil && played.Cached)); err != nil {
 		return nil, false, c.recordRefusal(h, 0, err)
 	}
+	decision := c.decisionFor(h)
 	decision.Allowed, decision.Played = true, true
 	decision.Cached = player.IsLive || played != nil && played.Cached
 	seq, err := c.config.Log.Decided(decision)

@@ -122,13 +122,19 @@ type Lookup struct {
 	Items   [][]byte `json:"items,omitempty"` // keys and values in turn
 }
 
+// Request is what an exchange is found by.
+type Request struct {
+	Method  string `json:"method"`
+	URL     string `json:"url"`
+	SentKey string `json:"sent_key,omitempty"` // the same for the same body, whatever its multipart boundary
+	ID      uint64 `json:"id,omitempty"`       // the renderer's, which tells like requests apart that start together
+}
+
 // Exchange is one hop that the policy allowed.
 type Exchange struct {
-	Method   string `json:"method"`
-	URL      string `json:"url"`
+	Request
 	Cause    uint64 `json:"cause,omitempty"`
 	SentType string `json:"sent_type,omitempty"`
-	SentKey  string `json:"sent_key,omitempty"` // the same for the same body, whatever its multipart boundary
 	// SentWithheld is true of a body that was sent while a person had control.
 	SentWithheld bool `json:"sent_withheld,omitempty"`
 

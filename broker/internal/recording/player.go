@@ -75,19 +75,19 @@ func (p *Player) Journal(run Run, began time.Time) *Journal {
 }
 
 // Claim returns the exchange that answers a request, or nil. Like requests get their answers in the recorded order.
-func (p *Player) Claim(method, url, sentKey string) *Played {
+func (p *Player) Claim(request Request) *Played {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var best *Played
 	bestRank := 0
-	for _, played := range p.byURL[url] {
+	for _, played := range p.byURL[request.URL] {
 		// Once a live session has had them all, the last one stands.
-		if rank := p.rank(played, method, sentKey); rank > bestRank || rank == bestRank && rank == askedBefore {
+		if rank := p.rank(played, request); rank > bestRank || rank == bestRank && rank == askedBefore {
 			best, bestRank = played, rank
 		}
 	}
 	if best == nil {
-		p.noteLack(method + " " + url)
+		p.noteLack(request.Method + " " + request.URL)
 		return nil
 	}
 	best.state = asked
@@ -97,10 +97,10 @@ func (p *Player) Claim(method, url, sentKey string) *Played {
 const askedBefore = 1
 
 // rank says how well an exchange fits a request. It is 0 if not at all.
-func (p *Player) rank(played *Played, method, sentKey string) int {
-	isSame, isNew := played.SentKey == sentKey || played.SentWithheld, played.state == unasked
+func (p *Player) rank(played *Played, request Request) int {
+	isSame, isNew := played.SentKey == request.SentKey || played.SentWithheld, played.state == unasked
 	switch {
-	case played.Method != method:
+	case played.Method != request.Method:
 		return 0
 	case p.IsLive && (!isSame || played.Retried): // the answer to another body would be untrue
 		return 0
@@ -113,6 +113,9 @@ func (p *Player) rank(played *Played, method, sentKey string) int {
 	}
 	// A replayed body can still differ, by a stand-in or a key that the page made.
 	rank := askedBefore + 1
+	if played.ID == request.ID && !p.IsLive {
+		rank += 4
+	}
 	if isSame {
 		rank += 2
 	}
