@@ -13,42 +13,45 @@ import (
 )
 
 // play stands in for the gate's steps from the queue on, in a session whose network is a recording.
-func (c *Client) play(ctx context.Context, h *hop, x *exchange) (_ *exchange, retry bool, _ *Error) {
+func (c *Client) play(ctx context.Context, h *hop, x *exchange) (_ *exchange, retry retryReason, _ *Error) {
 	player := c.config.Player
 	// Whether the cache answered is not known yet, so the budgets are left to Admit.
 	if err := c.config.Confirm(ctx, h.attempt(true)); err != nil {
-		return nil, false, c.recordRefusal(h, 0, err)
+		return nil, "", c.recordRefusal(h, 0, err)
 	}
 	played := player.Claim(c.asRecorded(h))
 	if played != nil {
 		player.AwaitTurn(ctx, played.Decided)
 	}
 	if err := c.config.Admit(ctx, h.attempt(played != nil && played.Cached)); err != nil {
-		return nil, false, c.recordRefusal(h, 0, err)
+		return nil, "", c.recordRefusal(h, 0, err)
 	}
 	decision := c.decisionFor(h)
 	decision.Allowed, decision.Played = true, true
 	decision.Cached = player.IsLive || played != nil && played.Cached
 	seq, err := c.config.Log.Decided(decision)
 	if err != nil {
-		return nil, false, unwritable(h.url, err)
+		return nil, "", unwritable(h.url, err)
 	}
 	x.seq, x.played = seq, played
 	if played == nil {
-		return nil, false, c.fail(x, notRecorded(h))
+		return nil, "", c.fail(x, notRecorded(h))
 	}
 	played.Decide(seq)
+	if played.Retried {
+		retry = "it was tried again in the recording"
+	}
 	if played.Head == nil || played.Retried {
-		return nil, played.Retried, c.playFailure(ctx, h, x)
+		return nil, retry, c.playFailure(ctx, h, x)
 	}
 	if !player.AwaitTurn(ctx, played.Answered) {
-		return nil, false, c.fail(x, explain(ctx, h.url, ctx.Err()))
+		return nil, "", c.fail(x, explain(ctx, h.url, ctx.Err()))
 	}
 	if x.response, err = c.playedResponse(ctx, h.url, played); err != nil {
-		return nil, false, c.fail(x, errorf(Network, h.url, "the recording is damaged: %v", err))
+		return nil, "", c.fail(x, errorf(Network, h.url, "the recording is damaged: %v", err))
 	}
 	x.fresh = played.Cached
-	return x, false, nil
+	return x, "", nil
 }
 
 func notRecorded(h *hop) *Error {
