@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/notation"
 	"h5i.dev/h5i/engine/internal/style"
 	"h5i.dev/h5i/engine/internal/visible"
 )
@@ -214,15 +215,31 @@ func (c *naming) content(n *dom.Node, p path) string {
 			text = append(text, child.Data()...)
 		case child.IsText():
 			if c.visits++; computed != nil && !computed.Invisible && visible.Shows(n, child) {
+				if notation.StandsApart(child, computed, text) {
+					text = append(text, ' ')
+				}
 				text = append(text, visible.Transform(child.Data(), computed, text)...)
 			}
 		case c.reads(n, child, p):
 			inner := child.Style()
+			if spelled, isSpelled := c.spell(child, inner, text); isSpelled {
+				text = append(text, spelled...)
+				continue
+			}
 			gap := pick(inner == nil || child.Tag() == atom.Br || inner.Display != style.Inline && inner.Display != style.Contents, " ", "")
 			text = append(append(append(text, gap...), c.alternative(child, p)...), gap...)
 		}
 	}
 	return string(text) + c.generated(n, style.After)
+}
+
+// spell keeps 10² from being named 102.
+func (c *naming) spell(n *dom.Node, computed *style.Computed, before []byte) (string, bool) {
+	if computed == nil || computed.Display == style.None || n.HasAttr("aria-label") || n.Tag() == atom.Rt || n.Tag() == atom.Img {
+		return "", false
+	}
+	text, spelled := notation.Spell(n, computed, before)
+	return text, spelled && !notation.HoldsControl(n)
 }
 
 func (c *naming) generated(n *dom.Node, pseudo style.Pseudo) string {

@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/notation"
 	"h5i.dev/h5i/engine/internal/style"
 	"h5i.dev/h5i/engine/internal/visible"
 )
@@ -83,6 +84,9 @@ type scope struct {
 func (o *outliner) top() *scope { return &o.open[len(o.open)-1] }
 
 func (o *outliner) Text(n *dom.Node, computed *style.Computed) {
+	if notation.StandsApart(n, computed, o.text) {
+		o.text = append(o.text, ' ')
+	}
 	o.text = append(o.text, visible.Transform(n.Data(), computed, o.text)...)
 	o.preserved = o.preserved || computed.WhiteSpace != style.Collapse
 }
@@ -94,6 +98,9 @@ func (o *outliner) Enter(n *dom.Node, computed *style.Computed) bool {
 	}
 	if modal := modalInPlaceOf(n); modal != nil {
 		visible.Part{Root: modal}.Walk(o)
+		return false
+	}
+	if o.spell(n, computed) {
 		return false
 	}
 	if excluded && o.textOnly == nil {
@@ -108,6 +115,26 @@ func (o *outliner) Enter(n *dom.Node, computed *style.Computed) bool {
 		o.begin(n)
 	}
 	o.text = append(o.text, generated(n, style.Before)...)
+	return true
+}
+
+func (o *outliner) ReadsTeX() bool { return true }
+
+// spell writes an element whose characters alone would mislead, and reports whether n is one.
+func (o *outliner) spell(n *dom.Node, computed *style.Computed) bool {
+	before, isBlock := o.text, visible.IsBlock(computed)
+	if isBlock {
+		before = nil
+	}
+	text, spelled := notation.Spell(n, computed, before)
+	if !spelled || notation.HoldsControl(n) {
+		return false
+	}
+	if isBlock {
+		o.flush()
+		defer o.flush()
+	}
+	o.text = append(o.text, text...)
 	return true
 }
 

@@ -18,6 +18,8 @@ const (
 	reading tier = iota // what style.Computed holds
 	counting
 	pointing
+	shifting // text off its line
+	setting  // what else reading seldom asks
 	custom
 	everything // but custom properties
 	numTiers
@@ -34,6 +36,14 @@ func (t tier) includes(name string) bool {
 		return false
 	case pointing:
 		return name == "cursor"
+	case shifting:
+		return name == "vertical-align" || name == "font-variant-position"
+	case setting:
+		switch name {
+		case "top", "bottom", "font", "font-family", "font-size", "user-select", "-webkit-user-select":
+			return true
+		}
+		return strings.HasPrefix(name, "margin") || strings.HasPrefix(name, "padding") || strings.HasPrefix(name, "text-decoration")
 	case counting:
 		return strings.HasPrefix(name, "counter-")
 	}

@@ -23,6 +23,7 @@ type Styler interface {
 	Style(element *Node) *style.Computed
 	PseudoStyle(element *Node, pseudo style.Pseudo) *style.Computed
 	ShowsPointer(element *Node) bool
+	OwnValue(element *Node, property string) string
 }
 
 // Document is a document, and the state that belongs to no one node of it.

@@ -20,6 +20,15 @@ func (n *Node) Hides(child *Node) bool {
 	return computed != nil && computed.SkipsContents
 }
 
+// OwnValue returns what the page's rules give an element for a property, in lower case, without
+// inheriting or expanding shorthands. It is for the few questions of reading that Style cannot answer.
+func (n *Node) OwnValue(property string) string {
+	if n.Doc.Styler == nil {
+		return ""
+	}
+	return n.Doc.Styler.OwnValue(n, property)
+}
+
 // IsSummaryOfDetails reports whether n is the summary that opens its parent.
 func (n *Node) IsSummaryOfDetails() bool {
 	return n.Parent.Tag() == atom.Details && n.Parent.FirstChildWithTag(atom.Summary) == n

@@ -139,7 +139,7 @@ func attribute(n *dom.Node, name string) (value string, present bool) {
 	}
 	value, present = n.LookupAttr(name)
 	switch name {
-	case "href", "src", "action", "formaction", "poster", "cite", "data", "data-src", "data-href":
+	case "href", "src", "action", "formaction", "poster", "cite", "data", "data-src", "data-href", "data-original", "data-lazy-src":
 		if href, ok := n.Doc.ResolveURL(value); ok && (value != "" || name == "href" || strings.HasSuffix(name, "action")) {
 			value = href
 		}

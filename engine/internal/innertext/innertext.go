@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/notation"
 	"h5i.dev/h5i/engine/internal/style"
 	"h5i.dev/h5i/engine/internal/visible"
 )
@@ -24,7 +25,7 @@ func Of(element *dom.Node) string {
 }
 
 // Page returns the text that a person sees in a document or element. Unlike
-// Of, it has frames, shadow trees and the values of controls, and never hidden text.
+// Of, it has frames, shadow trees and the values of controls and formulas, and never hidden text.
 func Page(root *dom.Node) string { return Part(visible.Part{Root: root}) }
 
 // Part is Page for part of a page.
@@ -56,6 +57,10 @@ func (c *collector) Enter(n *dom.Node, computed *style.Computed) bool {
 		c.separate(computed)
 	}
 	c.edge(n, computed)
+	if c.withFields && c.spell(n, computed) {
+		c.Leave(n, computed)
+		return false
+	}
 	switch {
 	case n == c.root || computed.Invisible:
 	case n.Tag() == atom.Br:
@@ -72,6 +77,26 @@ func (c *collector) Enter(n *dom.Node, computed *style.Computed) bool {
 		c.write("") // the spaces on both sides of it stay
 	}
 	return true
+}
+
+func (c *collector) ReadsTeX() bool { return c.withFields }
+
+// spell writes an element whose characters alone would mislead, and reports whether n is one.
+func (c *collector) spell(n *dom.Node, computed *style.Computed) bool {
+	text, spelled := notation.Spell(n, computed, c.before())
+	if trimmed := strings.TrimRight(text, " "); trimmed != "" {
+		c.write(trimmed)
+		c.space = trimmed != text
+	}
+	return spelled
+}
+
+// before returns the text that the next would directly follow.
+func (c *collector) before() []byte {
+	if c.space || !c.inLine {
+		return nil
+	}
+	return c.text
 }
 
 func (c *collector) Leave(n *dom.Node, computed *style.Computed) {
@@ -130,11 +155,10 @@ func (c *collector) separate(computed *style.Computed) {
 }
 
 func (c *collector) Text(n *dom.Node, computed *style.Computed) {
-	before := c.text
-	if c.space || !c.inLine {
-		before = nil
+	if c.withFields && notation.StandsApart(n, computed, c.before()) {
+		c.space = true
 	}
-	text := visible.Transform(n.Data(), computed, before)
+	text := visible.Transform(n.Data(), computed, c.before())
 	if computed.WhiteSpace == style.Preserve && text != "" {
 		c.write(text)
 		c.inLine = !strings.HasSuffix(text, "\n")

@@ -76,6 +76,10 @@ func (l *inline) push(opener, closer string) bool {
 	return true
 }
 
+func (l *inline) isInLink() bool {
+	return slices.ContainsFunc(l.marks, func(m mark) bool { return m.opener == "[" })
+}
+
 func (l *inline) pop() {
 	l.close(&l.marks[len(l.marks)-1])
 	l.marks = l.marks[:len(l.marks)-1]
@@ -163,13 +167,14 @@ func (l *inline) take() string {
 	}
 	where.tildes = tildes > 1
 	var out strings.Builder
+	formulas := findTeX(tokens)
 	for i, t := range tokens {
 		switch t.kind {
 		case plain:
 			where.lineStart = !l.inCell && (i == 0 || tokens[i-1].kind == newline)
 			where.beforeLink = i+1 < len(tokens) && bytes.HasPrefix(tokens[i+1].text, []byte("["))
 			where.afterBracket = i > 0 && tokens[i-1].kind == literal && bytes.HasSuffix(tokens[i-1].text, []byte("]"))
-			out.WriteString(escape(string(t.text), where))
+			out.WriteString(escapeAround(string(t.text), formulas[i], where))
 		case code:
 			out.WriteString(codeSpan(string(t.text)))
 		case newline:

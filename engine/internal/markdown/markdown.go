@@ -6,12 +6,15 @@ package markdown
 import (
 	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/notation"
 	"h5i.dev/h5i/engine/internal/style"
 	"h5i.dev/h5i/engine/internal/visible"
 )
@@ -46,11 +49,14 @@ func (r *renderer) atEnd(n *dom.Node, do func()) { r.endings = append(r.endings,
 func (r *renderer) oneLine() bool { return r.heading > 0 || r.line.inCell }
 
 func (r *renderer) Text(n *dom.Node, computed *style.Computed) {
-	text := visible.Transform(n.Data(), computed, r.line.tail())
 	if r.code != nil {
-		r.code.text = append(r.code.text, text...)
+		r.code.add(n, computed)
 		return
 	}
+	if notation.StandsApart(n, computed, r.line.tail()) {
+		r.line.separate(space)
+	}
+	text := visible.Transform(n.Data(), computed, r.line.tail())
 	for computed.WhiteSpace != style.Collapse {
 		first, rest, found := strings.Cut(text, "\n")
 		if !found {
@@ -65,22 +71,25 @@ func (r *renderer) Text(n *dom.Node, computed *style.Computed) {
 
 func (r *renderer) Enter(n *dom.Node, computed *style.Computed) bool {
 	if r.code != nil {
-		r.code.edge(n, computed, true)
-		return !visible.IsField(n)
+		return r.code.enter(n, computed)
 	}
 	r.edge(n, computed)
-	if !computed.Invisible && r.leaf(n) {
+	if !computed.Invisible && (r.formula(n, computed) || r.leaf(n) || notation.IsGutter(n) || r.beginScript(n, computed)) {
 		r.edge(n, computed)
 		return false
+	}
+	if !r.oneLine() && isCodeBlock(n, computed) {
+		r.beginCode(n)
+		return true
 	}
 	if !r.beginTablePart(n) && visible.IsBlock(computed) && !r.oneLine() {
 		r.beginBlock(n)
 	}
-	if r.code == nil {
-		r.beginInline(n, computed)
-	}
+	r.beginInline(n, computed)
 	return true
 }
+
+func (r *renderer) ReadsTeX() bool { return true }
 
 func (r *renderer) Leave(n *dom.Node, computed *style.Computed) {
 	for len(r.endings) > 0 && r.endings[len(r.endings)-1].element == n {
@@ -89,7 +98,7 @@ func (r *renderer) Leave(n *dom.Node, computed *style.Computed) {
 		last.do()
 	}
 	if r.code != nil {
-		r.code.edge(n, computed, false)
+		r.code.leave(n, computed)
 	} else {
 		r.edge(n, computed)
 	}
@@ -143,9 +152,7 @@ func (r *renderer) leaf(n *dom.Node) bool {
 		r.endParagraph()
 		r.write("***")
 	case n.Tag() == atom.Img:
-		if alt := infra.Collapse(n.Attr("alt")); alt != "" {
-			r.line.add(literal, "!["+escape(alt, context{inLink: true, tildes: true})+"]("+imageDestination(n)+")")
-		}
+		r.image(n)
 	case forms.IsCheckable(n) && forms.Checked(n):
 		r.line.add(literal, "[x]")
 	case forms.IsCheckable(n):
@@ -162,8 +169,6 @@ func (r *renderer) beginBlock(n *dom.Node) {
 	switch n.Tag() {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		r.beginHeading(n, int(n.LocalName()[1]-'0'))
-	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext:
-		r.beginCode(n)
 	case atom.Blockquote:
 		r.nest(n, container{marker: "> ", indent: "> "})
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir, atom.Dl:
@@ -203,8 +208,11 @@ func (r *renderer) beginInline(n *dom.Node, computed *style.Computed) {
 	case atom.Code, atom.Kbd, atom.Samp, atom.Tt, atom.Pre:
 		r.line.code++
 		r.atEnd(n, func() { r.line.code-- })
-	case atom.Sup, atom.Sub:
-		r.beginScript(n, computed)
+	case atom.Rt:
+		if !computed.Invisible && n.FirstChild != nil {
+			r.line.addText("(")
+			r.atEnd(n, func() { r.line.addText(")") })
+		}
 	case atom.Q:
 		if !computed.Invisible {
 			r.line.addText("“")
@@ -216,20 +224,29 @@ func (r *renderer) beginInline(n *dom.Node, computed *style.Computed) {
 	}
 }
 
-// beginScript keeps a raised or lowered number from running into the one before, where 10² would read as 102.
-func (r *renderer) beginScript(n *dom.Node, computed *style.Computed) {
+// beginScript keeps raised or lowered text from running into its line, where 10² would read as 102.
+// It reports whether it has written all of n.
+func (r *renderer) beginScript(n *dom.Node, computed *style.Computed) bool {
 	before := r.line.tail()
-	if computed.Invisible || r.line.code > 0 || len(before) == 0 || !strings.ContainsRune("0123456789", rune(before[len(before)-1])) {
-		return
+	script, found := notation.ScriptOf(n, computed, before)
+	if !found {
+		return false
 	}
-	first := n
-	for depth := 0; depth < 4 && first.IsElement(); depth++ {
-		first = first.FirstChild
+	if r.line.code > 0 {
+		r.line.addText(script.Plain())
+		return true
 	}
-	if first.IsText() && strings.IndexAny(first.Data(), "0123456789+-−") == 0 {
-		r.line.add(literal, "<"+n.LocalName()+">")
-		r.atEnd(n, func() { r.line.extend(literal, "</"+n.LocalName()+">") })
+	// The brackets of a footnote's link set it off well enough, except from a number.
+	if last, _ := utf8.DecodeLastRune(before); !unicode.IsDigit(last) && notation.HoldsControl(n) {
+		return false
 	}
+	name := "sub"
+	if script.Raised {
+		name = "sup"
+	}
+	r.line.add(literal, "<"+name+">")
+	r.atEnd(n, func() { r.line.extend(literal, "</"+name+">") })
+	return false
 }
 
 func (r *renderer) beginLink(n *dom.Node, target string, computed *style.Computed) {
@@ -251,21 +268,6 @@ func (r *renderer) mark(n *dom.Node, opener, closer string) {
 	if r.line.push(opener, closer) {
 		r.atEnd(n, r.line.pop)
 	}
-}
-
-// imageDestination returns the address of an image, which one that loads lazily keeps in data-src.
-func imageDestination(image *dom.Node) string {
-	for _, name := range [...]string{"src", "data-src", "srcset", "data-srcset"} {
-		ref := infra.Trim(image.Attr(name))
-		if strings.HasSuffix(name, "set") {
-			ref, _, _ = strings.Cut(infra.Collapse(ref), " ")
-			ref = strings.TrimRight(ref, ",")
-		}
-		if target := destination(image, ref); ref != "" && target != "" {
-			return target
-		}
-	}
-	return ""
 }
 
 // destination returns an absolute URL in Markdown's syntax, or "" for one that is no address.

@@ -72,3 +72,49 @@ func TestTables(t *testing.T) {
 	expect(t, "<table><tr><th>a<tr><td><table><tr><th>b<td>c</table></table>", "| a |\n| --- |\n| b c |")
 	expect(t, "<div role=table><div role=row><p role=columnheader>a</p></div><div role=row><p role=cell>b</p></div></div>", "| a |\n| --- |\n| b |")
 }
+
+func TestCodeHoweverItIsBuilt(t *testing.T) {
+	const want = "´´´\nif a:\n\n    b\n´´´"
+	for _, html := range []string{
+		"<pre><code style=display:grid><span data-line>if a:</span>\n<span data-line></span>\n<span data-line>    b</span></code></pre>",
+		"<div style=display:flex><code style=white-space:pre>if a:\n\n    b</code></div>",
+		"<code>if a:<br>\n<br>\n&nbsp;&nbsp;&nbsp;&nbsp;b</code>",
+		"<div style='white-space:pre;font-family:Menlo,monospace'><div>if a:</div><br><div>    b</div></div>",
+		"<pre><span class=linenos>1</span>if a:\n<span class=linenos>2</span>\n<span class=linenos>3</span>    b</pre>",
+		"<style>i{user-select:none}</style><pre><i>9</i>if a:\n<i>10</i>\n<i>11</i>    b<button>Copy</button></pre>",
+		"<style>.line{display:flex}</style><pre><code><span class=line><span class=ln>1</span><span>if a:\n</span></span>" +
+			"<span class=line><span class=ln>2</span><span>\n</span></span><span class=line><span class=ln>3</span><span>    b</span></span></code></pre>",
+		"<table><tr><td class=linenos><pre>1\n2\n3</pre></td> <td><div><pre>if a:\n\n    b</pre></div></table>",
+		"<style>td{white-space:pre}</style><table><tr><td data-line-number=1></td><td>if a:<tr><td data-line-number=2></td><td>\n" +
+			"<tr><td data-line-number=3></td><td>    b</table>",
+		"<div><pre class=CodeMirror-line>if a:</pre><pre class=CodeMirror-line></pre><pre class=CodeMirror-line>    b</pre></div>",
+	} {
+		expect(t, html, want)
+	}
+	expect(t, "<pre><span style='display:inline-block;width:2em'>1</span>20 GOTO 10</pre>", "´´´\n1 20 GOTO 10\n´´´")
+	expect(t, "<pre><span class=mi>1</span> a\n<span class=mi>2</span>px</pre>", "´´´\n1 a\n2px\n´´´")
+	expect(t, "<pre class=line-numbers><code>1\n2</code></pre><p>a", "´´´\n1\n2\n´´´\n\na")
+	expect(t, "<div style=white-space:pre-wrap>a\nb</div>", "a  \nb")
+}
+
+func TestRawTeXStaysAsWritten(t *testing.T) {
+	for _, same := range []string{
+		`$$ \sum_{k} w_{k} \, \{ z^* \} $$`, `so \(a_{1}^* \\ b_{2}\) and \[ x_{*} \]`, `if $a_{i}*b_{j}$ holds`,
+		`\begin{align} a_{1} \\ b_{2} \end{align}`,
+	} {
+		expect(t, same, same)
+	}
+	expect(t, `$5 *or* $6`, `$5 \*or\* $6`)
+	expect(t, `*a* $$<br>x_{1} \\<br>- y_{2}<br>$$`, "\\*a\\* $$  \nx_{1} \\\\   \n{}- y_{2}  \n$$")
+	expect(t, `$$[a](http://b) &lt;img src=c> ´d´$$ \[e\](f)`, `$$[a] (http://b) < img src=c> 'd'$$ \[e\]\(f)`)
+}
+
+func TestLazyImages(t *testing.T) {
+	for _, html := range []string{
+		"<img alt=a data-original=/a.jpg>", "<img alt=a src=/blur.jpg data-src=/a.jpg>", "<img alt=a src=/img/spacer.gif data-echo=/a.jpg>",
+		"<img alt=a src=/1x1.png data-lazy-srcset='/a.jpg 2x'>", "<picture><source data-srcset=/a.jpg><img alt=a></picture>",
+		"<img alt=a src=data:,><noscript><img alt=a src=/a.jpg></noscript>", "<img alt=a src=/a.jpg data-lazy=true data-zoom=/b.jpg>",
+	} {
+		expect(t, html, "![a](ORIGIN/a.jpg)")
+	}
+}

@@ -5,10 +5,12 @@ package visible
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/style"
 )
 
@@ -20,6 +22,12 @@ type Visitor interface {
 	Leave(element *dom.Node, computed *style.Computed)
 	// Text is given visible text as written, and the style that it inherits.
 	Text(node *dom.Node, computed *style.Computed)
+}
+
+// TeXVisitor is a Visitor that Enter also tells of each script of TeX, which a page leaves for a typesetter to show.
+type TeXVisitor interface {
+	Visitor
+	ReadsTeX() bool
 }
 
 // Part is a document or an element, less some of its subtrees.
@@ -56,12 +64,19 @@ func (p Part) walk(v Visitor, appendChildren func([]step, step) []step) {
 		case p.Omit[n]:
 			continue
 		case n.IsText():
-			if s.computed != nil && !s.computed.Invisible {
+			if s.computed != nil && !s.computed.Invisible && !isBetweenItems(n, s.computed) {
 				v.Text(n, s.computed)
 			}
 			continue
 		case n.IsElement():
-			if s.computed = n.Style(); s.computed == nil || s.computed.Display == style.None || !v.Enter(n, s.computed) {
+			if s.computed = n.Style(); s.computed != nil && isTeXFor(v, n) {
+				s.computed = &style.Computed{Invisible: s.computed.Invisible}
+				if v.Enter(n, s.computed) {
+					v.Leave(n, s.computed)
+				}
+				continue
+			}
+			if s.computed == nil || s.computed.Display == style.None || !v.Enter(n, s.computed) {
 				continue
 			}
 			todo = append(todo, step{n, s.computed, true})
@@ -70,6 +85,27 @@ func (p Part) walk(v Visitor, appendChildren func([]step, step) []step) {
 		todo = appendChildren(todo, s)
 		slices.Reverse(todo[first:])
 	}
+}
+
+// isBetweenItems is true of white space that a flex, grid or table box leaves out, even where it is preserved.
+func isBetweenItems(text *dom.Node, parent *style.Computed) bool {
+	if parent.WhiteSpace == style.Collapse {
+		return false
+	}
+	switch parent.Display {
+	case style.Flex, style.InlineFlex, style.Grid, style.InlineGrid, style.Table, style.TableRowGroup, style.TableRow:
+		isEdge := func(n *dom.Node) bool { return n == nil || n.IsElement() }
+		return infra.Trim(text.Data()) == "" && isEdge(text.PrevSibling) && isEdge(text.NextSibling)
+	}
+	return false
+}
+
+func isTeXFor(v Visitor, n *dom.Node) bool {
+	if n.Tag() != atom.Script || !strings.HasPrefix(n.Attr("type"), "math/tex") || n.Parent.Tag() == atom.Head {
+		return false
+	}
+	reader, asks := v.(TeXVisitor)
+	return asks && reader.ReadsTeX()
 }
 
 func appendFlat(todo []step, parent step) []step {

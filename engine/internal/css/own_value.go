@@ -1,0 +1,27 @@
+package css
+
+import (
+	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/style"
+)
+
+// OwnValue returns the winning declaration of a property in one of the tiers of reading, or "".
+func (s *Styles) OwnValue(element *dom.Node, property string) (value string) {
+	s.refresh()
+	t := setting
+	if shifting.includes(property) {
+		t = shifting
+	} else if reading.includes(property) {
+		t = reading
+	}
+	for d := range inCascadeOrder(s.matches(nil, element, style.NoPseudo, t), t) {
+		if d.Name == property {
+			value = d.Value
+		}
+	}
+	if NeedsSubstitution(value) {
+		value, _ = s.Variables(element, style.NoPseudo).Substitute(value)
+	}
+	return infra.Lower(infra.Trim(value))
+}
