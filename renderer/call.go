@@ -29,6 +29,9 @@ func (s *server) answerOnTape(ctx context.Context, call *wire.Call) *wire.Reply 
 
 func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	s.site.SetCause(engine.Cause(call.By))
+	if call.ReadFile != nil {
+		return readFile(ctx, call.ReadFile, call.Budget)
+	}
 	s.endDialogFor(ctx, call)
 	if news := call.News; news != nil {
 		s.site.SetWindows(convert(news.Windows, fromWireWindow), news.NextRef)

@@ -3,6 +3,7 @@
 //	go run ./e2e/figures -h5i ./h5i layout
 //	go run ./e2e/figures -h5i ./h5i snapshot FOLDER...
 //	go run ./e2e/figures -h5i ./h5i articles path/to/article-extraction-benchmark
+//	go run ./e2e/figures -h5i ./h5i pdf FOLDER
 //	go run ./e2e/figures -h5i ./h5i todomvc path/to/todomvc
 package main
 
@@ -14,7 +15,7 @@ import (
 	"os"
 )
 
-const usage = "usage: figures [-h5i BINARY] [-chromium BINARY] layout | snapshot FOLDER... | articles CHECKOUT | todomvc CHECKOUT"
+const usage = "usage: figures [-h5i BINARY] [-chromium BINARY] layout | snapshot FOLDER... | articles CHECKOUT | pdf FOLDER | todomvc CHECKOUT"
 
 func main() {
 	binary := flag.String("h5i", "h5i", "the binary to measure")
@@ -41,6 +42,8 @@ func run(out io.Writer, binary, reference string, trees int, arguments []string)
 	switch {
 	case name == "articles" && len(paths) == 1:
 		return measureArticles(out, ours, paths[0])
+	case name == "pdf" && len(paths) == 1:
+		return measurePDFs(out, ours, paths[0])
 	case name == "layout" && len(paths) == 0:
 		compare = func(theirs browser) error { return measureLayout(out, ours, theirs, trees) }
 	case name == "snapshot" && len(paths) > 0:

@@ -54,6 +54,15 @@ const (
 	StyleMissing     Kind = "style-missing"     // likewise
 	MoreMissing      Kind = "more-missing"      // Count of the scripts and style sheets that are not named
 
+	MainInDoubt     Kind = "main-in-doubt"
+	MainNotFound    Kind = "main-not-found"
+	PagesScanned    Kind = "pages-scanned"    // Subject, their numbers in a PDF
+	PagesRecognized Kind = "pages-recognized" // likewise
+	PagesGarbled    Kind = "pages-garbled"    // likewise
+	PagesCut        Kind = "pages-cut"        // likewise
+	PagesUnread     Kind = "pages-unread"     // Count, the number of the first
+	FileDamaged     Kind = "file-damaged"
+
 	// These are only ever the cause of a failure.
 	OutOfTime     Kind = "out-of-time"
 	OutOfReach    Kind = "out-of-reach"
@@ -148,6 +157,22 @@ func (n Note) String() string {
 		return "the style sheet " + url + " did not arrive (" + shorten(n.Detail, 300) + "), so what it hides may show"
 	case MoreMissing:
 		return fmt.Sprintf("%d more script(s) or style sheet(s) did not arrive", n.Count)
+	case MainInDoubt:
+		return "it is not clear which part of the page is its main content, so more was kept"
+	case MainNotFound:
+		return "no one article stands out, so the page is kept without its navigation"
+	case PagesScanned:
+		return "these pages have a picture and no text, so they are probably scanned, and h5i does no OCR: " + message
+	case PagesRecognized:
+		return "the text of these pages is not drawn; it is probably from OCR of a scan, and may have mistakes: " + message
+	case PagesGarbled:
+		return "on these pages a font does not say which characters it draws, and those read as \ufffd: " + message
+	case PagesCut:
+		return "these pages have more text than is read of one page: " + message
+	case PagesUnread:
+		return fmt.Sprintf("there was no time to read page %d and those after it", n.Count)
+	case FileDamaged:
+		return "the file is damaged or unpacks past the limit, so some of its text may be missing"
 	case CanvasTooLarge:
 		return fmt.Sprintf("a canvas stays blank: it has more than %d million pixels", n.Count)
 	}

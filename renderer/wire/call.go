@@ -37,6 +37,8 @@ type Call struct {
 	Watch      *Watch
 	Input      *Input
 	HandBack   *HandBack
+
+	ReadFile *ReadFile
 }
 
 // Cause is what some work goes back to. A renderer hands it on through tasks, timers and responses.
@@ -112,6 +114,14 @@ type Read struct {
 	Format   Format
 	Main     bool   // only the main content
 	Selector string // as in Snapshot
+}
+
+// ReadFile asks for the text of a download in Reply.Text. It needs no tab.
+type ReadFile struct {
+	Data                []byte
+	URL, Charset        string
+	Format              Format
+	FirstPage, LastPage int // of a PDF, from 1; 0 leaves that end open
 }
 
 // Extract asks for the answer to a JSON schema, as JSON in Reply.Text.

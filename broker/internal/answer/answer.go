@@ -37,6 +37,8 @@ type Answer struct {
 	said   []string // lines of plain output in h5i's own words
 	footer []string // likewise, after the page's text
 
+	file *Page // what was read in place of the page
+
 	room       int // for the whole answer, or 0
 	toContinue func(offset int) string
 	long       *longText
@@ -59,6 +61,9 @@ func (a *Answer) IsJSON() bool { return a.asJSON }
 
 // IsBounded reports whether the whole answer has to fit in some room.
 func (a *Answer) IsBounded() bool { return a.room > 0 }
+
+// IsAbout says that the answer's text is a file's, so that it is fenced under that file's origin and not the page's.
+func (a *Answer) IsAbout(url, title string) { a.file = &Page{URL: url, Title: title} }
 
 // Say adds a line to the plain answer.
 func (a *Answer) Say(format string, values ...any) {

@@ -29,6 +29,9 @@ func (a *Answer) Render(page Page) []byte {
 	r.Success = verb.Success{OK: true, Untrusted: true}
 	r.Session, r.Title = a.plan.Dir.ID(), page.Title
 	r.URL, r.Status = cmp.Or(page.URL, h.diverted.URL), cmp.Or(page.Status, h.diverted.Status)
+	if a.file != nil {
+		r.URL, r.Title = a.file.URL, a.file.Title
+	}
 	if a.IsBounded() {
 		return a.renderWithin(h)
 	}
@@ -52,7 +55,7 @@ func (a *Answer) renderJSON(h heard) []byte {
 				fmt.Sprintf("only the first %d of %d requests are listed; for all: %s", len(h.requests), h.requestCount, all))
 		}
 	}
-	if len(h.downloads) > 0 {
+	if len(h.downloads) > 0 && r.Download == nil {
 		r.Download = &h.downloads[0]
 	}
 	if len(h.downloads) > 1 {

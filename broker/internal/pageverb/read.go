@@ -7,6 +7,12 @@ import (
 
 // Read prints the page in the format that the read verb was given.
 func Read(t *Turn) error {
+	if t.Page.Tab().Location() == nil {
+		return readPDF(t)
+	}
+	if t.Args.Has(verb.ArgPages) {
+		t.Answer.Note("--pages is for a PDF, and this is a web page, so all of it was read")
+	}
 	if format := t.Args.Text(verb.ArgReadFormat); format != "snapshot" {
 		return readAs(wire.Format(format))(t)
 	}
@@ -15,23 +21,31 @@ func Read(t *Turn) error {
 
 func readAs(format wire.Format) Handler {
 	return func(t *Turn) error {
+		if t.Args.On(verb.ArgDownload) {
+			return readDownload(t, format)
+		}
 		read := &wire.Read{Format: format, Main: t.Args.On(verb.ArgMain), Selector: t.Args.Text(verb.ArgSelector)}
 		reply, err := t.Page.Ask(&wire.Call{Read: read})
 		if err != nil {
 			return err
 		}
-		_, err = t.Answer.ShowText(t.Clean.Text(reply.Text))
-		text := &t.Answer.Body
-		switch format {
-		case wire.Markdown:
-			t.Answer.Result.Markdown = text
-		case wire.PlainText:
-			t.Answer.Result.Text = text
-		case wire.HTML:
-			t.Answer.Result.HTML = text
-		}
-		return err
+		return t.show(format, t.Clean.Text(reply.Text))
 	}
+}
+
+// show answers with text that has been cleaned.
+func (t *Turn) show(format wire.Format, cleaned string) error {
+	_, err := t.Answer.ShowText(cleaned)
+	text := &t.Answer.Body
+	switch format {
+	case wire.Markdown:
+		t.Answer.Result.Markdown = text
+	case wire.PlainText:
+		t.Answer.Result.Text = text
+	case wire.HTML:
+		t.Answer.Result.HTML = text
+	}
+	return err
 }
 
 func extract(t *Turn) error {

@@ -36,6 +36,10 @@ func (p *Plan) Advice(kind note.Kind) string {
 		return "; open what holds it, or use the keyboard, as with `press Enter --target`"
 	case note.OutOfTime:
 		return "; --timeout allows longer"
+	case note.PagesUnread:
+		return "; --pages goes on from there"
+	case note.MainInDoubt:
+		return "; --selector names a part"
 	case note.EmptyScope:
 		return "; leave out --selector to see the whole page"
 	}

@@ -70,7 +70,7 @@ func readPage(t *turn) error {
 		err = pageverb.Navigate(&t.Turn)
 	}
 	t.noteCaveats()
-	if err != nil || t.Page.Tab().Location() == nil {
+	if err != nil {
 		return err
 	}
 	return pageverb.Read(&t.Turn)

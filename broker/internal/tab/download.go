@@ -20,6 +20,7 @@ type download struct {
 	disposition string
 	attached    bool
 	mediaType   string
+	charset     string
 	body        []byte
 }
 
@@ -49,6 +50,7 @@ func (s *Set) saveDownload(file download) error {
 	if err := s.Record(record); err != nil {
 		return err
 	}
+	s.remember(file, record)
 	s.tell(feed.Saved{Path: record.Path, Size: record.Size, SHA256: record.SHA256})
 	return nil
 }

@@ -61,6 +61,7 @@ func firstWord(value string) string {
 func (r *Response) asDownload() (file download, isDownload bool) {
 	kind := r.settleType()
 	file = download{url: r.URL, disposition: r.header("content-disposition"), mediaType: kind.Essence, body: r.Body}
+	file.charset = kind.Parameter("charset")
 	// RFC 6266 has every disposition but inline mean attachment. What is no token, such as "inline" in quotes, is none.
 	disposition := firstWord(file.disposition)
 	file.attached = disposition != "inline" && httpguts.ValidHeaderFieldName(disposition)

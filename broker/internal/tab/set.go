@@ -67,6 +67,7 @@ type Set struct {
 	unreported string    // the loss of the tab that was current, until a verb has been told
 	untold     []string  // those of other tabs, likewise
 	remains    []*Tab    // lost, and yet to be cleared away by a Driver
+	saved      []File    // downloads, oldest first
 	closed     bool
 }
 

@@ -21,10 +21,11 @@ var (
 func navigationVerbs() []Verb {
 	starting := inGroup("Start", nil,
 		Verb{
-			Name: "read", Effect: Reads, Fetches: true, Summary: "Print a page, and leave nothing running",
+			Name: "read", Effect: Reads, Fetches: true, Summary: "Print a page, and leave nothing running", rule: checkPages,
 			Help: `No session stays, but a receipt does: the answer in JSON has its id and path.
 Several URLs are read in parallel and give one JSON line each, in the order given.
-One that fails does not stop the rest, and the exit status is the first failure's.`,
+One that fails does not stop the rest, and the exit status is the first failure's.
+A PDF is saved, and its text is printed.`,
 			Examples: []string{
 				"h5i browser read https://example.com --main",
 				"h5i browser read https://example.com --format snapshot",
@@ -32,7 +33,7 @@ One that fails does not stop the rest, and the exit status is the first failure'
 			},
 			SuggestFor: []string{"fetch", "get"},
 			Args: slices.Concat(
-				[]Arg{ArgURLs, ArgReadFormat, ArgMain, ArgSelector, ArgShowURLs, ArgMaxBytes, ArgOffset, ArgParallel, ArgPerHost},
+				[]Arg{ArgURLs, ArgReadFormat, ArgMain, ArgSelector, ArgPages, ArgShowURLs, ArgMaxBytes, ArgOffset, ArgParallel, ArgPerHost},
 				NetworkFlags(), []Arg{ArgRestore, ArgIdentity}, CredentialFlags(), PageFlags()),
 		},
 		Verb{

@@ -25,12 +25,13 @@ stays with its element, and goes stale when the element or the page does.`,
 		Verb{
 			Name: "markdown", Effect: Reads, Summary: "Print the page as Markdown",
 			Examples: []string{"h5i browser markdown --main"},
-			Args:     append([]Arg{ArgMain}, window...),
+			Help:     "With --download it prints a PDF or text file that the session has saved, and the page stays.",
+			Args:     append([]Arg{ArgDownloadName, ArgMain, ArgDownload, ArgPages}, window...), rule: checkDownload,
 		},
 		Verb{
 			Name: "text", Effect: Reads, Summary: "Print the page's visible text",
 			Examples: []string{"h5i browser text --selector h1"},
-			Args:     append([]Arg{ArgMain}, window...),
+			Args:     append([]Arg{ArgDownloadName, ArgMain, ArgDownload, ArgPages}, window...), rule: checkDownload,
 		},
 		Verb{
 			Name: "html", Effect: Reads, Summary: "Print the page's HTML as it is now",

@@ -82,3 +82,19 @@ func PrepareCommon() {
 		embeddedFont(i)
 	}
 }
+
+// EmbeddedAdvances returns the widths of characters in a generic family, in units of its size.
+func EmbeddedAdvances(generic string, bold, italic bool) func(rune) float64 {
+	i, _ := embeddedFamily(generic)
+	if bold {
+		i++
+	}
+	if italic {
+		i += 2
+	}
+	face := gotext.NewFace(embeddedFont(i))
+	return func(r rune) float64 {
+		glyph, _ := face.NominalGlyph(r)
+		return float64(face.HorizontalAdvance(glyph)) / float64(face.Upem())
+	}
+}
