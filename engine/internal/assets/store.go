@@ -110,8 +110,14 @@ func (s *Store) Add(url string, response *resource.Response) *Image {
 	if err != nil && s.Wanted {
 		s.Note(note.Note{Kind: note.ImageUnusable, Subject: url, Detail: err.Error()})
 	}
+	former := s.images[url]
 	s.images[url] = image
-	if s.Revision++; image != nil && s.sized[url] {
+	s.Revision++
+	switch {
+	case !s.sized[url]:
+	case former == nil && image != nil:
+		layout.Of(s.doc).ImageArrived()
+	case former != nil && (image == nil || image.Size != former.Size):
 		layout.Of(s.doc).Invalidate()
 	}
 	return image

@@ -31,7 +31,7 @@ type match struct {
 	context     int // of its tree: lower is further inside, and the user agent is lowest
 	rank        int // of its layer
 	specificity selector.Specificity
-	order       int
+	order       int64
 }
 
 const (
@@ -55,7 +55,7 @@ func (s *Styles) matches(found []match, element *dom.Node, pseudo style.Pseudo, 
 		found = s.collectAcrossShadows(found, element, name, t)
 	}
 	if text := element.Attr("style"); text != "" && pseudo == style.NoPseudo && t.mayBeIn(text) {
-		found = append(found, match{block: &block{declarations: syntax.ParseDeclarations(text), base: s.doc.BaseURL()}, rank: inlineRank})
+		found = append(found, match{block: s.inlineBlock(text), rank: inlineRank})
 	}
 	slices.SortFunc(found, func(a, b match) int {
 		return cmp.Or(cmp.Compare(a.context, b.context), cmp.Compare(a.rank, b.rank), byWeight(a, b))
@@ -63,11 +63,24 @@ func (s *Styles) matches(found []match, element *dom.Node, pseudo style.Pseudo, 
 	return found
 }
 
+// inlineStyle is the style attribute last parsed, which each tier asks for in turn.
+type inlineStyle struct {
+	text  string
+	block *block
+}
+
+func (s *Styles) inlineBlock(text string) *block {
+	if base := s.doc.BaseURL(); s.inline.text != text || s.inline.block.base != base {
+		s.inline = inlineStyle{text, &block{declarations: syntax.ParseDeclarations(text), base: base}}
+	}
+	return s.inline.block
+}
+
 // agentFor returns the user agent's sheets. Only layout pays for those about boxes and looks.
 func (s *Styles) agentFor(t tier) *scope {
 	if t != everything {
 		if s.agent == nil {
-			s.agent = &scope{compiled: s.compile([]*Sheet{{text: agentSheet}})}
+			s.agent = &scope{compiled: s.compile([]*Sheet{{text: agentSheet}}, false)}
 		}
 		return s.agent
 	}
@@ -76,7 +89,7 @@ func (s *Styles) agentFor(t tier) *scope {
 		if s.doc.Mode == dom.Quirks {
 			sheets = append(sheets, &Sheet{text: quirksSheet})
 		}
-		s.fullAgent = &scope{compiled: s.compile(sheets)}
+		s.fullAgent = &scope{compiled: s.compile(sheets, false)}
 	}
 	return s.fullAgent
 }
@@ -89,7 +102,7 @@ func (t tier) mayBeIn(text string) bool { return t != custom || strings.Contains
 
 // collect appends the entries of one tree's sheets that match subject and pass the check, if there is one.
 func (s *Styles) collect(found []match, sc *scope, subject *dom.Node, pseudo string, t tier, context int, check func(*selector.Complex) bool) []match {
-	keyed := s.compiledOf(sc).index(t).pseudos[pseudo]
+	keyed := s.indexOf(s.compiledOf(sc), t).pseudos[pseudo]
 	if keyed == nil {
 		return found
 	}
@@ -100,10 +113,10 @@ func (s *Styles) collect(found []match, sc *scope, subject *dom.Node, pseudo str
 	where, ancestry := s.contextOf(host), s.ancestryOf(subject.Parent)
 	try := func(entries []entry) {
 		for i := range entries {
-			if e := &entries[i]; ancestry.Covers(&e.ancestry) && e.selector.Matches(where, subject) &&
+			if e := &entries[i]; ancestry.Covers(&e.ancestry) && !e.block.removed && e.selector.Matches(where, subject) &&
 				e.block.limit.admits(where, subject) && (check == nil || check(e.selector)) &&
 				(e.block.query == nil || s.holds(e.block.query, queriedFrom(subject, pseudo))) {
-				found = append(found, match{e.block, context, e.block.layer.rank, e.selector.Specificity, e.order})
+				found = append(found, match{e.block, context, e.block.layer.rank, e.selector.Specificity, e.block.order})
 			}
 		}
 	}
@@ -128,7 +141,7 @@ func (s *Styles) contextOf(host *dom.Node) *selector.Context {
 		s.contexts = map[*dom.Node]*selector.Context{}
 	}
 	if s.contexts[host] == nil {
-		s.contexts[host] = &selector.Context{Host: host}
+		s.contexts[host] = &selector.Context{Host: host, Tracker: &s.tracker}
 	}
 	return s.contexts[host]
 }
@@ -189,7 +202,9 @@ type Applied struct {
 // Declared yields the declarations that apply to an element or one of its
 // pseudo-elements, weakest first, without custom properties.
 func (s *Styles) Declared(element *dom.Node, pseudo style.Pseudo) iter.Seq[Applied] {
-	s.refresh()
+	if s.Style(element) == nil {
+		return inCascadeOrder(nil, everything)
+	}
 	return inCascadeOrder(s.matches(make([]match, 0, 8), element, pseudo, everything), everything)
 }
 

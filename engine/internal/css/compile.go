@@ -18,7 +18,15 @@ type block struct {
 	within       *styleRule // nil for a style attribute
 	limit        *scopeLimit
 	query        *containerQuery
+	order        int64 // of its sheet, of its rule in that, and of itself in that
+	removed      bool  // by script, though still in the indexes
 }
+
+// The steps in a block's order. A sheet starts half a step up, so that rules can go before its first.
+const (
+	ruleStep  = 1 << 20
+	sheetStep = 1 << 44
+)
 
 // styleRule is the selector of a rule, parsed on first use.
 type styleRule struct {
@@ -26,6 +34,7 @@ type styleRule struct {
 	parent     *styleRule
 	namespaces map[string]string
 	parsed     bool
+	learned    bool // what it depends on
 	list       selector.List
 }
 
@@ -71,6 +80,15 @@ func (l *layer) assignRanks(next int) int {
 	return next + 1
 }
 
+// String spells out the order of the layers.
+func (l *layer) String() string {
+	text := l.name + "{"
+	for _, child := range l.children {
+		text += child.String()
+	}
+	return text + "}"
+}
+
 // AtRule is a rule that layout reads, such as @font-face, whose conditions hold.
 type AtRule struct {
 	*syntax.Rule
@@ -79,10 +97,33 @@ type AtRule struct {
 
 // compiled is the sheets of one tree, flattened.
 type compiled struct {
-	blocks     []*block
+	sheets     []*compiledSheet
+	unlayered  *layer
 	atRules    []AtRule
 	registered map[string]registration
 	indexes    [numTiers]*index
+	size       int // in blocks
+	numRemoved int
+}
+
+// compiledSheet is the blocks of a sheet and its imports.
+type compiledSheet struct {
+	sheet         *Sheet
+	byRule        [][]*block // as the sheet's own rules are
+	first         int64      // the order of the first of those
+	hasNamespaces bool
+}
+
+func (c *compiled) blocks(yield func(*block) bool) {
+	for _, sheet := range c.sheets {
+		for _, blocks := range sheet.byRule {
+			for _, b := range blocks {
+				if !yield(b) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // compiler is the place in a sheet that flattening has reached.
@@ -90,21 +131,53 @@ type compiler struct {
 	block
 	styles     *Styles
 	out        *compiled
+	made       *[]*block
 	sheet      *Sheet
 	namespaces map[string]string
+	inShadow   bool
 }
 
-func (s *Styles) compile(sheets []*Sheet) *compiled {
-	c := compiler{styles: s, out: &compiled{registered: map[string]registration{}}, block: block{layer: &layer{}}}
-	for _, sheet := range sheets {
-		c.addSheet(sheet)
+func (s *Styles) compile(sheets []*Sheet, inShadow bool) *compiled {
+	out := &compiled{registered: map[string]registration{}, unlayered: &layer{}}
+	for i, sheet := range sheets {
+		if !s.applies(sheet) {
+			continue
+		}
+		c, rules := s.compilerFor(out, sheet), s.rulesOf(sheet)
+		c.inShadow = inShadow
+		own := &compiledSheet{sheet: sheet, byRule: make([][]*block, len(rules)), first: int64(i)*sheetStep + sheetStep/2}
+		for n, rule := range rules {
+			own.byRule[n] = c.addTopRule(rule, own.first+int64(n)*ruleStep)
+		}
+		own.hasNamespaces = c.namespaces != nil
+		out.sheets = append(out.sheets, own)
 	}
-	c.layer.assignRanks(0)
-	return c.out
+	out.unlayered.assignRanks(0)
+	return out
+}
+
+func (s *Styles) applies(sheet *Sheet) bool {
+	return sheet != nil && !sheet.Disabled && s.MatchesMedia(sheet.Media)
+}
+
+func (s *Styles) compilerFor(out *compiled, sheet *Sheet) compiler {
+	return compiler{styles: s, out: out, made: new([]*block), sheet: sheet, block: block{layer: out.unlayered, base: sheet.Base}}
+}
+
+// addTopRule returns the blocks of one of a sheet's own rules, numbered from order.
+func (c *compiler) addTopRule(rule *syntax.Rule, order int64) []*block {
+	start := len(*c.made)
+	c.addAmongSiblings(rule)
+	blocks := slices.Clip((*c.made)[start:])
+	for i, b := range blocks {
+		b.order = order + int64(i)
+	}
+	c.out.size += len(blocks)
+	return blocks
 }
 
 func (c compiler) addSheet(sheet *Sheet) {
-	if sheet != nil && !sheet.Disabled && c.styles.MatchesMedia(sheet.Media) {
+	if c.styles.applies(sheet) {
 		c.sheet, c.base, c.namespaces = sheet, sheet.Base, nil
 		c.addRules(c.styles.rulesOf(sheet))
 	}
@@ -112,11 +185,16 @@ func (c compiler) addSheet(sheet *Sheet) {
 
 func (c compiler) addRules(rules []*syntax.Rule) {
 	for _, rule := range rules {
-		if rule.At == "namespace" {
-			c.namespaces = withNamespace(c.namespaces, syntax.Words(syntax.Parse(rule.Prelude)))
-		} else {
-			c.addRule(rule)
-		}
+		c.addAmongSiblings(rule)
+	}
+}
+
+// addAmongSiblings adds a rule, which may declare a namespace for those after it.
+func (c *compiler) addAmongSiblings(rule *syntax.Rule) {
+	if rule.At == "namespace" {
+		c.namespaces = withNamespace(c.namespaces, syntax.Words(syntax.Parse(rule.Prelude)))
+	} else {
+		c.addRule(rule)
 	}
 }
 
@@ -167,7 +245,7 @@ func (c compiler) addRule(rule *syntax.Rule) {
 	if c.within != nil && len(rule.Declarations) > 0 {
 		own := c.block
 		own.declarations = rule.Declarations
-		c.out.blocks = append(c.out.blocks, &own)
+		*c.made = append(*c.made, &own)
 	}
 	c.addRules(rule.Rules)
 }
@@ -176,7 +254,17 @@ func (c *compiler) nested(text string) *styleRule {
 	if c.limit != nil {
 		text = strings.ReplaceAll(text, ":scope", "&")
 	}
-	return &styleRule{text: text, parent: c.within, namespaces: c.namespaces}
+	if !c.inShadow || c.within != nil || c.namespaces != nil {
+		return &styleRule{text: text, parent: c.within, namespaces: c.namespaces}
+	}
+	s := c.styles
+	if s.rules == nil {
+		s.rules = map[string]*styleRule{}
+	}
+	if s.rules[text] == nil {
+		s.rules[text] = &styleRule{text: text}
+	}
+	return s.rules[text]
 }
 
 // enterScope treats @scope as nesting without specificity. Scope proximity is ignored.

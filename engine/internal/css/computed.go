@@ -45,7 +45,7 @@ func (s *Styles) specify(element *dom.Node, pseudo style.Pseudo) (values specifi
 		}
 		value, substituted := d.Value, NeedsSubstitution(d.Value)
 		if substituted {
-			value, _ = s.Variables(element, pseudo).Substitute(value)
+			value, _ = s.variablesOf(element, pseudo).Substitute(value)
 		}
 		if d.Name != "content" || IsWideKeyword(value) {
 			value = infra.Lower(value)
@@ -101,19 +101,55 @@ func isValid(name, value string) bool {
 // Style returns an element's computed style, or nil outside the flat tree.
 func (s *Styles) Style(element *dom.Node) *style.Computed {
 	s.refresh()
-	if computed := s.cacheOf(element).Computed; computed != nil || element.Type != dom.ElementNode {
-		return computed
+	if element.Cache.Checked == s.generation || element.Type != dom.ElementNode {
+		return element.Cache.Computed
 	}
+	// The parent comes first, since a change in its style marks its children.
 	parent := element.FlatParent()
 	if parent == nil || parent.IsElement() && s.Style(parent) == nil {
 		return nil
 	}
+	if !s.isStyled(element) {
+		s.styleAfresh(element, parent)
+	} else if element.Marks&style.Outdated != 0 {
+		s.restyle(element, parent)
+	}
+	element.Cache.Checked = s.generation
+	return element.Cache.Computed
+}
+
+// isStyled reports whether an element has been given a style, outdated or not. If not, nor has anything in it.
+func (s *Styles) isStyled(element *dom.Node) bool {
+	return element.Cache.Checked >= s.floor && element.Doc == s.doc
+}
+
+func (s *Styles) styleAfresh(element, parent *dom.Node) {
+	s.styled++
+	s.named = s.named.with(element)
+	s.cascade(element, parent)
+	if element.Tag() == atom.Slot { // what it shows may have been styled in another place
+		s.outdateChildren(element)
+	}
+}
+
+func (s *Styles) restyle(element, parent *dom.Node) {
+	before := element.Cache.Computed
+	s.forgetPseudos(element)
+	variablesChanged := s.renewVariables(element)
+	s.cascade(element, parent)
+	// An element without a box passes on its parent's say in the display of its children.
+	if variablesChanged || element.Cache.Computed != before || before.Display == style.Contents {
+		s.outdateChildren(element)
+	}
+}
+
+func (s *Styles) cascade(element, parent *dom.Node) {
+	element.Marks &^= style.Outdated | style.ReadsAttributes | style.LacksBefore | style.LacksAfter
 	computed := s.compute(s.specify(element, style.NoPseudo), parent)
 	if computed.Display == style.Contents && isReplaced(element) {
 		computed.Display = style.None
 	}
 	element.Cache.Computed = s.intern(computed)
-	return element.Cache.Computed
 }
 
 func isReplaced(element *dom.Node) bool {
@@ -224,7 +260,9 @@ func ParseDisplay(value string) (display style.Display, ok bool) {
 
 // ShowsPointer reports whether an element's own rules give it the cursor of a link.
 func (s *Styles) ShowsPointer(element *dom.Node) (shows bool) {
-	s.refresh()
+	if s.Style(element) == nil {
+		return false
+	}
 	for d := range inCascadeOrder(s.matches(nil, element, style.NoPseudo, pointing), pointing) {
 		shows = !d.FromAgent && infra.EqualFold(d.Value, "pointer")
 	}

@@ -1,7 +1,6 @@
 package css
 
 import (
-	"maps"
 	"strings"
 
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
@@ -47,7 +46,7 @@ func queriedFrom(subject *dom.Node, pseudo string) *dom.Node {
 // holds judges a query for an element whose containers are from and those around it.
 func (s *Styles) holds(q *containerQuery, from *dom.Node) bool {
 	for ; q != nil; q = q.outer {
-		container := Styles{doc: s.doc, viewport: s.ContainerSize(from, q.name, q.needsHeight)}
+		container := &Styles{doc: s.doc, viewport: s.ContainerSize(from, q.name, q.needsHeight)}
 		if evaluate(q.condition, container.mediaFeature) != yes {
 			return false
 		}
@@ -67,11 +66,20 @@ func (s *Styles) ContainerSize(from *dom.Node, name string, needsHeight bool) Vi
 	return s.viewport
 }
 
-// SetContainers takes what layout has measured, and reports whether that outdates the styles.
-func (s *Styles) SetContainers(containers map[*dom.Node]Container) (outdated bool) {
-	if outdated = s.askedOfContainers && !maps.Equal(s.containers, containers); outdated {
-		s.doc.Node.Touch()
+// SetContainers takes what layout has measured, and outdates what is in those that have changed.
+func (s *Styles) SetContainers(containers map[*dom.Node]Container) {
+	before := s.containers
+	if s.containers = containers; !s.askedOfContainers {
+		return
 	}
-	s.containers = containers
-	return outdated
+	for element, c := range containers {
+		if old, was := before[element]; !was || old != c {
+			s.note(change{kind: allInside, node: element})
+		}
+	}
+	for element := range before {
+		if _, is := containers[element]; !is && s.isStyled(element) {
+			s.note(change{kind: allInside, node: element})
+		}
+	}
 }

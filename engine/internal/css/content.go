@@ -21,7 +21,8 @@ type generated struct {
 
 // PseudoStyle returns the style of a pseudo-element, or nil if it has no content.
 func (s *Styles) PseudoStyle(element *dom.Node, pseudo style.Pseudo) *style.Computed {
-	if s.Style(element) == nil {
+	lacks := [...]style.Marks{style.Before: style.LacksBefore, style.After: style.LacksAfter, style.Backdrop: 0}[pseudo]
+	if s.Style(element) == nil || element.Marks&lacks != 0 {
 		return nil
 	}
 	key := generated{element, pseudo}
@@ -30,6 +31,7 @@ func (s *Styles) PseudoStyle(element *dom.Node, pseudo style.Pseudo) *style.Comp
 	}
 	values, generates := s.specifyGenerated(key)
 	if !generates {
+		element.Marks |= lacks
 		return nil
 	}
 	computed := s.compute(values, element)
@@ -43,6 +45,12 @@ func (s *Styles) PseudoStyle(element *dom.Node, pseudo style.Pseudo) *style.Comp
 	}
 	s.pseudos[key] = &computed
 	return &computed
+}
+
+func (s *Styles) forgetPseudos(element *dom.Node) {
+	for pseudo := style.Before; pseudo <= style.Backdrop && len(s.pseudos) > 0; pseudo++ {
+		delete(s.pseudos, generated{element, pseudo})
+	}
 }
 
 func (s *Styles) specifyGenerated(key generated) (values specified, generates bool) {
@@ -73,6 +81,7 @@ func (s *Styles) contentText(key generated, values []syntax.Value) string {
 		case value.IsKeyword("close-quote"):
 			text.WriteString([]string{"”", "’"}[quoteDepth(key.element)%2])
 		case value.IsFunction("attr"):
+			key.element.Marks |= style.ReadsAttributes
 			text.WriteString(cmp.Or(key.element.Attr(infra.Lower(argument(0))), argument(1)))
 		case value.IsFunction("counter"):
 			numbers := s.counterValues(key, argument(0))

@@ -23,9 +23,11 @@ type counter struct {
 
 // counterValues returns the values of the counters with a name, outermost first.
 func (s *Styles) counterValues(at generated, name string) (values []int) {
+	if name == "list-item" && !s.countsItems {
+		s.countsItems, s.counters = true, nil
+	}
 	if s.counters == nil {
-		s.counters = map[generated][]counter{}
-		(&numbering{styles: s}).visit(s.doc.Root(), 0)
+		s.counters = s.number(s.doc.Root()).found
 	}
 	for _, c := range s.counters[at] {
 		if c.name == name {
@@ -38,17 +40,45 @@ func (s *Styles) counterValues(at generated, name string) (values []int) {
 	return values
 }
 
+// recount numbers the document again if that can have changed, and outdates what shows other numbers than before.
+func (s *Styles) recount() {
+	takesPart := func(element *dom.Node) bool {
+		return element.Marks&style.Numbered != 0 || element.Doc == s.doc && element.IsConnected() && s.number(element).steps > 0
+	}
+	if s.counters == nil || !s.mustRecount && !slices.ContainsFunc(s.mayCount, takesPart) {
+		return
+	}
+	before := s.counters
+	s.counters = s.number(s.doc.Root()).found
+	for at, counters := range before {
+		if !slices.Equal(counters, s.counters[at]) {
+			s.Outdate(at.element)
+		}
+	}
+}
+
+func (s *Styles) number(root *dom.Node) *numbering {
+	n := &numbering{styles: s, found: map[generated][]counter{}}
+	n.visit(root, 0)
+	return n
+}
+
 // numbering is a walk over the document that keeps the counters in scope.
 type numbering struct {
 	styles  *Styles
 	inScope []counter
+	found   map[generated][]counter // at each pseudo-element that shows a counter
+	steps   int                     // how often one was used
 }
 
 func (n *numbering) visit(element *dom.Node, depth int) {
 	if computed := n.styles.Style(element); computed == nil || computed.Display == style.None {
 		return
 	}
-	n.countListItems(element, depth)
+	steps := n.steps
+	if n.styles.countsItems {
+		n.countListItems(element, depth)
+	}
 	n.apply(generated{element, style.NoPseudo}, depth)
 	outer := len(n.inScope)
 	n.visitGenerated(generated{element, style.Marker}, depth+1)
@@ -60,12 +90,16 @@ func (n *numbering) visit(element *dom.Node, depth int) {
 	}
 	n.visitGenerated(generated{element, style.After}, depth+1)
 	n.inScope = n.inScope[:outer]
+	if n.steps > steps {
+		element.Marks |= style.Numbered
+	}
 }
 
 func (n *numbering) visitGenerated(key generated, depth int) {
 	if values, generates := n.styles.specifyGenerated(key); generates {
 		if n.apply(key, depth); strings.Contains(infra.Lower(values.content), "counter") {
-			n.styles.counters[key] = slices.Clone(n.inScope)
+			n.found[key] = slices.Clone(n.inScope)
+			n.steps++
 		}
 	}
 }
@@ -123,6 +157,7 @@ func eachCounter(list string, unstated int, do func(name string, value int)) {
 
 // find returns the innermost counter with a name, making one if there is none.
 func (n *numbering) find(name string, depth int) *counter {
+	n.steps++
 	for i := len(n.inScope) - 1; i >= 0; i-- {
 		if n.inScope[i].name == name {
 			return &n.inScope[i]

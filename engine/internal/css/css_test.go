@@ -96,7 +96,7 @@ func TestStyleFollowsChanges(t *testing.T) {
 		func() { p.SetAttr("class", "off") },
 		func() { sheet.SetAttr("media", "print") },
 		func() { sheet.RemoveAttr("media") },
-		func() { css.Of(doc).SheetOf(sheet).Disabled = true; css.Of(doc).Changed() },
+		func() { css.Of(doc).SheetOf(sheet).Disabled = true; css.Of(doc).SheetsChanged() },
 		func() { sheet.SetTextContent("p{display:none}") },
 		sheet.Remove,
 	} {

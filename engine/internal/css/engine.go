@@ -3,6 +3,9 @@
 //
 // It computes only what decides visibility and text, and looks only at the
 // rules that set those properties. Layout asks for the rest through Declared.
+//
+// What it computes is kept. A change is noted (changes.go, rulechange.go), and when style is next
+// asked for, the elements that it can affect are marked (invalidate.go, dependents.go).
 package css
 
 import (
@@ -43,6 +46,7 @@ type Styles struct {
 	scopes  map[*dom.Node]*scope // by document node or shadow root
 	parsed  map[string]*Sheet    // by text: components repeat theirs in each shadow tree
 	agent   *scope
+	rules   map[string]*styleRule // by selector, for the same reason
 	loading int
 
 	containers        map[*dom.Node]Container // as of the last layout
@@ -50,24 +54,39 @@ type Styles struct {
 
 	fullAgent *scope // agent, with the rules for boxes and looks
 
+	// The generation rises with each round of changes. What was computed before the floor no longer holds.
+	generation, floor uint32
+	version           uint64 // of the document, as of this generation; 0 if there is a change to follow up
+	watcher           Watcher
+	dependents
+	interaction [numInteractions][]*dom.Node // the elements in each of those states, as of this generation
+	tiersUsed   [numTiers]bool
+
 	cache
+	contexts map[*dom.Node]*selector.Context // by shadow host, for this generation
+	path     []ancestor                      // of the element last matched in this generation
+	inline   inlineStyle
 	interned map[style.Computed]*style.Computed
 	keys     []selector.Key
 }
 
-// cache is what holds until the document next changes.
+// cache is what holds until all is styled afresh, and is kept up to date meanwhile.
 type cache struct {
-	version   uint64
-	contexts  map[*dom.Node]*selector.Context // by shadow host
+	styled    int // how many elements have been
 	variables map[*dom.Node]*Variables
 	shared    map[variableSource]*Variables
 	pseudos   map[generated]*style.Computed
 	counters  map[generated][]counter
+	tracker   selector.Tracker
+	named     *nameIndex
+	pending
+
+	countsItems bool // the list-item counter has been asked for
 }
 
 // Attach starts to style an empty document.
 func (e *Engine) Attach(doc *dom.Document, viewport Viewport) {
-	doc.Styler = &Styles{engine: e, doc: doc, viewport: viewport, sheets: map[*dom.Node]*Sheet{},
+	doc.Styler = &Styles{engine: e, doc: doc, viewport: viewport, sheets: map[*dom.Node]*Sheet{}, floor: 1, watcher: nobody{},
 		scopes: map[*dom.Node]*scope{}, parsed: map[string]*Sheet{}, interned: map[style.Computed]*style.Computed{}}
 }
 
@@ -87,26 +106,13 @@ func (s *Styles) Viewport() Viewport { return s.viewport }
 func (s *Styles) SetViewport(viewport Viewport) {
 	if s.viewport != viewport {
 		s.viewport = viewport
-		s.Changed()
+		s.SheetsChanged()
+		s.reset()
 	}
 }
 
 // IsLoading reports whether a sheet is still to come.
 func (s *Styles) IsLoading() bool { return s.loading > 0 }
-
-// Changed tells that script has changed the rules of some sheet.
-func (s *Styles) Changed() {
-	for _, sc := range s.scopes {
-		sc.outdate()
-	}
-	s.doc.Node.Touch()
-}
-
-func (s *Styles) refresh() {
-	if version := s.doc.RenderVersion(); s.version != version {
-		s.cache = cache{version: version}
-	}
-}
 
 func ownsSheet(n *dom.Node) bool {
 	return n.Tag() == atom.Style || n.Tag() == atom.Link || n.IsSVG("style")
@@ -125,18 +131,36 @@ func (e *Engine) ChildrenChanged(change dom.ChildChange) {
 		for n := range added.ShadowIncluding() {
 			if ownsSheet(n) {
 				s.update(n)
+			} else if n.Tag() == atom.Base {
+				s.reset()
 			}
 		}
 	}
 }
 
-// Removing drops the sheets that leave with a node.
+// Inserted outdates what a new node can affect.
+func (e *Engine) Inserted(n *dom.Node) {
+	if s := Of(n.Doc); s != nil && n.IsConnected() {
+		s.childChanging(n, false)
+	}
+}
+
+// Adopted keeps what one document has computed from being taken for another's.
+func (e *Engine) Adopted(root *dom.Node, _ *dom.Document) {
+	for n := range root.ShadowIncluding() {
+		n.Cache, n.Marks = style.Cache{}, 0
+	}
+}
+
+// Removing outdates what a node has affected, and drops the sheets that leave with it.
 func (e *Engine) Removing(removed *dom.Node) {
 	s := Of(removed.Doc)
 	if s == nil || !removed.IsConnected() {
 		return
 	}
+	s.childChanging(removed, true)
 	for n := range removed.ShadowIncluding() {
+		s.forget(n)
 		if ownsSheet(n) {
 			s.drop(n)
 		} else if sc := s.scopes[n]; n.Type == dom.FragmentNode && sc != nil {
@@ -145,8 +169,11 @@ func (e *Engine) Removing(removed *dom.Node) {
 	}
 }
 
-// DataChanged follows the text of a style element.
+// DataChanged follows text, that of a style element included.
 func (e *Engine) DataChanged(change dom.DataChange) {
+	if s := Of(change.Node.Doc); s != nil && change.Node.IsConnected() && change.Node.IsText() {
+		s.textChanged(change.Node)
+	}
 	if parent := change.Node.Parent; parent != nil && ownsSheet(parent) {
 		e.ChildrenChanged(dom.ChildChange{Parent: parent})
 	}
@@ -162,7 +189,7 @@ func (e *Engine) AttrChanged(change dom.AttrChange) {
 	case "media":
 		if sheet != nil {
 			sheet.Media = change.New
-			s.scopeOf(owner.Root()).outdate()
+			s.outdateScope(s.scopeOf(owner.Root()))
 		}
 	case "href", "rel", "type", "disabled":
 		if change.Old != change.New || change.Had != change.Has {

@@ -55,9 +55,8 @@ type scope struct {
 	root     *dom.Node
 	sheets   []*Sheet
 	compiled *compiled
+	previous *compiled // until it is compiled again
 }
-
-func (sc *scope) outdate() { sc.compiled = nil }
 
 func (s *Styles) scopeOf(root *dom.Node) *scope {
 	if s.scopes[root] == nil {
@@ -68,20 +67,22 @@ func (s *Styles) scopeOf(root *dom.Node) *scope {
 
 func (s *Styles) compiledOf(sc *scope) *compiled {
 	if sc.compiled == nil {
-		sc.compiled = s.compile(append(s.Sheets(sc.root), Adopted(sc.root)...))
+		s.recompile(sc)
 	}
 	return sc.compiled
 }
 
 // AtRules returns the document's rules such as @font-face and @keyframes, in order.
-func (s *Styles) AtRules() []AtRule { return s.compiledOf(s.scopeOf(s.doc.Node)).atRules }
+func (s *Styles) AtRules() []AtRule {
+	s.refresh()
+	return s.compiledOf(s.scopeOf(s.doc.Node)).atRules
+}
 
 // entry is one selector of a block.
 type entry struct {
 	ancestry style.NameSet
 	selector *selector.Complex
 	block    *block
-	order    int
 }
 
 // index finds the selectors that could match an element, by pseudo-element and key.
@@ -109,51 +110,80 @@ func (b *bucket) add(e entry) {
 	b.byAncestor[key] = append(b.byAncestor[key], e)
 }
 
-func (c *compiled) index(t tier) *index {
-	if c.indexes[t] != nil {
-		return c.indexes[t]
-	}
-	built := &index{pseudos: map[string]map[selector.Key]*bucket{}}
-	for order, b := range c.blocks {
-		if !slices.ContainsFunc(b.declarations, func(d syntax.Declaration) bool { return t.includes(d.Name) }) {
-			continue
+func (s *Styles) indexOf(c *compiled, t tier) *index {
+	if c.indexes[t] == nil {
+		c.indexes[t] = &index{pseudos: map[string]map[selector.Key]*bucket{}}
+		for b := range c.blocks {
+			c.indexes[t].add(b, t)
 		}
-		for _, s := range b.within.selectors() {
-			if built.pseudos[s.Pseudo] == nil {
-				built.pseudos[s.Pseudo] = map[selector.Key]*bucket{}
-			}
-			keyed, key := built.pseudos[s.Pseudo], s.Key()
-			if keyed[key] == nil {
-				keyed[key] = new(bucket)
-			}
-			keyed[key].add(entry{s.Ancestry(), s, b, order})
-		}
+		s.tiersUsed[t] = true
+		s.unlearned = append(s.unlearned, c)
 	}
-	c.indexes[t] = built
-	return built
+	return c.indexes[t]
 }
 
-// ancestryOf returns the names of an element and its ancestors in its own tree.
-func (s *Styles) ancestryOf(element *dom.Node) *style.NameSet {
+func (b *block) sets(t tier) bool {
+	return slices.ContainsFunc(b.declarations, func(d syntax.Declaration) bool { return t.includes(d.Name) })
+}
+
+// add files a block if it sets a property of the index's tier.
+func (x *index) add(b *block, t tier) {
+	if !b.sets(t) {
+		return
+	}
+	for _, s := range b.within.selectors() {
+		if x.pseudos[s.Pseudo] == nil {
+			x.pseudos[s.Pseudo] = map[selector.Key]*bucket{}
+		}
+		keyed, key := x.pseudos[s.Pseudo], s.Key()
+		if keyed[key] == nil {
+			keyed[key] = new(bucket)
+		}
+		keyed[key].add(entry{s.Ancestry(), s, b})
+	}
+}
+
+// ancestor is an element, with its names and those of its ancestors in its own tree.
+type ancestor struct {
+	element *dom.Node
+	names   style.NameSet
+}
+
+// ancestryOf returns the names of an element and its ancestors. Elements are mostly asked for
+// in tree order, so the path to the last one has all but a step of the way.
+func (s *Styles) ancestryOf(element *dom.Node) (names style.NameSet) {
 	if !element.IsElement() {
-		return &noNames
+		return names
 	}
-	cache := s.cacheOf(element)
-	if cache.Ancestry == nil {
-		names := *s.ancestryOf(element.Parent)
-		for _, key := range selector.AppendKeys(make([]selector.Key, 0, 16), element) {
-			names.Add(uint32(key))
+	for i, known := range slices.Backward(s.path) {
+		if known.element == element {
+			s.path = s.path[:i+1]
+			return known.names
 		}
-		cache.Ancestry = &names
+		if known.element == element.Parent {
+			s.path = s.path[:i+1]
+			return s.descend(element)
+		}
 	}
-	return cache.Ancestry
+	s.path = s.path[:0]
+	return s.descendFromTop(element)
 }
 
-var noNames style.NameSet
-
-func (s *Styles) cacheOf(element *dom.Node) *style.Cache {
-	if element.Cache.Version != s.version {
-		element.Cache = style.Cache{Version: s.version}
+func (s *Styles) descendFromTop(element *dom.Node) style.NameSet {
+	if parent := element.ParentElement(); parent != nil {
+		s.descendFromTop(parent)
 	}
-	return &element.Cache
+	return s.descend(element)
+}
+
+// descend extends the path to a child of its end.
+func (s *Styles) descend(element *dom.Node) (names style.NameSet) {
+	if len(s.path) > 0 {
+		names = s.path[len(s.path)-1].names
+	}
+	for _, key := range selector.AppendKeys(make([]selector.Key, 0, 16), element) {
+		names.Add(uint32(key))
+	}
+	s.path = append(s.path, ancestor{element, names})
+	return names
 }

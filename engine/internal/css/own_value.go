@@ -8,7 +8,9 @@ import (
 
 // OwnValue returns the winning declaration of a property in one of the tiers of reading, or "".
 func (s *Styles) OwnValue(element *dom.Node, property string) (value string) {
-	s.refresh()
+	if s.Style(element) == nil {
+		return ""
+	}
 	t := setting
 	if shifting.includes(property) {
 		t = shifting

@@ -17,7 +17,7 @@ import (
 	"h5i.dev/h5i/engine/web"
 )
 
-// Sheet is a style sheet. Script may change it, and then calls Styles.Changed.
+// Sheet is a style sheet. Script may change it, and then tells its Styles.
 type Sheet struct {
 	Owner    *dom.Node // nil for one that is imported or constructed
 	Parent   *Sheet    // the one that imports it
@@ -106,16 +106,17 @@ func Adopt(root *dom.Node, sheets []*Sheet) {
 	}
 	root.SetAdoptedSheets(adopted)
 	if s := Of(root.Doc); s != nil && s.scopes[root] != nil {
-		s.scopes[root].outdate()
+		s.outdateScope(s.scopes[root])
 	}
 }
 
 func (s *Styles) drop(owner *dom.Node) {
 	if sheet := s.sheets[owner]; sheet != nil {
 		delete(s.sheets, owner)
-		sc := s.scopeOf(owner.Root())
-		sc.sheets = slices.DeleteFunc(sc.sheets, func(other *Sheet) bool { return other == sheet })
-		sc.outdate()
+		if sc := s.scopes[owner.Root()]; sc != nil {
+			sc.sheets = slices.DeleteFunc(sc.sheets, func(other *Sheet) bool { return other == sheet })
+			s.outdateScope(sc)
+		}
 	}
 }
 
@@ -152,7 +153,7 @@ func (s *Styles) register(sheet *Sheet) {
 	s.sheets[sheet.Owner] = sheet
 	sc := s.scopeOf(sheet.Owner.Root())
 	sc.sheets = append(sc.sheets, sheet)
-	sc.outdate()
+	s.outdateScope(sc)
 }
 
 func (sheet *Sheet) top() *Sheet {
@@ -192,8 +193,8 @@ func (s *Styles) fetch(sheet *Sheet, ref string) {
 			return
 		}
 		top.failed = !s.receive(sheet, response) || top.failed
-		s.scopeOf(top.Owner.Root()).outdate()
-		top.Owner.Touch()
+		s.outdateScope(s.scopeOf(top.Owner.Root()))
+		s.doc.Revise()
 		if top.waiting == 0 && s.engine.OnLoad != nil {
 			s.engine.OnLoad(top.Owner, !top.failed)
 		}

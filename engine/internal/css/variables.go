@@ -1,6 +1,7 @@
 package css
 
 import (
+	"maps"
 	"strings"
 
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
@@ -42,9 +43,16 @@ func register(descriptors []syntax.Declaration) (r registration) {
 
 // Variables returns the custom properties of an element or one of its pseudo-elements.
 func (s *Styles) Variables(element *dom.Node, pseudo style.Pseudo) *Variables {
-	s.refresh()
+	if s.Style(element) == nil {
+		return new(Variables)
+	}
+	return s.variablesOf(element, pseudo)
+}
+
+// variablesOf is Variables for an element whose ancestors are up to date.
+func (s *Styles) variablesOf(element *dom.Node, pseudo style.Pseudo) *Variables {
 	if pseudo != style.NoPseudo {
-		return s.declareVariables(s.Variables(element, style.NoPseudo), element, pseudo)
+		return s.declareVariables(s.variablesOf(element, style.NoPseudo), element, pseudo)
 	}
 	if !element.IsElement() {
 		return nil
@@ -53,10 +61,28 @@ func (s *Styles) Variables(element *dom.Node, pseudo style.Pseudo) *Variables {
 		s.variables = map[*dom.Node]*Variables{}
 	}
 	if s.variables[element] == nil {
-		s.variables[element] = s.declareVariables(s.Variables(element.FlatParent(), pseudo), element, pseudo)
+		s.variables[element] = s.declareVariables(s.variablesOf(element.FlatParent(), pseudo), element, pseudo)
 	}
 	return s.variables[element]
 }
+
+// renewVariables cascades an element's variables again, if it has had them, and reports whether they may differ.
+func (s *Styles) renewVariables(element *dom.Node) (changed bool) {
+	before := s.variables[element]
+	if before == nil {
+		return false
+	}
+	delete(s.variables, element)
+	now := s.variablesOf(element, style.NoPseudo)
+	if now.parent != before.parent || !maps.Equal(now.declared, before.declared) {
+		return true
+	}
+	s.variables[element] = before
+	return false
+}
+
+// maxShared bounds the sets of variables that are kept for sharing, which script can multiply.
+const maxShared = 4096
 
 func (s *Styles) declareVariables(parent *Variables, element *dom.Node, pseudo style.Pseudo) *Variables {
 	source := variableSource{parent: parent}
@@ -64,7 +90,7 @@ func (s *Styles) declareVariables(parent *Variables, element *dom.Node, pseudo s
 	if len(matches) > len(source.matches) {
 		return s.cascadeVariables(parent, matches)
 	}
-	if s.shared == nil {
+	if s.shared == nil || len(s.shared) > maxShared {
 		s.shared = map[variableSource]*Variables{}
 	}
 	if s.shared[source] == nil {

@@ -32,6 +32,8 @@ type setting struct {
 type parsedDeclaration struct {
 	settings []setting
 	id       uint32
+	// What it has to do with the parent: it sets an inherited property, or takes one that is not from there.
+	isInherited, copiesParent bool
 }
 
 // Computer computes the styles of a document, and shares them between like elements.
@@ -42,6 +44,7 @@ type Computer struct {
 	rootFontSize float64
 	parsed       map[Declaration]*parsedDeclaration
 	shared       map[string]*Style
+	heritages    map[string]uint32 // by a parent's, and the declarations that change it
 	key          []byte
 	applying     []*parsedDeclaration
 	room         []*setting
@@ -106,8 +109,10 @@ func (c *Computer) parse(d Declaration) *parsedDeclaration {
 			p.settings = t.parse(name, "unset")
 		}
 	}
-	for i := range p.settings {
+	for i, s := range p.settings {
 		p.settings[i].base = d.Base
+		p.isInherited = p.isInherited || s.property.inherited
+		p.copiesParent = p.copiesParent || s.wide == "inherit" && !s.property.inherited
 	}
 	c.parsed[d] = p
 	return p
@@ -118,19 +123,26 @@ func (c *Computer) Compute(parent *Style, display style.Display, declarations []
 	t, isRoot := properties(), parent == nil
 	if c.shared == nil {
 		c.parsed, c.shared = map[Declaration]*parsedDeclaration{}, map[string]*Style{}
+		c.heritages = map[string]uint32{}
 	}
 	if isRoot {
 		parent, c.rootFontSize = &t.initial, defaultFontSize
 	}
-	c.key, c.applying = binary.LittleEndian.AppendUint32(append(c.key[:0], byte(display)), parent.id), c.applying[:0]
+	source := parentage{heritage: parent.heritage}
+	c.key, c.applying = append(c.key[:0], byte(display)), c.applying[:0]
 	for _, d := range declarations {
 		p := c.parse(d)
 		c.key, c.applying = binary.LittleEndian.AppendUint32(c.key, p.id), append(c.applying, p)
+		if p.copiesParent {
+			source.id = parent.id
+		}
 	}
+	c.key = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(c.key, source.heritage), source.id)
 	s := c.shared[string(c.key)]
 	if s == nil {
 		s = new(t.initial)
 		s.Inherited, s.Display, s.id = parent.Inherited, display, uint32(len(c.shared)+1)
+		s.source, s.heritage = source, c.heritageUnder(parent, isRoot)
 		c.apply(s, parent, c.winners(declarations, parent.IsRTL(), parent.WritingMode))
 		for _, d := range declarations {
 			if name := t.canonicalName(d.Name); t.longhands[name] == nil && t.shorthands[name] == nil && css.IsProperty(name) && !css.IsWideKeyword(d.Value) {
@@ -145,6 +157,30 @@ func (c *Computer) Compute(parent *Style, display style.Display, declarations []
 		c.rootFontSize = s.FontSize
 	}
 	return s
+}
+
+// heritageUnder numbers the inherited values that the declarations in hand give a child of parent.
+func (c *Computer) heritageUnder(parent *Style, isRoot bool) uint32 {
+	key := binary.LittleEndian.AppendUint32(make([]byte, 0, 64), parent.heritage)
+	unchanged := len(key)
+	for _, p := range c.applying {
+		if p.isInherited {
+			key = binary.LittleEndian.AppendUint32(key, p.id)
+		}
+	}
+	if len(key) == unchanged && !isRoot {
+		return parent.heritage
+	}
+	if c.heritages[string(key)] == 0 {
+		c.heritages[string(key)] = uint32(len(c.heritages) + 1)
+	}
+	return c.heritages[string(key)]
+}
+
+// ViewportStyle returns the style of the box around the root element's.
+func (c *Computer) ViewportStyle(direction string) *Style {
+	defer func(size float64) { c.rootFontSize = size }(c.rootFontSize)
+	return c.Compute(nil, style.FlowRoot, []Declaration{{Name: "direction", Value: direction}})
 }
 
 func (s *Style) setText(name, value string) {

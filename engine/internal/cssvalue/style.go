@@ -106,6 +106,20 @@ type Style struct {
 	// Text has the declared values of the properties that have no field. Value reads it.
 	text map[string]string
 	id   uint32
+
+	heritage uint32 // styles that have the same have the same Inherited
+	source   parentage
+}
+
+// parentage is what a style has taken from its parent's.
+type parentage struct {
+	heritage uint32
+	id       uint32 // 0 unless it says inherit for a property that is not inherited
+}
+
+// HoldsUnder reports whether s would be the same if it were computed under another style of its parent.
+func (s *Style) HoldsUnder(parent *Style) bool {
+	return s.source.heritage == parent.heritage && (s.source.id == 0 || s.source.id == parent.id)
 }
 
 // IsRTL reports whether the direction is right to left.

@@ -21,12 +21,12 @@ func SplitName(a Attr) (prefix, local string) {
 }
 
 // Attrs returns an element's attributes, for reading only.
-func (n *Node) Attrs() []Attr { return n.shape.Attr }
+func (n *Node) Attrs() []Attr { return n.attrs }
 
 // LookupAttr returns the value of an attribute that has no namespace.
 func (n *Node) LookupAttr(name string) (value string, present bool) {
-	for i := range n.shape.Attr {
-		if a := &n.shape.Attr[i]; a.Key == name && a.Namespace == "" {
+	for i := range n.attrs {
+		if a := &n.attrs[i]; a.Key == name && a.Namespace == "" {
 			return a.Val, true
 		}
 	}
@@ -47,7 +47,7 @@ func (n *Node) HasAttr(name string) bool {
 
 // AttrIndex returns the place in Attrs of an attribute, or -1.
 func (n *Node) AttrIndex(namespace, localName string) int {
-	return slices.IndexFunc(n.shape.Attr, func(a Attr) bool {
+	return slices.IndexFunc(n.attrs, func(a Attr) bool {
 		_, local := SplitName(a)
 		return local == localName && a.Namespace == namespace
 	})
@@ -63,14 +63,14 @@ func (n *Node) PutAttr(a Attr) {
 		n.SetAttrAt(i, a.Val)
 		return
 	}
-	n.shape.Attr = append(n.shape.Attr, a)
+	n.attrs = append(n.attrs, a)
 	n.attrChanged(a, AttrChange{New: a.Val, Has: true})
 }
 
 // SetAttrAt sets the value of the attribute at a place in Attrs.
 func (n *Node) SetAttrAt(i int, value string) {
-	old := n.shape.Attr[i]
-	n.shape.Attr[i].Val = value
+	old := n.attrs[i]
+	n.attrs[i].Val = value
 	n.attrChanged(old, AttrChange{Old: old.Val, New: value, Had: true, Has: true})
 }
 
@@ -83,9 +83,9 @@ func (n *Node) RemoveAttr(name string) {
 
 // RemoveAttrAt removes the attribute at a place in Attrs.
 func (n *Node) RemoveAttrAt(i int) {
-	old := n.shape.Attr[i]
+	old := n.attrs[i]
 	n.releaseAttrNode(i)
-	n.shape.Attr = slices.Delete(n.shape.Attr, i, i+1)
+	n.attrs = slices.Delete(n.attrs, i, i+1)
 	n.attrChanged(old, AttrChange{Old: old.Val, Had: true})
 }
 
@@ -106,17 +106,26 @@ func (n *Node) attrChanged(a Attr, change AttrChange) {
 		ids.remove(change.Old, n)
 		ids.add(change.New, n)
 	}
-	n.Touch()
+	n.restyleFor(change)
 	for _, o := range n.Doc.World.observers {
 		o.AttrChanged(change)
+	}
+}
+
+func (n *Node) restyleFor(change AttrChange) {
+	n.touch()
+	if styler := n.styler(); styler != nil {
+		styler.AttrChanged(change)
 	}
 }
 
 // WithAttrValue calls look while the attribute at a place in Attrs has another value, unobserved.
 func (n *Node) WithAttrValue(i int, value string, look func()) {
 	swap := func() {
-		n.shape.Attr[i].Val, value = value, n.shape.Attr[i].Val
-		n.Touch()
+		a := &n.attrs[i]
+		a.Val, value = value, a.Val
+		_, name := SplitName(*a)
+		n.restyleFor(AttrChange{Element: n, Namespace: a.Namespace, Name: name, Old: value, New: a.Val, Had: true, Has: true})
 	}
 	swap()
 	defer swap()

@@ -9,7 +9,8 @@ import "slices"
 func (d *Document) NewAttrNode(a Attr) *Node {
 	prefix, local := SplitName(a)
 	n := d.newNode(AttrNode, local)
-	n.shape.Namespace, n.shape.Attr = a.Namespace, []Attr{a}
+	n.attrs = []Attr{a}
+	n.setNamespace(a.Namespace)
 	n.ensureRare().prefix = prefix
 	return n
 }
@@ -20,16 +21,16 @@ func (n *Node) OwnerElement() *Node { return n.readRare().owner }
 // AsAttr returns the name and present value of an attribute node.
 func (n *Node) AsAttr() Attr {
 	if owner := n.OwnerElement(); owner != nil {
-		return owner.shape.Attr[owner.AttrIndex(n.Namespace(), n.LocalName())]
+		return owner.attrs[owner.AttrIndex(n.Namespace(), n.LocalName())]
 	}
-	return n.shape.Attr[0]
+	return n.attrs[0]
 }
 
 // SetAttrValue sets the value of an attribute node.
 func (n *Node) SetAttrValue(value string) {
-	n.shape.Attr[0].Val = value
+	n.attrs[0].Val = value
 	if owner := n.OwnerElement(); owner != nil {
-		owner.PutAttr(n.shape.Attr[0])
+		owner.PutAttr(n.attrs[0])
 	}
 }
 
@@ -38,7 +39,7 @@ func (n *Node) AttrNodeAt(i int) *Node {
 	if held := n.attrNodeIndex(i); held >= 0 {
 		return n.rare.attrNodes[held]
 	}
-	node := n.Doc.NewAttrNode(n.shape.Attr[i])
+	node := n.Doc.NewAttrNode(n.attrs[i])
 	n.holdAttrNode(node)
 	return node
 }
@@ -56,7 +57,7 @@ func (n *Node) SetAttrNode(node *Node) (replaced *Node, err error) {
 	if i := n.AttrIndex(node.Namespace(), node.LocalName()); i >= 0 {
 		replaced = n.AttrNodeAt(i)
 		n.releaseAttrNode(i)
-		n.shape.Attr[i].Key = a.Key
+		n.attrs[i].Key = a.Key
 	}
 	n.holdAttrNode(node)
 	n.PutAttr(a)
@@ -64,9 +65,9 @@ func (n *Node) SetAttrNode(node *Node) (replaced *Node, err error) {
 }
 
 func (n *Node) attrNodeIndex(i int) int {
-	a := n.shape.Attr[i]
+	a := n.attrs[i]
 	return slices.IndexFunc(n.readRare().attrNodes, func(node *Node) bool {
-		return node.shape.Attr[0].Key == a.Key && node.Namespace() == a.Namespace
+		return node.attrs[0].Key == a.Key && node.Namespace() == a.Namespace
 	})
 }
 
@@ -78,7 +79,7 @@ func (n *Node) holdAttrNode(node *Node) {
 func (n *Node) releaseAttrNode(i int) {
 	if held := n.attrNodeIndex(i); held >= 0 {
 		node := n.rare.attrNodes[held]
-		node.shape.Attr[0], node.rare.owner = n.shape.Attr[i], nil
+		node.attrs[0], node.rare.owner = n.attrs[i], nil
 		n.rare.attrNodes = slices.Delete(n.rare.attrNodes, held, held+1)
 	}
 }

@@ -3,12 +3,11 @@ package dom
 import (
 	"slices"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// nodesPerBatch trades allocations against the dead nodes that a live one keeps.
-const nodesPerBatch = 32
+// nodesPerBatch trades allocations against the dead nodes that a live one keeps. So many fill one of Go's size classes.
+const nodesPerBatch = 33
 
 // allocate takes from a batch of the document's own. One that two shared would have each page keep the one before it.
 func (d *Document) allocate() *Node {
@@ -23,17 +22,18 @@ func (d *Document) allocate() *Node {
 
 func (d *Document) newNode(kind Type, data string) *Node {
 	n := d.allocate()
-	n.Doc, n.Type, n.shape.Data = d, kind, data
+	n.Doc, n.Type, n.data = d, kind, data
 	return n
 }
 
 // NewElement returns an element that takes attrs as its own, unobserved.
 func (d *Document) NewElement(namespace, localName string, attrs ...Attr) *Node {
 	n := d.newNode(ElementNode, localName)
-	n.shape.Type, n.shape.Namespace, n.shape.Attr = html.ElementNode, namespace, attrs
+	n.attrs = attrs
+	n.setNamespace(namespace)
 	if namespace == HTML {
-		n.shape.DataAtom = atom.Lookup([]byte(localName))
-		d.hasBase = d.hasBase || n.shape.DataAtom == atom.Base
+		n.tag = atom.Lookup([]byte(localName))
+		d.hasBase = d.hasBase || n.tag == atom.Base
 	}
 	return n
 }
@@ -99,7 +99,7 @@ func (n *Node) cloneChildrenInto(parent *Node) {
 func (n *Node) cloneSingle(doc *Document) *Node {
 	switch n.Type {
 	case ElementNode:
-		clone := doc.NewElement(n.Namespace(), n.LocalName(), slices.Clone(n.shape.Attr)...)
+		clone := doc.NewElement(n.Namespace(), n.LocalName(), slices.Clone(n.attrs)...)
 		clone.SetPrefix(n.Prefix())
 		return clone
 	case AttrNode:

@@ -24,6 +24,11 @@ type Styler interface {
 	PseudoStyle(element *Node, pseudo style.Pseudo) *style.Computed
 	ShowsPointer(element *Node) bool
 	OwnValue(element *Node, property string) string
+
+	// These tell it of the changes to connected nodes that no Observer hears of, or must hear of later.
+	AttrChanged(change AttrChange)
+	StateChanged(n *Node)
+	SlotsChanged(host *Node)
 }
 
 // Document is a document, and the state that belongs to no one node of it.
@@ -47,7 +52,7 @@ type Document struct {
 	Styler       Styler // nil for a document that is not shown
 	View         View   // nil until layout is asked for
 
-	// Interaction state, which selectors can see. Call Touch on changing it.
+	// Interaction state, which selectors can see. Call Revise on changing it.
 	Focused, Hovered, Active, Target *Node
 	TopLayer                         []*Node // modal dialogs and popovers, the topmost last
 
@@ -70,7 +75,7 @@ func (w *World) NewDocument(url string) *Document {
 	doc := &Document{World: w, URL: url, Origin: "null", ContentType: "text/html", Encoding: "UTF-8"}
 	doc.Node = doc.newNode(DocumentNode, "")
 	doc.Node.connected = true
-	doc.Node.Touch()
+	doc.Node.touch()
 	return doc
 }
 
@@ -79,8 +84,27 @@ func (w *World) NewDocument(url string) *Document {
 // documents never share a value.
 func (d *Document) RenderVersion() uint64 { return d.renderVersion }
 
-// Touch records that something about n has changed.
+// Touch records that the state of an element has changed, such as a control's value. For the
+// document's node it means that anything may have, and all is styled and laid out afresh.
 func (n *Node) Touch() {
+	n.touch()
+	if styler := n.styler(); styler != nil {
+		styler.StateChanged(n)
+	}
+}
+
+// Revise records a change whose reach the cascade works out for itself, such as one of focus.
+func (d *Document) Revise() { d.Node.touch() }
+
+// styler returns what styles n, or nil.
+func (n *Node) styler() Styler {
+	if !n.connected {
+		return nil
+	}
+	return n.Doc.Styler
+}
+
+func (n *Node) touch() {
 	n.Doc.World.version++
 	if n.connected {
 		n.Doc.renderVersion = n.Doc.World.version

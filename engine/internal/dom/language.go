@@ -11,7 +11,7 @@ import (
 func (n *Node) Language() string {
 	for ; n != nil; n = n.ParentOrHost() {
 		if i := n.AttrIndex(XML, "lang"); i >= 0 {
-			return n.shape.Attr[i].Val
+			return n.attrs[i].Val
 		}
 		if language, stated := n.LookupAttr("lang"); stated {
 			return language

@@ -77,7 +77,7 @@ func (d *Document) Adopt(node *Node) {
 			d.templateDocument().Adopt(content)
 		}
 	}
-	node.Touch()
+	node.touch()
 	for _, o := range d.World.observers {
 		o.Adopted(node, oldDoc)
 	}
@@ -130,7 +130,7 @@ func (n *Node) link(node, next *Node) {
 	if n.connected {
 		node.setConnected(true)
 	}
-	n.Touch()
+	n.touch()
 	n.Doc.World.rangesInserted(node)
 	for _, o := range n.Doc.World.observers {
 		o.Inserted(node)
@@ -159,7 +159,7 @@ func (n *Node) unlink() {
 		parent.LastChild = n.PrevSibling
 	}
 	n.Parent, n.PrevSibling, n.NextSibling = nil, nil, nil
-	parent.Touch()
+	parent.touch()
 	for _, o := range n.Doc.World.observers {
 		o.Removed(n, parent)
 	}

@@ -6,7 +6,8 @@
 package dom
 
 import (
-	"golang.org/x/net/html"
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/style"
@@ -46,13 +47,15 @@ type Node struct {
 	Type      Type
 	connected bool
 	flags     Flag
+	tag       atom.Atom
+	namespace namespaceCode
+	Marks     style.Marks // the cascade's
 
-	// shape holds the name or data, the namespace and the attributes, in the
-	// form that cascadia matches. Its links stay nil.
-	shape html.Node
+	data  string // the name, or the text of character data
+	attrs []Attr
 	rare  *rare
 
-	Cache   style.Cache // the cascade's
+	Cache   style.Cache // the cascade's, and layout's
 	Binding Binding     // script's object for this node, once it has one
 }
 
@@ -63,7 +66,7 @@ type Binding interface {
 
 // rare holds what most nodes lack.
 type rare struct {
-	prefix             string
+	prefix, namespace  string
 	target             string // of a processing instruction
 	publicID, systemID string
 	owner              *Node // of an attribute node, or of a template's content
@@ -101,18 +104,18 @@ func (n *Node) Tag() atom.Atom {
 	if n == nil {
 		return 0
 	}
-	return n.shape.DataAtom
+	return n.tag
 }
 
 // IsElement reports whether n is an element. n may be nil.
 func (n *Node) IsElement() bool { return n != nil && n.Type == ElementNode }
 
 // IsHTML reports whether n is an element in the HTML namespace.
-func (n *Node) IsHTML() bool { return n.IsElement() && n.shape.Namespace == HTML }
+func (n *Node) IsHTML() bool { return n.IsElement() && n.namespace == inHTML }
 
 // IsSVG reports whether n is the SVG element of that name.
 func (n *Node) IsSVG(name string) bool {
-	return n.IsElement() && n.shape.Data == name && n.shape.Namespace == SVG
+	return n.IsElement() && n.data == name && n.namespace == inSVG
 }
 
 // IsText reports whether n is text or a CDATA section. n may be nil.
@@ -127,10 +130,36 @@ func (n *Node) IsCharacterData() bool {
 func (n *Node) IsConnected() bool { return n.connected }
 
 // LocalName returns the local name of an element or attribute, or a doctype's name.
-func (n *Node) LocalName() string { return n.shape.Data }
+func (n *Node) LocalName() string { return n.data }
 
 // Namespace returns the namespace of an element or attribute.
-func (n *Node) Namespace() string { return n.shape.Namespace }
+func (n *Node) Namespace() string {
+	if n.namespace == inOther {
+		return n.rare.namespace
+	}
+	return commonNamespaces[n.namespace]
+}
+
+// namespaceCode stands for a namespace in one byte.
+type namespaceCode uint8
+
+const (
+	inNone namespaceCode = iota
+	inHTML
+	inSVG
+	inMathML
+	inOther
+)
+
+var commonNamespaces = [...]string{inNone: "", inHTML: HTML, inSVG: SVG, inMathML: MathML}
+
+func (n *Node) setNamespace(namespace string) {
+	if i := slices.Index(commonNamespaces[:], namespace); i >= 0 {
+		n.namespace = namespaceCode(i)
+		return
+	}
+	n.namespace, n.ensureRare().namespace = inOther, namespace
+}
 
 // Prefix returns the namespace prefix of an element or attribute.
 func (n *Node) Prefix() string { return n.readRare().prefix }
@@ -138,13 +167,13 @@ func (n *Node) Prefix() string { return n.readRare().prefix }
 // QualifiedName returns the local name behind its prefix, if there is one.
 func (n *Node) QualifiedName() string {
 	if prefix := n.Prefix(); prefix != "" {
-		return prefix + ":" + n.shape.Data
+		return prefix + ":" + n.data
 	}
-	return n.shape.Data
+	return n.data
 }
 
 // Data returns the text of a character data node.
-func (n *Node) Data() string { return n.shape.Data }
+func (n *Node) Data() string { return n.data }
 
 // Target returns the target of a processing instruction.
 func (n *Node) Target() string { return n.readRare().target }
@@ -153,9 +182,6 @@ func (n *Node) Target() string { return n.readRare().target }
 func (n *Node) DoctypeIDs() (public, system string) {
 	return n.readRare().publicID, n.readRare().systemID
 }
-
-// Shape returns the element as an html.Node without links, for reading only.
-func (n *Node) Shape() *html.Node { return &n.shape }
 
 // TemplateContent returns the fragment of a template element, or nil.
 func (n *Node) TemplateContent() *Node {

@@ -86,7 +86,7 @@ func (n *Node) Href() (href string, isLink bool) {
 	}
 	if href, isLink = n.LookupAttr("href"); !isLink && n.Namespace() == SVG {
 		if i := n.AttrIndex(XLink, "href"); i >= 0 {
-			return n.shape.Attr[i].Val, true
+			return n.attrs[i].Val, true
 		}
 	}
 	return href, isLink

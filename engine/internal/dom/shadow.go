@@ -67,8 +67,16 @@ func (n *Node) attachShadow(options ShadowOptions) *ShadowRoot {
 	shadow.Node.connected = n.connected
 	n.Doc.World.hasShadows = true
 	shadow.Node.ensureRare().shadow, n.ensureRare().shadow = shadow, shadow
-	n.Touch()
+	n.slotsChanged()
 	return shadow
+}
+
+// slotsChanged records that a host's children may be shown in other places.
+func (n *Node) slotsChanged() {
+	n.touch()
+	if styler := n.styler(); styler != nil {
+		styler.SlotsChanged(n)
+	}
 }
 
 func (n *Node) canHostShadow() bool {
@@ -121,7 +129,10 @@ func (n *Node) ManualNodes() []*Node { return n.readRare().manualNodes }
 // AssignManually sets the nodes that a slot shows in a root with ManualSlots.
 func (n *Node) AssignManually(nodes []*Node) {
 	n.ensureRare().manualNodes = nodes
-	n.Touch()
+	n.touch()
+	if shadow := n.Root().AsShadowRoot(); shadow != nil {
+		shadow.Host.slotsChanged()
+	}
 }
 
 func (s *ShadowRoot) assignSlots() *ShadowRoot {

@@ -93,5 +93,5 @@ func (n *Node) AdoptedSheets() []StyleSheet { return n.readRare().adopted }
 // SetAdoptedSheets replaces what AdoptedSheets returns.
 func (n *Node) SetAdoptedSheets(sheets []StyleSheet) {
 	n.ensureRare().adopted = sheets
-	n.Touch()
+	n.touch()
 }

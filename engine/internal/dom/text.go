@@ -8,14 +8,14 @@ import (
 )
 
 // SetData replaces all the text of a character data node.
-func (n *Node) SetData(data string) { n.ReplaceData(0, len(n.shape.Data), data) }
+func (n *Node) SetData(data string) { n.ReplaceData(0, len(n.data), data) }
 
 // ReplaceData replaces the bytes from start to end of a character data node.
 // It copies the text, so whoever appends many pieces should join them first.
 func (n *Node) ReplaceData(start, end int, inserted string) {
-	old := n.shape.Data
-	n.shape.Data = old[:start] + inserted + old[end:]
-	n.Touch()
+	old := n.data
+	n.data = old[:start] + inserted + old[end:]
+	n.touch()
 	change := DataChange{Node: n, Old: old, Inserted: inserted, Start: start, End: end}
 	n.Doc.World.rangesDataChanged(change)
 	for _, o := range n.Doc.World.observers {

@@ -68,7 +68,9 @@ func (v *View) Fill(element *dom.Node, fill *Fill, declarations []cssvalue.Decla
 	if slices.Equal(fill.declarations, declarations) {
 		return
 	}
-	fill.declarations, v.version = declarations, 0
+	if fill.declarations = declarations; v.cascade != nil {
+		v.cascade.Outdate(element)
+	}
 	if v.fills[element] = slices.DeleteFunc(v.fills[element], func(other *Fill) bool { return other == fill }); declarations != nil {
 		v.fills[element] = append(v.fills[element], fill)
 	} else if len(v.fills[element]) == 0 {

@@ -32,7 +32,7 @@ func (b *builder) arrange(box *Box) {
 		box.Children = slices.DeleteFunc(box.Children, func(child *Box) bool {
 			isKept := child.displays(style.TableColumn) && box.displays(style.TableColumnGroup)
 			if !isKept {
-				b.forget(child)
+				b.release(child)
 			}
 			return !isKept
 		})
@@ -46,13 +46,6 @@ func (b *builder) arrange(box *Box) {
 		if i := slices.IndexFunc(box.Children, func(child *Box) bool { return child.is(atom.Legend) && child.isInFlow() && child.Kind < Inline }); i >= 0 {
 			box.Children[i].role = legend
 		}
-	}
-}
-
-func (b *builder) forget(box *Box) {
-	delete(b.boxes, styled{box.Node, box.Pseudo})
-	for _, child := range box.Children {
-		b.forget(child)
 	}
 }
 
@@ -79,7 +72,7 @@ func (b *builder) wrap(box *Box, display style.Display, needs func(*Box) bool, d
 		return
 	}
 	children := box.Children
-	box.Children = nil
+	box.Children, box.ratioFrom, box.relativeFrom = nil, 0, 0
 	for len(children) > 0 {
 		count := 0
 		for count < len(children) && needs(children[count]) {
@@ -94,6 +87,10 @@ func (b *builder) wrap(box *Box, display style.Display, needs func(*Box) bool, d
 			}
 			b.arrange(wrapper)
 			box.append(wrapper)
+		} else {
+			for _, blank := range run {
+				b.release(blank)
+			}
 		}
 		children = children[max(count, 1):]
 	}

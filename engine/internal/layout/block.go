@@ -25,6 +25,8 @@ type flow struct {
 	linesLeft          int       // under line-clamp; otherwise -1, and -2 once a line is past it
 	clampedAt          float64
 	first, last        float64
+	highest            float64 // that negative margins have reached, in the block in hand
+	isCut              bool    // into columns, which moves what is in its blocks
 }
 
 // column is the content box of a block in a flow.
@@ -49,6 +51,7 @@ func (f *flow) next() float64 { return max(f.y+f.positive+f.negative, f.floor) }
 
 func (f *flow) addMargin(margin float64) {
 	f.positive, f.negative = max(f.positive, margin), min(f.negative, margin)
+	f.highest = min(f.highest, f.y+f.negative)
 }
 
 func (f *flow) settle() {
@@ -88,6 +91,7 @@ func (b *Box) layoutBlockRoot(e extent) float64 {
 	in, count := column{b, 0, point{b.contentWidth(), e.base}}, 1
 	if b.isMulticolumn() {
 		count, in.within[horizontal] = b.columnsIn(b.contentWidth())
+		f.isCut = true
 	}
 	f.y += b.placeLegend(in)
 	f.addContents(in)
@@ -127,6 +131,7 @@ func (b *Box) shiftContents(by point) {
 	if by == (point{}) {
 		return
 	}
+	b.progress, b.isFinished = nil, false
 	for _, child := range b.Children {
 		if child.Kind < Inline {
 			child.Rect, child.static.Rect = child.Moved(by), child.static.Moved(by)
@@ -140,16 +145,22 @@ func (b *Box) shiftContents(by point) {
 	}
 }
 
+// legend returns the child that sits in a fieldset's border, or nil.
+func (b *Box) legend() *Box {
+	if b.is(atom.Fieldset) {
+		if i := slices.IndexFunc(b.Children, (*Box).IsLegend); i >= 0 {
+			return b.Children[i]
+		}
+	}
+	return nil
+}
+
 // placeLegend sets a fieldset's legend into its top border, and returns the height that this adds.
 func (b *Box) placeLegend(in column) float64 {
-	if !b.is(atom.Fieldset) {
+	caption := b.legend()
+	if caption == nil {
 		return 0
 	}
-	i := slices.IndexFunc(b.Children, func(child *Box) bool { return child.role == legend })
-	if i < 0 {
-		return 0
-	}
-	caption := b.Children[i]
 	caption.fitIn(in.within)
 	from, to := in.edges()
 	caption.X, caption.Y = b.alignBlock(caption, from, to), max(0, (b.Border[top]-caption.Height)/2)
@@ -158,20 +169,27 @@ func (b *Box) placeLegend(in column) float64 {
 
 func (f *flow) addContents(in column) {
 	b, first := in.box, f.first
-	parts := b.contentParts()
-	f.first = noBaseline
-	for i, p := range parts {
-		if p.block != nil {
-			f.addBlock(p.block, in)
-		} else {
-			f.addParagraph(p.paragraph, in, i == 0)
-		}
+	if !b.lendsHeight() {
+		in.within[vertical] = indefinite // so that a change in it alters nothing that is remembered
 	}
-	if len(b.Children) > 0 && b.Children[0].role == outsideMarker {
+	wasBusy := b.isBusy
+	f.first, b.isBusy = noBaseline, true
+	f.addParts(in)
+	if b.hasMarker() {
 		f.addMarker(b.Children[0], in)
 	}
-	if first != noBaseline {
+	if b.isBusy = wasBusy; first != noBaseline {
 		f.first = first
+	}
+}
+
+func (b *Box) hasMarker() bool { return len(b.Children) > 0 && b.Children[0].role == outsideMarker }
+
+func (f *flow) addPart(i int, in column) {
+	if p := in.box.parts[i]; p.block != nil {
+		f.addBlock(p.block, in)
+	} else {
+		f.addParagraph(p.paragraph, in, i == 0)
 	}
 }
 
@@ -235,7 +253,9 @@ func (f *flow) addBlock(b *Box, in column) {
 	if f.waiting = append(f.waiting, b); b.isIndependent() {
 		f.addIndependent(b, in)
 	} else {
+		before := b.Size()
 		f.addOrdinary(b, in, cleared)
+		b.isFinished = b.isFinished && b.Size() == before
 	}
 	f.addMargin(b.Margin[bottom])
 }
@@ -327,23 +347,28 @@ func (b *Box) justification(child *Box) string {
 	return ""
 }
 
-func (b *Box) blockWidths(base float64) (w widths) {
-	var floats [2]float64 // the widths of those beside each other, on the left and on the right
-	for i, p := range b.contentParts() {
-		if p.block == nil {
-			w = w.atLeast(p.paragraph.widths(base, &floats, i == 0))
-			continue
-		}
-		own := p.block.contribution(base, indefinite)
-		if p.block.isIndependent() && p.block.Style.Clear == "none" {
-			own.max += floats[0] + floats[1]
-		}
-		w, floats = w.atLeast(own), [2]float64{}
+// runningWidths is the widths of a block's content, as far as some part.
+type runningWidths struct {
+	widths
+	floats [2]float64 // the widths of those beside each other, on the left and on the right
+}
+
+func (r *runningWidths) add(p part, base float64, isFirst bool) {
+	if p.block == nil {
+		r.widths = r.atLeast(p.paragraph.widths(base, &r.floats, isFirst))
+		return
 	}
-	for _, child := range b.Children {
-		if child.role == legend {
-			w = w.atLeast(child.contribution(base, indefinite))
-		}
+	own := p.block.contribution(base, indefinite)
+	if p.block.isIndependent() && p.block.Style.Clear == "none" {
+		own.max += r.floats[0] + r.floats[1]
+	}
+	r.widths, r.floats = r.atLeast(own), [2]float64{}
+}
+
+func (b *Box) blockWidths(base float64) widths {
+	w := b.partWidths(base)
+	if caption := b.legend(); caption != nil {
+		w = w.atLeast(caption.contribution(base, indefinite))
 	}
 	if b.isMulticolumn() {
 		return b.multicolumnWidths(w)

@@ -1,8 +1,9 @@
 // Package layout works out where everything on a page is.
 //
 // [Of] gives a document's [View], which builds and lays out a tree of [Box] when
-// first asked for geometry, and again only after the document has changed.
-// Scrolling lays nothing out.
+// first asked for geometry. After a change it makes again only the boxes that the
+// change has affected (update.go), and lays out only those and what they move
+// (progress.go). Scrolling lays nothing out.
 //
 // # The box tree
 //
@@ -99,7 +100,7 @@ type Box struct {
 	Parent   *Box
 	Children []*Box
 
-	Rect                    // the border box, in the coordinates of the box that contains it
+	Rect                    // the border box, in the coordinates of the box that contains it, before any relative offset
 	Margin, Border, Padding Edges
 	Fragments               []Fragment
 	// Collapsed is the borders of a cell whose table collapses them, each centred on the cell's edge.
@@ -118,26 +119,32 @@ type Box struct {
 	role      role
 
 	floats, isAbsolute bool
-	hasRatioInside     bool // so that its width may depend on its height
 	hasSpanners        bool // it has columns, which anonymous children hold
 	scrolls            bool
 	clips              [2]bool
 
+	index int32 // among its parent's children
+	// The first child, from 1, that has an aspect ratio in it, and the first that refers to this box's height.
+	ratioFrom, relativeFrom int32
+
 	sizing
-	parts   []part     // of a block container
-	table   *tableGrid // of a table
-	grid    *gridTracks
-	subgrid *subgridding
+	parts     []part // of a block container
+	collected int32  // how many of the children those cover
+	progress  *progress
+	table     *tableGrid // of a table
+	grid      *gridTracks
+	subgrid   *subgridding
 
 	mode     writingMode
 	physical *cssvalue.Style // set only if the page has vertical writing
 	inner    *Box
 
-	static   staticPosition
-	origin   point // in the document, were nothing scrolled or transformed
-	overflow Rect  // what can be scrolled to
-	placed   *placement
-	inSVG    *svgPlacement
+	static     staticPosition
+	isFinished bool // overflow holds, and so does all inside
+	escapes    escapes
+	overflow   Rect // what can be scrolled to
+	placed     *placement
+	inSVG      *svgPlacement
 }
 
 // role is what HTML adds to the layout that CSS gives a box.
@@ -236,7 +243,7 @@ func (b *Box) blockRects(found []Rect) []Rect {
 			found = child.blockRects(found)
 		} else if child.isInFlow() && !child.isInlineLevel() {
 			content := b.enclosingBlock().ContentRect()
-			found = append(found, Rect{X: content.X, Y: child.Y, Width: content.Width, Height: child.Height})
+			found = append(found, Rect{X: content.X, Y: child.offset()[vertical], Width: content.Width, Height: child.Height})
 		}
 	}
 	return found

@@ -8,8 +8,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"h5i.dev/h5i/engine/internal/css"
-	"h5i.dev/h5i/engine/internal/csssyntax"
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
@@ -18,56 +16,59 @@ import (
 
 const maxDepth = 1024
 
-// builder makes the box tree.
+// builder makes the box tree, or a part of it. It takes in the boxes of an earlier tree that still hold.
 type builder struct {
 	*View
-	depth    int
-	list     *numbering
-	topLayer map[*dom.Node]*Box
+	depth int
+	list  *numbering
 }
 
-// numbering is the count of a list's items.
-type numbering struct{ next, step int }
-
-func (v *View) build() {
-	v.boxes = make(map[styled]*Box, len(v.styles))
-	b := builder{View: v, list: &numbering{1, 1}, topLayer: map[*dom.Node]*Box{}}
-	// The viewport takes its direction from the body, and its overflow from the root or else the body.
+// buildRoot makes the box of the viewport.
+func (v *View) buildRoot() {
+	b := builder{View: v, list: newNumbering()}
+	// The viewport takes its direction from the body.
 	direction := "ltr"
 	if s := cmp.Or(v.styleOf(v.doc.Body(), style.NoPseudo), v.styleOf(v.doc.Root(), style.NoPseudo)); s != nil {
 		direction = s.Direction
 	}
-	v.root = b.newBox(Block, styled{node: v.doc.Node}, v.derive(nil, style.FlowRoot, cssvalue.Declaration{Name: "direction", Value: direction}))
+	defer v.releaseUnused(v.root.detach(nil, 0))
+	v.root = b.newBox(Block, styled{node: v.doc.Node}, v.computer.ViewportStyle(direction))
 	v.root.role, v.root.scrolls, v.root.clips = viewport, true, [2]bool{true, true}
-	clear(v.styles) // making a style without a parent has reset the size of a rem
 	if root := v.doc.Root(); root != nil {
 		b.addElement(v.root, root)
 	}
-	for _, element := range v.doc.TopLayer {
-		if box := b.topLayer[element]; box != nil {
+	for _, element := range v.topLayer {
+		if isShownInDocument(element) && element.Style().Display != style.Contents {
 			v.root.append(b.newBox(Block, styled{element, style.Backdrop}, v.styleOf(element, style.Backdrop)))
-			v.root.append(box)
+			b.list = newNumbering()
+			v.root.append(b.boxFor(element))
 		}
 	}
-	if source := v.overflowSource(); source != nil {
-		source.scrolls, source.clips = false, [2]bool{}
-	}
 }
 
-// overflowSource returns the box whose overflow applies to the viewport instead.
-func (v *View) overflowSource() *Box {
-	root, body := v.boxes[styled{node: v.doc.Root()}], v.boxes[styled{node: v.doc.Body()}]
-	if root != nil && body != nil && root.Style.OverflowX == "visible" && root.Style.OverflowY == "visible" {
-		return body
+func isShownInDocument(element *dom.Node) bool {
+	for n := element; n.IsElement(); n = n.FlatParent() {
+		if s := n.Style(); s == nil || s.Display == style.None || n.FlatParent().Hides(n) || isInsideSVG(n) {
+			return false
+		}
 	}
-	return root
+	return true
 }
 
+// overflowSource returns the element whose overflow applies to the viewport instead: the root, or else the body.
+func (v *View) overflowSource() *dom.Node {
+	root, body := v.styleOf(v.doc.Root(), style.NoPseudo), v.styleOf(v.doc.Body(), style.NoPseudo)
+	hasBody := body != nil && body.Display != style.None && body.Display != style.Contents
+	if hasBody && root.OverflowX == "visible" && root.OverflowY == "visible" {
+		return v.doc.Body()
+	}
+	return v.doc.Root()
+}
+
+// newBox makes a box. A node's takes the place of the one that it had, so that what points to that need not change.
 func (b *builder) newBox(kind Kind, of styled, s *cssvalue.Style) *Box {
-	box := &Box{Kind: kind, Node: of.node, Pseudo: of.pseudo, Style: s, view: b.View}
-	if of.node != nil {
-		b.boxes[of] = box
-	}
+	box := b.ensureBox(of)
+	*box = Box{Kind: kind, Node: of.node, Pseudo: of.pseudo, Style: s, view: b.View, Parent: box.Parent, index: box.index}
 	if kind >= Text {
 		return box
 	}
@@ -81,9 +82,12 @@ func (b *builder) newBox(kind Kind, of styled, s *cssvalue.Style) *Box {
 		}
 	}
 	if box.isQueryContainer() {
-		b.containers = append(b.containers, box)
+		b.containers = with(b.containers, of.node, true)
 	}
-	if kind <= Table {
+	if of.pseudo == style.NoPseudo && slices.Contains(b.topLayer, of.node) {
+		box.isAbsolute, box.floats = true, false
+	}
+	if kind <= Table && (of.node == nil || of != styled{node: b.overflowFrom}) {
 		contained := box.contains("paint")
 		box.clips = [2]bool{contained || s.OverflowX != "visible", contained || s.OverflowY != "visible"}
 		box.scrolls = kind != Table && s.OverflowX != "visible" && s.OverflowX != "clip"
@@ -105,8 +109,37 @@ func (b *Box) contains(what string) bool {
 
 func (b *Box) append(child *Box) {
 	child.Parent, b.Children = b, append(b.Children, child)
-	b.hasRatioInside = b.hasRatioInside || child.hasRatioInside || child.ratio() > 0
+	child.index = int32(len(b.Children) - 1)
+	if b.ratioFrom == 0 && child.hasRatio() {
+		b.ratioFrom = child.index + 1
+	}
+	if b.relativeFrom == 0 && child.needsParentHeight() {
+		b.relativeFrom = child.index + 1
+	}
 }
+
+// hasRatio reports whether b or something in it has an aspect ratio, so that its width may depend on a height.
+func (b *Box) hasRatio() bool { return b.ratioFrom > 0 || b.ratio() > 0 }
+
+// needsParentHeight reports whether the height of b's containing block has any bearing on b.
+func (b *Box) needsParentHeight() bool {
+	if b.Kind == Text {
+		return false
+	}
+	s := b.Style
+	refers := func(l cssvalue.Length) bool { return l.Kind == cssvalue.Relative || l.Kind == cssvalue.Stretch }
+	if s.Position == "relative" && (refers(s.Inset[top]) || refers(s.Inset[bottom])) {
+		return true
+	}
+	if b.Kind >= Inline {
+		return b.relativeFrom > 0
+	}
+	passesItOn := b.view.isQuirky() && (b.relativeFrom > 0 || b.is(atom.Html) || b.is(atom.Body))
+	return !b.isAbsolute && (passesItOn || refers(s.Height) || refers(s.MinHeight) || refers(s.MaxHeight))
+}
+
+// lendsHeight reports whether anything in b may refer to its height.
+func (b *Box) lendsHeight() bool { return b.relativeFrom > 0 || b.view.turned != nil }
 
 // isOldFlexbox reports whether a style is that of a horizontal -webkit-box. A vertical one is laid out as a block.
 func isOldFlexbox(s *cssvalue.Style) bool {
@@ -134,16 +167,53 @@ func kindOf(display style.Display) Kind {
 }
 
 func (b *builder) addElement(parent *Box, element *dom.Node) {
-	if basic := element.Style(); basic == nil || basic.Display == style.None || b.depth >= maxDepth {
+	basic := element.Style()
+	if basic == nil || b.depth >= maxDepth {
 		return
 	}
+	r := b.recordOf(element)
+	if basic.Display != style.None || r.style != nil {
+		b.styleOf(element, style.NoPseudo)
+	}
+	r.isPlaced = true
+	switch {
+	case basic.Display == style.None:
+	case r.style.Display == style.Contents:
+		b.depth++
+		b.addContents(parent, element, r.style)
+		b.depth--
+	case !slices.Contains(b.topLayer, element):
+		parent.append(b.boxFor(element))
+	}
+}
+
+// boxFor returns an element's box: the one that it has, if that still holds.
+func (b *builder) boxFor(element *dom.Node) *Box {
+	_, isStale := b.stale[element]
+	box := b.boxOf(styled{node: element})
+	// A legend and a subgrid are what their parents make them.
+	if box != nil && !isStale && element.Tag() != atom.Legend && box.subgrid == nil && b.recount(element) {
+		return box
+	}
+	return b.rebuild(element)
+}
+
+// rebuild makes an element's box anew, around those of its children that still hold.
+func (b *builder) rebuild(element *dom.Node) *Box {
+	s, start := b.styleOf(element, style.NoPseudo), *b.list
+	r := b.recordOf(element)
+	delete(b.stale, element)
+	former := r.box.detach(nil, 0)
 	b.depth++
-	defer func() { b.depth-- }()
-	s := b.styleOf(element, style.NoPseudo)
-	if s.Display == style.Contents {
-		b.addContents(parent, element, s)
-		return
-	}
+	box := b.makeBox(element, s)
+	b.depth--
+	b.releaseUnused(former)
+	b.noteTally(element, start)
+	r.isPlaced = true
+	return box
+}
+
+func (b *builder) makeBox(element *dom.Node, s *cssvalue.Style) *Box {
 	box := b.specialBox(element, s)
 	if box == nil {
 		if box = b.newBox(kindOf(s.Display), styled{node: element}, s); isOldFlexbox(s) {
@@ -163,15 +233,11 @@ func (b *builder) addElement(parent *Box, element *dom.Node) {
 		b.addContents(box, element, s)
 	}
 	b.arrange(box)
-	if slices.Contains(b.doc.TopLayer, element) {
-		box.isAbsolute, box.floats, b.topLayer[element] = true, false, box
-	} else {
-		parent.append(box)
-	}
+	return box
 }
 
 func (b *builder) addContents(box *Box, element *dom.Node, s *cssvalue.Style) {
-	if tag := element.Tag(); tag == atom.Ol || tag == atom.Ul || tag == atom.Menu {
+	if isList(element) {
 		defer func(outer *numbering) { b.list = outer }(b.list)
 		b.list = numberingOf(element)
 	}
@@ -182,15 +248,19 @@ func (b *builder) addContents(box *Box, element *dom.Node, s *cssvalue.Style) {
 		box.append(summary)
 	}
 	for child := range element.FlatChildren() {
-		switch {
-		case element.Hides(child):
-		case child.IsElement():
-			b.addElement(box, child)
-		case child.IsText():
-			b.addText(box, child, child.Data(), s)
-		}
+		b.addChild(box, element, child, s)
 	}
 	b.addGenerated(box, element, style.After)
+}
+
+func (b *builder) addChild(box *Box, element, child *dom.Node, s *cssvalue.Style) {
+	switch {
+	case element.Hides(child):
+	case child.IsElement():
+		b.addElement(box, child)
+	case child.IsText():
+		b.addText(box, child, child.Data(), s)
+	}
 }
 
 func (b *builder) addGenerated(parent *Box, element *dom.Node, pseudo style.Pseudo) {
@@ -245,55 +315,4 @@ func transformText(text, transform string) string {
 		}, text)
 	}
 	return text
-}
-
-func numberingOf(list *dom.Node) *numbering {
-	n := &numbering{1, 1}
-	if list.Tag() == atom.Ol && list.HasAttr("reversed") {
-		n.next, n.step = 0, -1
-		for child := range list.Children() {
-			if child.Tag() == atom.Li {
-				n.next++
-			}
-		}
-	}
-	if start, stated := infra.ParseInteger(list.Attr("start")); stated && list.Tag() == atom.Ol {
-		n.next = start
-	}
-	return n
-}
-
-func (b *builder) addMarker(item *Box, element *dom.Node) {
-	if value, stated := infra.ParseInteger(element.Attr("value")); stated {
-		b.list.next = value
-	}
-	text := markerText(item.Style.ListStyleType, b.list.next)
-	if element.Tag() != atom.Summary {
-		b.list.next += b.list.step
-	}
-	if generated := element.PseudoStyle(style.Marker); generated != nil {
-		text = generated.Content
-	}
-	if text == "" {
-		return
-	}
-	marker := b.newBox(Inline, styled{element, style.Marker}, b.styleOf(element, style.Marker))
-	if item.Style.ListStylePosition == "outside" {
-		marker.Kind, marker.role = Block, outsideMarker
-	}
-	if b.addImage(marker, item.Style.ListStyleImage.URL) {
-		text = " "
-	}
-	b.addText(marker, nil, text, marker.Style)
-	item.append(marker)
-}
-
-func markerText(listStyle string, number int) string {
-	if i := slices.Index([]string{"none", "disc", "circle", "square", "disclosure-closed", "disclosure-open"}, listStyle); i >= 0 {
-		return [...]string{"", "•\u2002 ", "◦\u2002 ", "▪\u2002 ", "► ", "▼ "}[i]
-	}
-	if strings.HasPrefix(listStyle, `"`) {
-		return csssyntax.Parse(listStyle)[0].Text
-	}
-	return css.FormatCounter(number, listStyle) + ". "
 }

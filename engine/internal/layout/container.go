@@ -19,18 +19,23 @@ func (b *Box) isQueryContainer() bool {
 	return b.Kind <= Grid && b.Node.IsElement() && b.Pseudo == style.NoPseudo && strings.Contains(b.Style.ContainerType, "size")
 }
 
-// measureContainers tells the cascade the sizes of its containers, and reports whether the page must be laid out again.
-func (v *View) measureContainers() bool {
+// measureContainers tells the cascade the sizes of its containers, which outdates what is in those that have changed.
+func (v *View) measureContainers() {
 	measured := make(map[*dom.Node]css.Container, len(v.containers))
-	for _, b := range v.containers {
+	for element := range v.containers {
+		b := v.boxOf(styled{node: element})
+		if b == nil || !b.isQueryContainer() {
+			delete(v.containers, element)
+			continue
+		}
 		content := b.ContentRect()
 		c := css.Container{Names: b.Style.ContainerName, Size: css.Viewport{Width: content.Width}, HasHeight: infra.HasToken(b.Style.ContainerType, "size")}
 		if c.HasHeight {
 			c.Size.Height = content.Height
 		}
-		measured[b.Node] = c
+		measured[element] = c
 	}
-	return css.Of(v.doc).SetContainers(measured)
+	v.cascade.SetContainers(measured)
 }
 
 // inPixels returns values with their container units resolved, for an element whose containers are from and those around it.

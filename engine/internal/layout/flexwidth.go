@@ -48,6 +48,8 @@ func (b *Box) flexWidths(base float64) (w widths) {
 // wrappedColumnsWidth returns the width of all the lines of a column that wraps.
 func (b *Box) wrappedColumnsWidth(widest, base float64) float64 {
 	f := flexer{box: b, main: vertical, within: point{widest, base}, wraps: true, gaps: point{b.gap(horizontal, 0), b.gap(vertical, base)}}
+	b.unlay(0) // its items get other margins here
+	b.unlayAncestors()
 	var items []flexItem
 	for _, child := range b.Children {
 		if !child.isAbsolute {

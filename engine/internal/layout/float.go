@@ -77,20 +77,42 @@ func (f *flow) placeFloat(b *Box, in column, y float64) {
 	if below < unlimited {
 		end = max(start, end)
 	}
-	side := 0
 	if own.X, own.Y = start, y; own.onRight {
-		own.X, side = end-own.Width, 1
+		own.X = end - own.Width
 	}
-	own.reach = max(own.Bottom(), f.clearance("both"))
-	if !f.hasSide[side] || own.Bottom() > f.bottoms[side] {
-		f.hasSide[side], f.bottoms[side] = true, own.Bottom()
-	}
-	if group := len(f.placed) / floatGroup; group == len(f.groupBottoms) {
-		f.groupBottoms = append(f.groupBottoms, own.Bottom())
-	} else {
-		f.groupBottoms[group] = max(f.groupBottoms[group], own.Bottom())
-	}
-	f.placed, f.lastTop = append(f.placed, own), y
+	f.exclude(own)
 	b.X, b.flowTop = own.X+b.Margin[left]-in.left, y+b.Margin[top]
 	f.blocks = append(f.blocks, [2]*Box{b, in.box})
+}
+
+func (e *exclusions) exclude(own exclusion) {
+	side := 0
+	if own.onRight {
+		side = 1
+	}
+	own.reach = max(own.Bottom(), e.clearance("both"))
+	if !e.hasSide[side] || own.Bottom() > e.bottoms[side] {
+		e.hasSide[side], e.bottoms[side] = true, own.Bottom()
+	}
+	if group := len(e.placed) / floatGroup; group == len(e.groupBottoms) {
+		e.groupBottoms = append(e.groupBottoms, own.Bottom())
+	} else {
+		e.groupBottoms[group] = max(e.groupBottoms[group], own.Bottom())
+	}
+	e.placed, e.lastTop = append(e.placed, own), own.Y
+}
+
+// reaching returns the floats that reach below y, in coordinates that start at origin. It is false if there are too many to look at.
+func (e *exclusions) reaching(y, origin float64) (floats []exclusion, ok bool) {
+	const most = 32
+	from := sort.Search(len(e.placed), func(i int) bool { return e.placed[i].reach > y })
+	if len(e.placed)-from > most {
+		return nil, false
+	}
+	for _, f := range e.placed[from:] {
+		if f.Bottom() > y {
+			floats = append(floats, exclusion{Rect: f.Moved(point{0, -origin}), onRight: f.onRight})
+		}
+	}
+	return floats, true
 }

@@ -5,16 +5,22 @@ import (
 	"h5i.dev/h5i/engine/internal/style"
 )
 
+// foreignContent is what is in a foreignObject. It lasts only until the document next changes.
+type foreignContent struct {
+	root  *Box
+	steps []Step
+}
+
 // Foreign lays out the content of an SVG foreignObject as a page of its own, and returns the steps that draw it.
 func (v *View) Foreign(element *dom.Node, width, height float64) []Step {
 	s := v.Style(element, style.NoPseudo)
 	if s == nil || v.Root() == nil {
 		return nil
 	}
-	if steps, done := v.foreign[element]; done {
-		return steps
+	if content, done := v.foreign[element]; done {
+		return content.steps
 	}
-	b := builder{View: v, list: &numbering{1, 1}, topLayer: map[*dom.Node]*Box{}}
+	b := builder{View: v, list: newNumbering()}
 	root := b.newBox(Block, styled{}, v.derive(s, style.FlowRoot))
 	root.role = viewport
 	b.addContents(root, element, s)
@@ -28,9 +34,9 @@ func (v *View) Foreign(element *dom.Node, width, height float64) []Step {
 	var order stacker
 	order.context(root)
 	if v.foreign == nil {
-		v.foreign = map[*dom.Node][]Step{}
+		v.foreign = map[*dom.Node]foreignContent{}
 	}
-	v.foreign[element] = order.steps
+	v.foreign[element] = foreignContent{root, order.steps}
 	return order.steps
 }
 

@@ -52,13 +52,16 @@ func (b *Box) intrinsic(within point, height float64) widths {
 }
 
 func (b *Box) contentWidths(base float64) widths {
-	if !b.hasRatioInside && b.Kind != Flex {
+	if b.ratioFrom == 0 && b.Kind != Flex {
 		base = indefinite
 	}
 	for _, known := range b.widths {
-		if known.base == base || len(b.widths) == maxMeasures {
+		if known.base == base {
 			return known.widths
 		}
+	}
+	if b.forgetOldAnswers(); len(b.widths) == maxMeasures {
+		return b.widths[0].widths
 	}
 	var w widths
 	switch {

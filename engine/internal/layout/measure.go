@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"h5i.dev/h5i/engine/internal/cssvalue"
 )
 
 // space is all that the layout of a box depends on, other than the box.
@@ -29,7 +27,8 @@ type measured struct {
 type sizing struct {
 	last     measured // which its descendants reflect, if isLaid
 	isLaid   bool
-	isBusy   bool // it is being laid out
+	isBusy   bool   // it is being laid out
+	askedIn  uint32 // the pass in which it was last asked something new
 	measures []measured
 	widths   []innerWidths
 	flowTop  float64 // in its block formatting context, while that is laid out
@@ -47,12 +46,22 @@ func (b *Box) measure(sp space) measured {
 			return known
 		}
 	}
-	if len(b.measures) == maxMeasures {
+	if b.forgetOldAnswers(); len(b.measures) == maxMeasures {
 		return slices.MinFunc(b.measures, func(x, y measured) int { return cmp.Compare(math.Abs(x.width-sp.width), math.Abs(y.width-sp.width)) })
 	}
 	b.layout(sp)
 	b.measures = append(b.measures, b.last)
 	return b.last
+}
+
+// forgetOldAnswers keeps the answers of earlier layouts from using up those that this one may have.
+func (b *Box) forgetOldAnswers() {
+	const kept = 4
+	if b.askedIn != b.view.pass {
+		b.askedIn = b.view.pass
+		b.measures = slices.Delete(b.measures, 0, max(0, len(b.measures)-kept))
+		b.widths = slices.Delete(b.widths, 0, max(0, len(b.widths)-kept))
+	}
 }
 
 // layout sizes b and places what is in it. Where b itself goes, and its margins, are the parent's to say.
@@ -65,10 +74,9 @@ func (b *Box) layout(sp space) {
 		b.last.space = sp
 		return
 	}
-	for outer := b.Parent; outer != nil && !outer.isBusy; outer = outer.Parent {
-		outer.isLaid = false // it was only being measured
-	}
+	b.unlayAncestors()
 	e := b.extentIn(sp)
+	b.isFinished = false
 	b.isLaid, b.isBusy, b.Width, b.Padding = false, true, sp.width, b.paddings(sp.within[horizontal])
 	b.last, b.shift = measured{space: sp, first: noBaseline, last: noBaseline}, 0
 	if b.contains("size") {
@@ -96,14 +104,6 @@ func (b *Box) layout(sp space) {
 
 // isUnchangedBy reports whether a space only confirms the height that b came to by itself, as stretching often does.
 func (b *Box) isUnchangedBy(sp space) bool {
-	if b.Kind != Block || sp.width != b.last.width || sp.within[horizontal] != b.last.within[horizontal] || sp.height != b.last.result || b.view.isQuirky() {
-		return false
-	}
-	for _, child := range b.Children {
-		if s := child.Style; child.Kind == Inline || s.Height.Kind != cssvalue.Auto || s.MinHeight.Kind == cssvalue.Relative ||
-			s.MaxHeight.Kind == cssvalue.Relative || s.Position == "relative" {
-			return false
-		}
-	}
-	return true
+	isSameSize := sp.width == b.last.width && sp.within[horizontal] == b.last.within[horizontal] && sp.height == b.last.result
+	return b.Kind == Block && isSameSize && !b.lendsHeight()
 }

@@ -56,10 +56,11 @@ type collector struct {
 }
 
 func (b *Box) contentParts() []part {
-	if b.parts == nil && len(b.Children) > 0 {
+	if int(b.collected) < len(b.Children) {
 		c := collector{block: b}
-		c.addChildren(b)
+		c.addChildren(b.Children[b.collected:])
 		c.endParagraph()
+		b.collected = int32(len(b.Children))
 	}
 	return b.parts
 }
@@ -95,8 +96,8 @@ func (c *collector) addText(text, mode string) {
 	}
 }
 
-func (c *collector) addChildren(parent *Box) {
-	for _, b := range parent.Children {
+func (c *collector) addChildren(children []*Box) {
+	for _, b := range children {
 		switch {
 		case b.role == outsideMarker || b.role == legend:
 		case b.Kind == Text:
@@ -109,7 +110,7 @@ func (c *collector) addChildren(parent *Box) {
 			enter, leave := bidiControls(b.Style)
 			c.add(opening, b, enter)
 			c.open = append(c.open, b)
-			c.addChildren(b)
+			c.addChildren(b.Children)
 			c.add(closing, b, leave)
 			c.open = c.open[:len(c.open)-1]
 		case b.isInlineLevel():

@@ -74,7 +74,7 @@ func (b *Box) place() *placement {
 
 // placeIn applies what CSS says of a box: its offset, its transform and its clip property.
 func (b *Box) placeIn(container Matrix, p *placement) {
-	offset := b.Start()
+	offset := b.offset()
 	if !b.isFixed() {
 		offset = offset.Minus(b.container.scroll())
 	}
@@ -167,13 +167,13 @@ func (b *Box) stickyOffset() (offset point) {
 	for block.Kind == TableRow || block.Kind == TableSection {
 		block = block.Parent
 	}
-	port, room := scroller.ContentRect().Moved(scroller.origin.Plus(scroller.scroll())), block.ContentRect()
+	port, room := scroller.ContentRect().Moved(scroller.origin().Plus(scroller.scroll())), block.ContentRect()
 	if block == scroller {
 		room = block.overflow.Inset(block.Padding)
 	} else if block.Kind == Grid {
 		room = b.static.Rect
 	}
-	room, own := room.Inset(b.margins(b.last.within[horizontal])).Moved(block.origin), b.bounds().Moved(b.origin)
+	room, own := room.Inset(b.margins(b.last.within[horizontal])).Moved(block.origin()), b.bounds().Moved(b.origin())
 	for axis := range offset {
 		start, end := sidesOf(axis)
 		gapBefore := func(r Rect) float64 { return own.Start()[axis] - r.Start()[axis] }

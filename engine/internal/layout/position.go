@@ -12,8 +12,16 @@ type staticPosition struct {
 	share point
 }
 
-// finish does what follows the layout of the flow, from the top down: it shifts relative boxes, lays out
-// absolute ones, which have no effect on the rest, and finds what overflows.
+// escapes is the kinds of absolutely positioned box that a box is or holds, and whose containing blocks are outside it.
+type escapes uint8
+
+const (
+	absoluteEscapes escapes = 1 << iota
+	fixedEscapes
+)
+
+// finish does what follows the layout of the flow, from the top down: it lays out absolute boxes,
+// which have no effect on the rest, and finds what overflows.
 func (b *Box) finish() {
 	if b.container = b.Parent; b.isAbsolute {
 		for !b.container.holdsFixed() && (b.Style.Position == "fixed" || !b.container.isPositioned()) {
@@ -23,11 +31,24 @@ func (b *Box) finish() {
 			b.leaveMode(0)
 		}
 	}
-	unshifted := b.Rect
-	if b.Rect = b.Moved(b.relativeOffset()); b.container != nil {
-		b.origin = b.container.origin.Plus(b.Start())
+	if !b.isFinished {
+		b.finishInside()
+	} else if b.escapes != 0 {
+		// Nothing has changed in b, but these go by a containing block that may have.
+		for _, child := range b.Children {
+			if child.escapes != 0 {
+				child.finish()
+			}
+		}
 	}
+	if b.container != nil && !b.isFixed() {
+		b.spill()
+	}
+}
+
+func (b *Box) finishInside() {
 	if b.Kind >= Inline {
+		b.overflow = Rect{}
 		for i, f := range b.Fragments {
 			if b.overflow = b.overflow.Union(f.Rect); i == 0 {
 				b.overflow = f.Rect
@@ -36,9 +57,7 @@ func (b *Box) finish() {
 	} else {
 		b.overflow = b.PaddingRect()
 	}
-	for _, child := range b.Children {
-		child.finish()
-	}
+	b.escapes = b.passedOn(b.finishChildren())
 	if b.isSideways() {
 		b.overflow = sideways().Bounds(b.overflow)
 	}
@@ -47,9 +66,34 @@ func (b *Box) finish() {
 			styles.SetViewport(css.Viewport{Width: b.ContentRect().Width, Height: b.ContentRect().Height})
 		}
 	}
-	if b.container != nil && !b.isFixed() {
-		b.spill(unshifted)
+	b.isFinished = b.Kind <= Table || b.Kind == Replaced // the others are laid out with their block or table
+}
+
+// passedOn returns what escapes from b, given what does from its children.
+func (b *Box) passedOn(inside escapes) escapes {
+	if inside != 0 && b.holdsFixed() {
+		inside = 0
+	} else if b.isPositioned() {
+		inside &= fixedEscapes
 	}
+	switch {
+	case b.isAbsolute && b.Style.Position == "fixed":
+		return inside | fixedEscapes
+	case b.isAbsolute:
+		return inside | absoluteEscapes
+	}
+	return inside
+}
+
+// offset returns where b is in its container, with what position: relative adds.
+func (b *Box) offset() point { return b.Start().Plus(b.relativeOffset()) }
+
+// origin returns where b is in the document, were nothing scrolled or transformed.
+func (b *Box) origin() (at point) {
+	for ; b.container != nil && b.role != viewport && b.inSVG == nil; b = b.container {
+		at = at.Plus(b.offset())
+	}
+	return at
 }
 
 func (b *Box) relativeOffset() (offset point) {
@@ -75,7 +119,7 @@ func (b *Box) relativeOffset() (offset point) {
 }
 
 // spill adds b to https://drafts.csswg.org/css-overflow/#scrollable of its container.
-func (b *Box) spill(unshifted Rect) {
+func (b *Box) spill() {
 	outer, reach := b.container, b.overflow
 	if b.Kind < Inline {
 		if b.clips[horizontal] {
@@ -89,13 +133,13 @@ func (b *Box) spill(unshifted Rect) {
 		}
 	}
 	if reach.Width > 0 && reach.Height > 0 {
-		outer.extendOverflow(reach.Moved(b.Start()))
+		outer.extendOverflow(reach.Moved(b.offset()))
 	}
 	if outer.scrolls && !b.isAbsolute {
 		if b.Kind >= Inline {
 			outer.extendOverflow(b.overflow.Outset(outer.Padding))
 		} else {
-			outer.extendOverflow(unshifted.Outset(b.Margin).Outset(outer.Padding))
+			outer.extendOverflow(b.Outset(b.Margin).Outset(outer.Padding))
 		}
 	}
 }
@@ -176,7 +220,10 @@ func (b *Box) bandAlong(axis int, block, static Rect) band {
 // layoutAbsolute is https://drafts.csswg.org/css-position/#abspos-layout.
 func (b *Box) layoutAbsolute() {
 	block := b.containingRect()
-	static := b.static.Moved(b.Parent.origin.Minus(b.container.origin))
+	static := b.static.Rect
+	for outer := b.Parent; outer != b.container && outer != nil; outer = outer.container {
+		static = static.Moved(outer.offset())
+	}
 	if b.Parent == b.container && b.container.grid != nil {
 		static = block
 	}

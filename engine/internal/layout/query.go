@@ -57,7 +57,7 @@ func (v *View) Metrics(element *dom.Node) (m Metrics) {
 		}
 		return m
 	}
-	bounds, corner := b.bounds(), b.origin
+	bounds, corner := b.bounds(), b.origin()
 	if len(b.Fragments) > 0 {
 		corner = corner.Plus(b.Fragments[0].Start())
 	}
@@ -68,7 +68,7 @@ func (v *View) Metrics(element *dom.Node) (m Metrics) {
 	}
 	if parent := b.offsetParent(); parent != nil {
 		if m.OffsetParent = parent.Node; !parent.is(atom.Body) || parent.isPositioned() {
-			corner = corner.Minus(parent.origin).Minus(parent.paddingBounds().Start())
+			corner = corner.Minus(parent.origin()).Minus(parent.paddingBounds().Start())
 			if parent.Style.Position == "sticky" {
 				corner = corner.Minus(parent.stickyOffset())
 			}

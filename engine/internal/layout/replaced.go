@@ -65,7 +65,11 @@ func (b *builder) loadedSize(element *dom.Node) (Natural, bool) {
 	if b.resources == nil {
 		return Natural{}, false
 	}
-	return b.resources.NaturalSize(element)
+	natural, loaded := b.resources.NaturalSize(element)
+	if !loaded {
+		b.awaiting = with(b.awaiting, element, true)
+	}
+	return natural, loaded
 }
 
 // addImage appends an image that a style sheet names, if it is loaded.
@@ -83,6 +87,8 @@ func (b *builder) addImage(parent *Box, url string) (loaded bool) {
 		box := b.replacedBox(nil, b.derive(parent.Style, display), natural)
 		box.Image = url
 		parent.append(box)
+	} else {
+		b.awaiting = with(b.awaiting, parent.Node, true)
 	}
 	return loaded
 }

@@ -28,7 +28,7 @@ func (v *View) ComputedValue(element *dom.Node, pseudo style.Pseudo, name string
 	computed := s.Value(name)
 	if dependsOnLayout(s, name, computed) && element.IsRendered() {
 		v.Root()
-		if b := v.boxes[styled{element, pseudo}]; b != nil {
+		if b := v.boxOf(styled{element, pseudo}); b != nil {
 			if used, ok := b.usedValue(name); ok {
 				return used
 			}

@@ -34,10 +34,48 @@ func (v *View) styleUnder(element *dom.Node, parent *cssvalue.Style) *cssvalue.S
 }
 
 func (v *View) styleOf(element *dom.Node, pseudo style.Pseudo) *cssvalue.Style {
-	key := styled{element, pseudo}
-	if known := v.styles[key]; known != nil || !element.IsElement() || element.Style() == nil {
-		return known
+	if pseudo != style.NoPseudo {
+		return v.pseudoStyle(element, pseudo)
 	}
+	if r := v.known(element); r != nil && r.checked == v.generation {
+		return r.style
+	}
+	if !element.IsElement() || element.Style() == nil {
+		return nil
+	}
+	// The parent comes first, since a change in its style marks its children.
+	v.styleOf(element.FlatParent(), pseudo)
+	r := v.recordOf(element)
+	if r.checked = v.generation; r.style == nil || r.isOutdated {
+		before := r.style
+		r.style, r.isOutdated = v.compute(element, pseudo), false
+		v.restyled(r, before)
+	}
+	return r.style
+}
+
+func (v *View) pseudoStyle(element *dom.Node, pseudo style.Pseudo) *cssvalue.Style {
+	if v.styleOf(element, style.NoPseudo) == nil {
+		return nil
+	}
+	p := v.pseudoRecordOf(styled{element, pseudo})
+	if p.style == nil {
+		p.style, p.generated = v.compute(element, pseudo), generatedBy(element, pseudo)
+	}
+	return p.style
+}
+
+// generatedBy returns the content of a pseudo-element, which is zero if it has none.
+func generatedBy(element *dom.Node, pseudo style.Pseudo) (content generatedContent) {
+	if pseudo <= style.Marker {
+		if generated := element.PseudoStyle(pseudo); generated != nil {
+			return generatedContent{generated.Content, true}
+		}
+	}
+	return content
+}
+
+func (v *View) compute(element *dom.Node, pseudo style.Pseudo) *cssvalue.Style {
 	var parent *cssvalue.Style
 	display := element.Style().Display
 	if pseudo == style.NoPseudo {
@@ -60,7 +98,6 @@ func (v *View) styleOf(element *dom.Node, pseudo style.Pseudo) *cssvalue.Style {
 	if display == style.Inline && parent != nil && computed.WritingMode != parent.WritingMode && computed.Display == display {
 		computed = v.computer.Compute(parent, style.InlineBlock, declared) // https://drafts.csswg.org/css-writing-modes/#block-flow
 	}
-	v.styles[key] = computed
 	return computed
 }
 
@@ -108,6 +145,9 @@ func (v *View) substitute(key substitution) string {
 	if !known {
 		if substituted, ok := key.variables.Substitute(key.value); ok {
 			value = substituted
+		}
+		if v.substituted == nil || len(v.substituted) > maxKeptValues {
+			v.substituted = map[substitution]string{}
 		}
 		v.substituted[key] = value
 	}

@@ -213,5 +213,5 @@ func (c tableCell) fillRows(sp space, rows []tableRow, tableHasHeight bool) {
 	}
 	c.layout(sp)
 	c.shiftContents(point{0, shift - c.shift})
-	c.Height, c.shift = height, shift
+	c.Height, c.shift, c.isFinished = height, shift, c.isFinished && c.Height == height
 }

@@ -155,6 +155,7 @@ func (t *tableGrid) collapseBorders(table *Box) {
 	}
 	table.Border = Edges{}
 	for _, c := range t.cells {
+		before := c.Border
 		c.Collapsed, c.Border = new([4]cssvalue.Border), Edges{}
 		visit(c, func(side int, e edge) {
 			if border := won[e]; border.Width/2 > c.Border[side] {
@@ -164,5 +165,8 @@ func (t *tableGrid) collapseBorders(table *Box) {
 				table.Border[side] = max(table.Border[side], c.Border[side])
 			}
 		})
+		if c.Border != before {
+			c.outdate(0)
+		}
 	}
 }

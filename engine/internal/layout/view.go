@@ -32,28 +32,36 @@ const maxKeptValues = 20000
 // View is the geometry of one document. If the document is not shown, everything is empty.
 type View struct {
 	doc       *dom.Document
+	cascade   *css.Styles
 	resources Resources
 	computer  *cssvalue.Computer
 	scrolled  map[*dom.Node]point // by element, and by the document node for the viewport
 	fills     map[*dom.Node][]*Fill
-	epoch     uint64 // rises with each layout and scroll
+	epoch     uint64 // rises with each change and scroll
+	pass      uint32 // rises with each layout
 
-	current
+	kept
 	declarations []cssvalue.Declaration
 }
 
-// current is what holds until the document next changes.
-type current struct {
-	version     uint64
-	styles      map[styled]*cssvalue.Style
+// kept is what lasts from one layout to the next, and is brought up to date in between.
+type kept struct {
+	generation uint32 // of the cascade, when it was last asked
+	isCurrent  bool   // the boxes are of that generation
+	isUpdated  bool   // they have been laid out more than once, so that it pays to note how far each got
+	usedValues int    // how many the computer held after the first layout
+
+	records
+	staleness
 	substituted map[substitution]string
 	keyframes   map[string]css.AtRule
 	turned      map[turnedStyle]*cssvalue.Style // nil unless the page has vertical writing
-	root        *Box
-	boxes       map[styled]*Box
-	containers  []*Box
-	steps       []Step
-	foreign     map[*dom.Node][]Step
+
+	root         *Box
+	topLayer     []*dom.Node
+	overflowFrom *dom.Node // the element whose overflow applies to the viewport instead
+	steps        []Step
+	foreign      map[*dom.Node]foreignContent
 }
 
 // styled names a node or a pseudo-element.
@@ -76,8 +84,16 @@ func (v *View) SetResources(resources Resources) {
 	v.Invalidate()
 }
 
-// Invalidate tells that an image or a font has arrived.
-func (v *View) Invalidate() { v.computer, v.version = nil, 0 }
+// Invalidate tells that a font has arrived, or that an image is no longer what it was.
+func (v *View) Invalidate() { v.computer, v.kept = nil, kept{} }
+
+// ImageArrived tells that an image has come which layout went without.
+func (v *View) ImageArrived() {
+	for element := range v.awaiting {
+		v.markStale(element, 0)
+	}
+	v.awaiting, v.isCurrent = nil, false
+}
 
 // Epoch returns a number that rises whenever what would be drawn may have changed, frames aside.
 func (v *View) Epoch() uint64 {
@@ -85,57 +101,78 @@ func (v *View) Epoch() uint64 {
 	return v.epoch
 }
 
-// refresh drops what is out of date, and reports whether the document is shown.
+// refresh has the cascade tell what is out of date, and reports whether the document is shown.
 func (v *View) refresh() bool {
 	if frame := v.doc.FrameElement; frame != nil {
 		Of(frame.Doc).Root() // which sets the size of this document's viewport
 	}
-	styles := css.Of(v.doc)
-	if styles == nil {
-		v.current = current{}
+	if cascade := css.Of(v.doc); cascade != v.cascade {
+		if v.cascade, v.kept = cascade, (kept{}); cascade != nil {
+			cascade.Watch(watcher{v})
+		}
+	}
+	if v.cascade == nil {
 		return false
 	}
-	if version := v.doc.RenderVersion(); v.version != version {
-		v.current = current{version: version, styles: make(map[styled]*cssvalue.Style, len(v.styles)), substituted: map[substitution]string{}}
-		if v.computer == nil || v.computer.Viewport != styles.Viewport() || v.computer.Size() > maxKeptValues {
-			v.computer = &cssvalue.Computer{Viewport: styles.Viewport(), Fonts: &font.Library{Source: v.resources}}
+	if generation := v.cascade.Generation(); generation != v.generation {
+		size := v.cascade.Viewport()
+		if v.computer == nil || v.computer.Viewport != size || v.computer.Size() > maxKeptValues+v.usedValues {
+			v.computer, v.kept = &cssvalue.Computer{Viewport: size, Fonts: &font.Library{Source: v.resources}}, kept{}
 		}
+		v.generation, v.isCurrent = generation, false
 	}
 	return true
 }
 
 // Root returns the box of the viewport, laid out, or nil if the document is not shown.
 func (v *View) Root() *Box {
-	for pass := 1; v.refresh() && v.root == nil; pass++ {
+	hasMoved := false
+	for round := 1; v.refresh() && !v.isCurrent; round++ {
 		v.epoch++
-		v.build()
-		size := point{v.computer.Viewport.Width, v.computer.Viewport.Height}
-		if v.turned != nil {
-			v.root.enterMode(horizontalTB)
-		}
-		if v.root.layout(space{width: size[0], height: size[1], within: size}); v.turned != nil {
-			v.root.leaveMode(0)
-		}
-		if v.root.finish(); pass < maxContainerPasses && v.measureContainers() {
-			continue
-		}
-		for node, offset := range v.scrolled {
-			if b := v.boxes[styled{node: node}]; b != nil {
-				v.scrolled[node] = b.clampScroll(offset)
-			} else if !node.IsConnected() {
-				delete(v.scrolled, node)
+		v.isCurrent, v.steps = true, nil
+		if v.updateBoxes() {
+			hasMoved = true
+			if v.layOut(); round < maxContainerPasses {
+				v.measureContainers()
 			}
 		}
+	}
+	if hasMoved {
+		v.clampScrolling()
 	}
 	return v.root
 }
 
+func (v *View) layOut() {
+	v.pass++
+	size := point{v.computer.Viewport.Width, v.computer.Viewport.Height}
+	if v.turned != nil {
+		v.root.enterMode(horizontalTB)
+	}
+	if v.root.layout(space{width: size[0], height: size[1], within: size}); v.turned != nil {
+		v.root.leaveMode(0)
+	}
+	if v.root.finish(); !v.isUpdated {
+		v.usedValues = v.computer.Size()
+	}
+}
+
+func (v *View) clampScrolling() {
+	for node, offset := range v.scrolled {
+		if b := v.boxOf(styled{node: node}); b != nil {
+			v.scrolled[node] = b.clampScroll(offset)
+		} else if !node.IsConnected() {
+			delete(v.scrolled, node)
+		}
+	}
+}
+
 // BoxOf returns the box of an element or a text node, or nil if it has none, as the shapes in an svg element do.
 func (v *View) BoxOf(node *dom.Node) *Box {
-	if v.Root() != nil && v.boxes[styled{node: node}] == nil {
+	if v.Root() != nil && v.boxOf(styled{node: node}) == nil {
 		v.layOutForeign(node)
 	}
-	return v.boxes[styled{node: node}]
+	return v.boxOf(styled{node: node})
 }
 
 // CanvasBox returns the box whose background covers the canvas: the root element's, or else the body's, or nil.

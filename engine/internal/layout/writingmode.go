@@ -89,7 +89,7 @@ func (b *Box) enterMode(outer writingMode) {
 	case own != outer && b.Kind <= Table && !b.isCell():
 		inside = new(*b)
 		inside.Style, inside.Border, inside.mode = b.view.turn(b.Style, own), turnSides(border, own), own
-		b.inner, b.Kind, b.Children, b.natural, b.hasRatioInside = inside, Block, nil, nil, true
+		b.inner, b.Kind, b.Children, b.natural, b.ratioFrom = inside, Block, nil, nil, 1
 	}
 	b.Style, b.Border = b.view.turn(b.Style, outer), turnSides(border, outer)
 	for _, child := range inside.Children {

@@ -153,7 +153,7 @@ func setFocus(n, focused *dom.Node) {
 		if focused != nil {
 			n.Doc.Focused = n
 		}
-		n.Doc.Node.Touch()
+		n.Doc.Revise()
 	}
 }
 

@@ -39,7 +39,7 @@ const maxHistoryChanges = 100
 // Only the top frame's changes become entries of the session's history.
 func (f *Frame) UpdateHistory(change HistoryChange) {
 	f.Doc.URL, f.State = change.URL, change.State
-	f.Doc.Node.Touch()
+	f.Doc.Revise()
 	if f.Parent != nil {
 		return
 	}
@@ -94,7 +94,7 @@ func (f *Frame) indicateFragment() {
 	}
 	if target != doc.Target {
 		doc.Target = target
-		doc.Node.Touch()
+		doc.Revise()
 	}
 	for n := target; n != nil && n.FlatParent() != nil; n = n.FlatParent() {
 		if n.Attr("hidden") == "until-found" {

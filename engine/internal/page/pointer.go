@@ -242,7 +242,7 @@ func setActive(element *dom.Node, active bool) {
 		if active {
 			n.Doc.Active = n
 		}
-		n.Doc.Node.Touch()
+		n.Doc.Revise()
 	}
 }
 

@@ -87,7 +87,7 @@ func moveHover(before, now []path) {
 	for doc, element := range hovered {
 		if doc.Hovered != element {
 			doc.Hovered = element
-			doc.Node.Touch()
+			doc.Revise()
 		}
 	}
 }

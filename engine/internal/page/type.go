@@ -66,6 +66,7 @@ func (t *typing) admits(target *dom.Node) bool {
 		return false
 	}
 	target.Control().Secret = true
+	target.Touch()
 	return true
 }
 
@@ -91,6 +92,7 @@ func (p *Page) Type(target *dom.Node, wanted Typing) (verify func() error, err e
 	if forms.IsPicker(t.field) {
 		p.Focus(t.field)
 		t.field.Control().Secret = t.isSecret()
+		t.field.Touch()
 		forms.Edit(t.field, t.Text)
 		p.firePlain(t.field, "input", "change")
 		return nil, nil

@@ -50,9 +50,26 @@ func (h *ruleHolder) contents() *syntax.Rule {
 	return cmp.Or(h.rule, h.sheet.Root())
 }
 
+// changed tells the cascade of a change to a rule or what is in it, or to which sheets apply.
 func (h *ruleHolder) changed() {
-	if styles := css.Of(h.r.doc); styles != nil {
-		styles.Changed()
+	styles := css.Of(h.r.doc)
+	switch {
+	case styles == nil:
+	case h.rule == nil:
+		styles.SheetsChanged()
+	case h.parent.rule == nil:
+		styles.RuleChanged(h.sheet, h.rule)
+	default:
+		h.parent.changed()
+	}
+}
+
+// spliced tells the cascade that one of the rules in h has come or gone.
+func (h *ruleHolder) spliced(at int, removed, inserted *syntax.Rule) {
+	if styles := css.Of(h.r.doc); styles != nil && h.rule == nil {
+		styles.RulesSpliced(h.sheet, at, removed, inserted)
+	} else {
+		h.changed()
 	}
 }
 
@@ -128,7 +145,7 @@ func (h *ruleHolder) insert(text string, at int) {
 		r.check(err)
 	}
 	holder.Rules = slices.Insert(holder.Rules, at, parsed[0])
-	h.changed()
+	h.spliced(at, nil, parsed[0])
 }
 
 func (r *realm) defineRuleContainer(c class[*ruleHolder]) {
@@ -143,8 +160,10 @@ func (r *realm) defineRuleContainer(c class[*ruleHolder]) {
 		if a.uint(0) >= h.length() {
 			r.throw("IndexSizeError", "there is no rule %d", a.uint(0))
 		}
-		h.contents().Rules = slices.Delete(h.contents().Rules, a.uint(0), a.uint(0)+1)
-		h.changed()
+		holder, at := h.contents(), a.uint(0)
+		removed := holder.Rules[at]
+		holder.Rules = slices.Delete(holder.Rules, at, at+1)
+		h.spliced(at, removed, nil)
 	})
 }
 
@@ -290,7 +309,7 @@ func (r *realm) defineSheetOwner(c nodes) {
 	c.flag("disabled", func(n *dom.Node) bool { return sheetOf(n) != nil && sheetOf(n).Disabled }, func(n *dom.Node, on bool) {
 		if sheet := sheetOf(n); sheet != nil {
 			sheet.Disabled = on
-			css.Of(n.Doc).Changed()
+			css.Of(n.Doc).SheetsChanged()
 		}
 	})
 }

@@ -45,12 +45,12 @@ func (c *comparison) holds(actual string, ignoreCase bool) bool {
 }
 
 // nameTest matches an id or a class.
-func nameTest(attribute, operator, name string) test {
+func nameTest(attribute, operator, name string, feature Key) test {
 	wanted := &comparison{operator: operator, value: name}
-	return func(_ *Context, n *dom.Node) bool {
+	return test{feature: feature, holds: func(_ *Context, n *dom.Node) bool {
 		actual := n.Attr(attribute)
 		return actual == name || wanted.holds(actual, n.Doc.Mode == dom.Quirks)
-	}
+	}}
 }
 
 var errAttribute = errors.New("an attribute selector is written [name] or [name=\"value\"]")
@@ -83,7 +83,7 @@ func (p *parser) attribute(s *Complex, step *compound, inside []syntax.Value) er
 		step.attribute = name
 	}
 	foldsInHTML := flag == "" && hasCaselessValue(lowerName)
-	step.require(s, ofClass, func(_ *Context, n *dom.Node) bool {
+	step.require(s, ofClass, test{feature: AttributeKey(name), holds: func(_ *Context, n *dom.Node) bool {
 		isHTML, sought := n.IsHTML() && !n.Doc.IsXML, name
 		if isHTML {
 			sought = lowerName
@@ -95,7 +95,7 @@ func (p *parser) attribute(s *Complex, step *compound, inside []syntax.Value) er
 			}
 		}
 		return false
-	})
+	}})
 	return nil
 }
 

@@ -18,6 +18,15 @@ func keyOf(kind byte, name string) Key {
 	return Key(hash)
 }
 
+// IDKey returns the key of an id.
+func IDKey(id string) Key { return keyOf('#', id) }
+
+// ClassKey returns the key of a class.
+func ClassKey(class string) Key { return keyOf('.', class) }
+
+// AttributeKey returns the key of an attribute's name.
+func AttributeKey(name string) Key { return keyOf('[', name) }
+
 // Key returns the rarest name that a matching element must have, or 0.
 func (s *Complex) Key() Key { return s.subject.key() }
 

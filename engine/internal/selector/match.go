@@ -1,16 +1,21 @@
 package selector
 
-import "h5i.dev/h5i/engine/internal/dom"
+import (
+	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/style"
+)
 
 // Context is where selectors are matched. It remembers answers, so it must be
 // replaced when the tree changes.
 type Context struct {
 	Scope *dom.Node // what :scope matches; the root element if nil
 	Host  *dom.Node // of the shadow tree that the selector is in, or nil
+	// Tracker, if set, is told what the answers depend on.
+	Tracker *Tracker
 
 	anchor    *dom.Node // the element whose :has is being tried
 	answers   map[question]bool
-	positions map[positionKey]position
+	positions positions
 }
 
 // question is a search among earlier siblings, or a :has, made at one element.
@@ -89,6 +94,7 @@ func (c *Context) match(step *compound, element *dom.Node) outcome {
 }
 
 func (c *Context) matchEarlierSibling(sought *compound, element *dom.Node) outcome {
+	c.mark(element.Parent, style.CountedForward)
 	result, steps := failedForSiblings, 0
 	for previous := element.PrevElementSibling(); previous != nil; previous = previous.PrevElementSibling() {
 		if found := c.match(sought, previous); found != failedHere {
@@ -141,8 +147,8 @@ func (c *Context) matchesCompound(step *compound, element *dom.Node) bool {
 }
 
 func (c *Context) passes(tests []test, element *dom.Node) bool {
-	for _, passes := range tests {
-		if !passes(c, element) {
+	for i := range tests {
+		if !tests[i].holds(c, element) {
 			return false
 		}
 	}

@@ -119,10 +119,10 @@ func (p *parser) compound(s *Complex, step *compound, all []syntax.Value) (rest 
 			rest, err = p.pseudo(s, step, rest[1:])
 		case s.Pseudo == "" && first.Kind == syntax.Hash && isIdent(first.Source[1:]):
 			step.id, rest = first.Text, rest[1:]
-			step.require(s, ofID, nameTest("id", "=", first.Text))
+			step.require(s, ofID, nameTest("id", "=", first.Text, IDKey(first.Text)))
 		case s.Pseudo == "" && first.IsDelim(".") && len(rest) > 1 && rest[1].Kind == syntax.Ident:
 			step.class, rest = rest[1].Text, rest[2:]
-			step.require(s, ofClass, nameTest("class", "~=", step.class))
+			step.require(s, ofClass, nameTest("class", "~=", step.class, ClassKey(step.class)))
 		case s.Pseudo == "" && first.IsBlock("["):
 			rest, err = rest[1:], p.attribute(s, step, first.Inside)
 		case s.Pseudo == "" && first.IsDelim("&"):
@@ -153,9 +153,10 @@ func isIdent(source string) bool {
 
 func (p *parser) parentCompound() *compound {
 	if p.Parent == nil {
-		return &compound{tests: []test{isScope}}
+		return &compound{tests: []test{{holds: isScope}}}
 	}
-	return &compound{tests: []test{p.Parent.MatchesIn}, reachesHost: p.Parent.reachesHost()}
+	matchesParent := test{holds: p.Parent.MatchesIn, argument: &argument{list: p.Parent}}
+	return &compound{tests: []test{matchesParent}, reachesHost: p.Parent.reachesHost()}
 }
 
 func (l List) reachesHost() bool {
@@ -194,7 +195,7 @@ func (p *parser) typeSelector(s *Complex, step *compound, values []syntax.Value)
 	}
 	namespace, rest, err := p.namespace(values, unstated)
 	if namespace != anyNamespace {
-		step.require(s, 0, func(_ *Context, n *dom.Node) bool { return n.Namespace() == namespace })
+		step.require(s, 0, test{holds: func(_ *Context, n *dom.Node) bool { return n.Namespace() == namespace }})
 	}
 	switch {
 	case err != nil:

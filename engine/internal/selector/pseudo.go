@@ -3,6 +3,7 @@ package selector
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
@@ -32,7 +33,7 @@ func (p *parser) pseudo(s *Complex, step *compound, values []syntax.Value) (rest
 		return values[1:], err
 	case s.Pseudo != "":
 		// A state of a pseudo-element, which none is ever in.
-		step.require(s, ofClass, never)
+		step.require(s, ofClass, test{holds: never})
 		return values[1:], nil
 	}
 	return values[1:], p.pseudoClass(s, step, value)
@@ -79,9 +80,9 @@ func (p *parser) pseudoClass(s *Complex, step *compound, value syntax.Value) err
 	name := value.Keyword()
 	t := structuralTest(name)
 	if state := stateTest(name); state != nil {
-		t = func(_ *Context, n *dom.Node) bool { return state(n) }
+		t = testOfState(name, state)
 	}
-	if t == nil {
+	if t.holds == nil {
 		return fmt.Errorf(":%s is not a pseudo-class", name)
 	}
 	step.reachesHost = step.reachesHost || name == "host"
@@ -99,52 +100,63 @@ func (p *parser) functional(s *Complex, step *compound, call syntax.Value) error
 			weight = 0
 		}
 		step.reachesHost = step.reachesHost || name != "not" && list.reachesHost()
-		step.require(s, weight, func(c *Context, n *dom.Node) bool { return list.MatchesIn(c, n) != (name == "not") })
+		holds := func(c *Context, n *dom.Node) bool { return list.MatchesIn(c, n) != (name == "not") }
+		step.require(s, weight, test{holds: holds, argument: &argument{list: list}})
 		return err
 	case "has":
-		return p.has(s, step, call.Inside)
+		return p.has(s, step, call)
 	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
 		return p.nth(s, step, call)
 	case "host", "host-context":
 		list, err := p.inner(call.Inside, false, nil)
 		step.reachesHost = true
-		step.require(s, ofClass+list.specificity(), hostTest(list, name == "host-context"))
+		t := test{holds: hostTest(list, false), argument: &argument{list: list}}
+		if name == "host-context" {
+			t = watchedTest(call.Source, hostTest(list, true), anywhere)
+		}
+		step.require(s, ofClass+list.specificity(), t)
 		return err
 	case "lang", "dir", "state":
 		if len(words) == 0 {
 			return errUnfinished
 		}
-		step.require(s, ofClass, argumentTest(name, words))
+		t := test{holds: argumentTest(name, words), feature: State}
+		if name == "dir" {
+			t = watchedTest(call.Source, t.holds, anywhere)
+		}
+		step.require(s, ofClass, t)
 		return nil
 	}
 	return fmt.Errorf(":%s() is not a pseudo-class", call.Text)
 }
 
-func (p *parser) has(s *Complex, step *compound, inside []syntax.Value) error {
+func (p *parser) has(s *Complex, step *compound, call syntax.Value) error {
 	if p.inHas {
 		return errors.New(":has cannot be inside :has")
 	}
 	p.inHas = true
-	anchor := &compound{reachesHost: true, tests: []test{func(c *Context, n *dom.Node) bool { return n == c.anchor }}}
-	list, err := p.inner(inside, false, anchor)
+	isAnchor := func(c *Context, n *dom.Node) bool { return n == c.anchor }
+	anchor := &compound{reachesHost: true, tests: []test{{holds: isAnchor}}}
+	list, err := p.inner(call.Inside, false, anchor)
 	p.inHas = false
-	step.require(s, list.specificity(), func(c *Context, n *dom.Node) bool {
-		for _, relative := range list {
-			if c.anchor == nil && c.has(relative, n) {
-				return true
-			}
-		}
-		return false
-	})
+	holds := func(c *Context, n *dom.Node) bool {
+		return c.anchor == nil && slices.ContainsFunc(list, func(relative *Complex) bool { return c.has(relative, n) })
+	}
+	t := watchedTest(call.Source, holds, anywhere)
+	if list.staysBelow(anchor) {
+		t = watchedTest(call.Source, holds, below)
+		t.argument = &argument{list: list, anchor: anchor}
+	}
+	step.require(s, list.specificity(), t)
 	return err
 }
 
-func hostTest(list List, orAncestor bool) test {
+func hostTest(list List, orAncestor bool) predicate {
 	return func(c *Context, n *dom.Node) bool {
 		if n != c.Host {
 			return false
 		}
-		for outside := new(Context); n != nil; n = n.ParentOrHost() {
+		for outside := (&Context{Tracker: c.Tracker}); n != nil; n = n.ParentOrHost() {
 			if n.IsElement() && list.MatchesIn(outside, n) {
 				return true
 			}

@@ -46,7 +46,14 @@ type compound struct {
 	left       *compound
 }
 
-type test func(*Context, *dom.Node) bool
+// test is one simple selector, and what its answer depends on.
+type test struct {
+	holds    predicate
+	feature  Key       // 0 if the answer never changes, or only with that of its argument
+	argument *argument // of a functional pseudo-class
+}
+
+type predicate func(*Context, *dom.Node) bool
 
 func (l List) specificity() (highest Specificity) {
 	for _, c := range l {

@@ -50,6 +50,34 @@ func stateTest(name string) func(*dom.Node) bool {
 	return controlTest(name)
 }
 
+// testOfState adds to the test of a state what it depends on.
+func testOfState(name string, state func(*dom.Node) bool) test {
+	holds := func(_ *Context, n *dom.Node) bool { return state(n) }
+	switch name {
+	case "hover":
+		return test{holds: holds, feature: Hover}
+	case "active":
+		return test{holds: holds, feature: Active}
+	case "focus":
+		return test{holds: holds, feature: Focus}
+	case "focus-within":
+		return test{holds: holds, feature: FocusWithin}
+	case "target":
+		return test{holds: holds, feature: Target}
+	case "focus-visible":
+		return watchedFor(name, holds, Focus, func(n *dom.Node) bool { return n == n.Doc.Focused })
+	case "checked":
+		return watchedFor(name, holds, State, func(n *dom.Node) bool { return n.Tag() == atom.Option })
+	case "indeterminate":
+		return watchedFor(name, holds, State, func(n *dom.Node) bool { return forms.InputType(n) == "radio" })
+	case "default", "valid", "invalid", "user-valid", "user-invalid":
+		return watchedFor(name, holds, State, func(n *dom.Node) bool {
+			return n.Tag() == atom.Form || n.Tag() == atom.Fieldset || forms.CanBeDisabled(n)
+		})
+	}
+	return test{holds: holds, feature: State}
+}
+
 func controlTest(name string) func(*dom.Node) bool {
 	switch name {
 	case "checked":
@@ -95,7 +123,7 @@ func hasFocus(n *dom.Node) bool {
 	return false
 }
 
-func argumentTest(name string, words []syntax.Value) test {
+func argumentTest(name string, words []syntax.Value) predicate {
 	return func(_ *Context, n *dom.Node) bool {
 		switch name {
 		case "dir":

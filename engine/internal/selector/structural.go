@@ -10,35 +10,55 @@ import (
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
+	"h5i.dev/h5i/engine/internal/style"
 )
 
-// structuralTest returns the test for a pseudo-class about an element's place, or nil.
+// structuralTest returns the test for a pseudo-class about an element's place. That for any other name is zero.
 func structuralTest(name string) test {
+	isFirst := func(_ *Context, n *dom.Node) bool { return n.PrevElementSibling() == nil }
+	isLast := func(_ *Context, n *dom.Node) bool { return n.NextElementSibling() == nil }
 	switch name {
 	case "root":
-		return func(_ *Context, n *dom.Node) bool { return n.Parent == n.Doc.Node }
+		return test{holds: func(_ *Context, n *dom.Node) bool { return n.Parent == n.Doc.Node }}
 	case "scope":
-		return isScope
+		return test{holds: isScope}
 	case "host":
-		return func(c *Context, n *dom.Node) bool { return n == c.Host }
+		return test{holds: func(c *Context, n *dom.Node) bool { return n == c.Host }}
 	case "empty":
-		return isEmpty
+		return test{holds: isEmpty, feature: Emptiness}
 	case "first-child":
-		return func(_ *Context, n *dom.Node) bool { return n.PrevElementSibling() == nil }
+		return test{holds: isFirst, feature: Neighbour}
 	case "last-child":
-		return func(_ *Context, n *dom.Node) bool { return n.NextElementSibling() == nil }
+		return test{holds: isLast, feature: LastChild}
 	case "only-child":
-		return func(_ *Context, n *dom.Node) bool {
-			return n.PrevElementSibling() == nil && n.NextElementSibling() == nil
-		}
-	case "first-of-type":
-		return func(c *Context, n *dom.Node) bool { return c.positionOf(n, true, nil).fromStart == 1 }
-	case "last-of-type":
-		return func(c *Context, n *dom.Node) bool { return c.positionOf(n, true, nil).fromEnd == 1 }
-	case "only-of-type":
-		return func(c *Context, n *dom.Node) bool { return c.positionOf(n, true, nil) == position{1, 1} }
+		return test{feature: onlyChild, holds: func(c *Context, n *dom.Node) bool { return isFirst(c, n) && isLast(c, n) }}
+	case "first-of-type", "last-of-type", "only-of-type":
+		return test{feature: NeighbourOfType, holds: func(c *Context, n *dom.Node) bool {
+			c.mark(n.Parent, style.SearchedByType)
+			return (name == "last-of-type" || NearestOfType(n, false) == nil) && (name == "first-of-type" || NearestOfType(n, true) == nil)
+		}}
 	}
-	return nil
+	return test{}
+}
+
+// NearestOfType returns the sibling with an element's name that comes next after it, or else before it, or nil.
+func NearestOfType(element *dom.Node, after bool) *dom.Node {
+	n := sibling(element, after)
+	for n != nil && !isSameType(n, element) {
+		n = sibling(n, after)
+	}
+	return n
+}
+
+func sibling(n *dom.Node, after bool) *dom.Node {
+	if after {
+		return n.NextElementSibling()
+	}
+	return n.PrevElementSibling()
+}
+
+func isSameType(a, b *dom.Node) bool {
+	return a.LocalName() == b.LocalName() && a.Namespace() == b.Namespace()
 }
 
 func isScope(c *Context, n *dom.Node) bool { return n == cmp.Or(c.Scope, n.Doc.Root()) }
@@ -52,43 +72,59 @@ func isEmpty(_ *Context, n *dom.Node) bool {
 	return true
 }
 
-// position is an element's place, from 1, among the siblings that count. It is
-// zero for one that does not count.
-type position struct{ fromStart, fromEnd int }
+// counting is a way to number siblings.
+type counting struct {
+	ofType, fromEnd bool
+	among           *List
+}
 
 type positionKey struct {
 	element *dom.Node
-	ofType  bool
-	among   *List
+	counting
 }
 
-// positionOf numbers all the siblings at once, so that asking for each is linear.
-func (c *Context) positionOf(element *dom.Node, ofType bool, among *List) position {
-	if among != nil && !among.MatchesIn(c, element) {
-		return position{}
+// positions is the places of the children of long lists, by parent.
+type positions map[*dom.Node]map[positionKey]int
+
+// positionOf returns an element's place, from 1, among the siblings that count, or 0 if it does not.
+// It counts only as far as a sibling whose place is known, so that asking for each is linear.
+func (c *Context) positionOf(element *dom.Node, by counting) int {
+	counts := func(n *dom.Node) bool {
+		return (!by.ofType || isSameType(n, element)) && (by.among == nil || by.among.MatchesIn(c, n))
 	}
-	if element.Parent == nil {
-		return position{1, 1}
+	if !counts(element) {
+		return 0
 	}
-	if known, found := c.positions[positionKey{element, ofType, among}]; found {
-		return known
+	kept := &c.positions
+	if c.Tracker != nil && !by.fromEnd && by.among == nil {
+		kept = &c.Tracker.positions // where they outlast appends
 	}
+	known, start := (*kept)[element.Parent], 0
 	counted := make([]*dom.Node, 0, worthRemembering)
-	for n := element.Parent.FirstElementChild(); n != nil; n = n.NextElementSibling() {
-		if (!ofType || n.LocalName() == element.LocalName() && n.Namespace() == element.Namespace()) && (among == nil || among.MatchesIn(c, n)) {
-			counted = append(counted, n)
+	for n := element; n != nil && start == 0; n = sibling(n, by.fromEnd) {
+		if counts(n) {
+			if start = known[positionKey{n, by}]; start == 0 {
+				counted = append(counted, n)
+			}
 		}
 	}
-	if len(counted) > worthRemembering {
-		if c.positions == nil {
-			c.positions = map[positionKey]position{}
-		}
+	if start+len(counted) > worthRemembering {
+		known = kept.of(element.Parent)
 		for i, n := range counted {
-			c.positions[positionKey{n, ofType, among}] = position{i + 1, len(counted) - i}
+			known[positionKey{n, by}] = start + len(counted) - i
 		}
 	}
-	i := slices.Index(counted, element)
-	return position{i + 1, len(counted) - i}
+	return start + len(counted)
+}
+
+func (p *positions) of(parent *dom.Node) map[positionKey]int {
+	if *p == nil {
+		*p = positions{}
+	}
+	if (*p)[parent] == nil {
+		(*p)[parent] = map[positionKey]int{}
+	}
+	return (*p)[parent]
 }
 
 func (p *parser) nth(s *Complex, step *compound, call syntax.Value) error {
@@ -106,14 +142,19 @@ func (p *parser) nth(s *Complex, step *compound, call syntax.Value) error {
 	if err != nil {
 		return errors.New(":" + call.Text + " takes odd, even or a formula such as 2n+1")
 	}
-	step.require(s, ofClass, func(c *Context, n *dom.Node) bool {
-		place := c.positionOf(n, ofType, among)
-		index := place.fromStart
-		if fromEnd {
-			index = place.fromEnd
-		}
+	t, mark := test{feature: Earlier}, style.CountedForward
+	if fromEnd {
+		t.feature, mark = Later, style.CountedBackward
+	}
+	t.holds = func(c *Context, n *dom.Node) bool {
+		c.mark(n.Parent, mark)
+		index := c.positionOf(n, counting{ofType, fromEnd, among})
 		return index > 0 && (index == b || a != 0 && (index-b)%a == 0 && (index-b)/a > 0)
-	})
+	}
+	if among != nil {
+		t = watchedTest(call.Source, t.holds, anywhere)
+	}
+	step.require(s, ofClass, t)
 	return nil
 }
 

@@ -107,12 +107,27 @@ type Computed struct {
 	HasAltText bool
 }
 
-// Cache is where the cascade keeps its results for one element.
+// Cache is where the cascade and layout keep their results for one node.
 type Cache struct {
 	Computed *Computed
-	Ancestry *NameSet // of the element and its ancestors
-	Version  uint64
+	Checked  uint32 // the generation of the document's styles in which Computed was last found to hold
+	Record   uint32 // the node's place among the records of layout
 }
+
+// Marks is what the cascade notes on a node, so that a change outdates no more than it must.
+type Marks uint8
+
+// The marks. Those about counting are on the parent of the siblings that a selector has looked along.
+const (
+	Outdated        Marks = 1 << iota // its rules must be matched again
+	CountedForward                    // a child's style depends on all the siblings before it
+	CountedBackward                   // or on all those after it
+	SearchedByType                    // or on the nearest of its own type
+	ReadsAttributes                   // its generated content has attr()
+	LacksBefore
+	LacksAfter
+	Numbered // it or something in it has a part in the counters
+)
 
 // NameSet is a Bloom filter of the hashes of names, which rules out most
 // selectors without a walk up the tree.
