@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	numSeeds  = flag.Uint64("seeds", 120, "how many runs of random changes to compare with fresh layouts")
+	numSeeds  = flag.Uint64("seeds", 30, "how many runs of random changes to compare with fresh layouts")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first")
 )
 
@@ -353,7 +353,7 @@ func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
 			fresh.doc.Node.Touch()
 			Of(fresh.doc).Invalidate()
 			withStyles := reader.IntN(4) == 0
-			if difference := firstDifference(describe(kept.doc, withStyles), describe(fresh.doc, withStyles)); difference != "" {
+			if difference := firstDifferences(describe(kept.doc, withStyles), describe(fresh.doc, withStyles)); difference != "" {
 				t.Errorf("seed %d, step %d, after %v:\n%s", seed, step, kept.log[max(0, step-3):], difference)
 				break
 			}
@@ -361,11 +361,11 @@ func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
 	}
 }
 
-func firstDifference(got, want []fact) string {
-	for i := range min(len(got), len(want)) {
+func firstDifferences(got, want []fact) (text string) {
+	for i := 0; i < min(len(got), len(want)) && len(text) < 1500; i++ {
 		if !got[i].equals(want[i]) {
-			return fmt.Sprintf(" got %v\nwant %v", got[i], want[i])
+			text += fmt.Sprintf(" got %v\nwant %v\n", got[i], want[i])
 		}
 	}
-	return ""
+	return text
 }

@@ -91,6 +91,7 @@ func (b *builder) addMarker(item *Box, element *dom.Node) {
 	}
 	if generated := element.PseudoStyle(style.Marker); generated != nil {
 		text = generated.Content
+		b.styleOf(element, style.Marker) // which records the content, even if it is empty
 	}
 	if text == "" {
 		return

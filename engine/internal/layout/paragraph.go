@@ -101,6 +101,7 @@ func (c *collector) addChildren(children []*Box) {
 		switch {
 		case b.role == outsideMarker || b.role == legend:
 		case b.Kind == Text:
+			b.Fragments = b.Fragments[:0] // it may collapse to nothing, and so be in no line
 			c.add(word, b, b.text)
 		case b.Kind == LineBreak:
 			c.add(forcedBreak, b, "\n")
