@@ -46,3 +46,32 @@ func BenchmarkScale(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkChanges measures the page after each of many changes, and of ten times as many.
+func BenchmarkChanges(b *testing.B) {
+	const appendItem = `item = list.appendChild(document.createElement(TAG)); item.textContent = "item " + i; item.className = "c" + i;`
+	const rule = `".c" + i + " { padding: " + i % 7 + "px }"`
+	for _, c := range []struct{ name, html, tag, change string }{
+		{"append", `<div id=list></div>`, "div", appendItem},
+		{"empty", `<div id=list></div>`, "div", `item = list.appendChild(document.createElement(TAG))`},
+		{"styled", `<style>li:nth-child(odd) { color: red } li:last-child, li:last-of-type { margin: 3px } li + li { padding: 1px }
+			ol::after { content: ""; display: block; clear: both } body:has(.modal), ol:empty { overflow: hidden }</style>
+			<div style="display:flex"><nav>menu</nav><main><p style="float:left">a</p><ol id=list></ol><p>end</main></div>`, "li", appendItem},
+		{"column", `<div id=list style="display:flex;flex-direction:column"></div>`, "div", appendItem},
+		{"rows", `<table><tbody id=list></table>`, "tr", `item = list.insertRow(); item.insertCell().textContent = "item " + i`},
+		{"insertRule", `<style id=sheet></style><div id=list class=c5>x</div>`, "", `item = list; sheet.sheet.insertRule(` + rule + `)`},
+		{"both", `<style id=sheet></style><div id=list></div>`, "div", `sheet.sheet.insertRule(` + rule + `, i);` + appendItem},
+	} {
+		for _, count := range []int{1000, 10000} {
+			b.Run(fmt.Sprintf("%s/%d", c.name, count), func(b *testing.B) {
+				change := strings.ReplaceAll(c.change, "TAG", `"`+c.tag+`"`)
+				source := fmt.Sprintf("for (let i = 0, item; i < %d; i++) { %s; item.getBoundingClientRect() }", count, change)
+				for b.Loop() {
+					if _, err := open("<!doctype html>"+c.html, true, nil).Eval(source); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
