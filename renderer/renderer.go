@@ -5,10 +5,10 @@ package renderer
 import (
 	"errors"
 	"io"
-	"runtime/debug"
 	"time"
 
 	"h5i.dev/h5i/engine"
+	"h5i.dev/h5i/renderer/internal/heap"
 	"h5i.dev/h5i/renderer/wire"
 	"h5i.dev/h5i/sandbox"
 )
@@ -22,6 +22,10 @@ func Serve(from io.Reader, to io.Writer) error {
 	}
 	if first.Start == nil {
 		return errors.New("the renderer is started by h5i itself, and is of no use alone")
+	}
+	releaseAtRest := func() {}
+	if isOwnProcess(first.Start) {
+		releaseAtRest = heap.Keep(first.Start.Script).ReleaseAtRest
 	}
 	if err := conn.Send(&wire.Up{Ready: prepare(first.Start)}); err != nil {
 		return quiet(err)
@@ -43,6 +47,7 @@ func Serve(from io.Reader, to io.Writer) error {
 		if err != nil {
 			return quiet(err)
 		}
+		releaseAtRest()
 	}
 	return quiet(s.host.err)
 }
@@ -54,21 +59,19 @@ func quiet(err error) error {
 	return err
 }
 
+// isOwnProcess is false for a renderer inside its broker, which is given no cap.
+func isOwnProcess(start *wire.Start) bool { return start.MemoryLimit > 0 }
+
 // prepare sets the process up, before it has seen anything of a page.
 func prepare(start *wire.Start) *wire.Ready {
-	if start.MemoryLimit > 0 {
-		// A process of its own: collect seldom while there is room under the cap.
-		debug.SetGCPercent(200)
-		if start.Script {
-			debug.SetGCPercent(400)
-		}
+	if isOwnProcess(start) {
 		time.Local = time.UTC
 		if zone, err := time.LoadLocationFromTZData(start.TimeZone, start.TimeZoneData); err == nil {
 			time.Local = zone
 		}
 	}
 	if !start.Confine {
-		if start.MemoryLimit > 0 {
+		if isOwnProcess(start) {
 			_ = sandbox.LimitMemory(start.MemoryLimit) // an unconfined session promises no cap
 		}
 		return &wire.Ready{}

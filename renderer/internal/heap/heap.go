@@ -1,0 +1,92 @@
+// Package heap paces Go's collector in a renderer that is a process of its own, and gives memory back while it rests.
+package heap
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"time"
+)
+
+const (
+	// A small heap may grow to several times what is live, since collecting it often would cost more than its garbage does.
+	plainGrowth, scriptGrowth = 2, 10
+	// Past this much room, a heap only doubles.
+	ampleRoom = 40 << 20
+
+	// A renderer rests once it has allocated less than restingBytes in a restingTime.
+	restingTime  = 500 * time.Millisecond
+	restingBytes = 1 << 20
+	// Giving back takes a whole collection, so it waits until this much has been allocated since the last time.
+	worthReleasing = 8 << 20
+)
+
+// Keeper looks after the heap of this process.
+type Keeper struct {
+	growth uint64
+
+	mu         sync.Mutex
+	isWatching bool
+	releasedAt uint64 // how much had been allocated by then
+}
+
+// Keep takes over the collector's pace.
+func Keep(withScript bool) *Keeper {
+	k := &Keeper{growth: plainGrowth}
+	if withScript {
+		k.growth = scriptGrowth
+	}
+	k.pace(0)
+	return k
+}
+
+// pace sets when the next collection starts, and runs again after it.
+func (k *Keeper) pace(live uint64) {
+	debug.SetGCPercent(percentFor(live, k.growth))
+	runtime.AddCleanup(new(*Keeper), func(k *Keeper) { k.pace(read("/gc/heap/live:bytes")) }, k)
+}
+
+// percentFor returns by how much of what is live the heap may grow.
+func percentFor(live, growth uint64) int {
+	return int(max(100, min(100*growth, 100*ampleRoom/max(live, 1)))) //nolint:gosec // it is at most 100*growth
+}
+
+// ReleaseAtRest gives unused memory back to the system once the renderer has stopped working. It returns at once.
+func (k *Keeper) ReleaseAtRest() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if !k.isWatching {
+		k.isWatching = true
+		go k.awaitRest()
+	}
+}
+
+func (k *Keeper) awaitRest() {
+	// A read has ended before this first sleep does, and so never pays for the runtime's metrics.
+	time.Sleep(restingTime)
+	for isBusy := true; isBusy; {
+		before := allocated()
+		time.Sleep(restingTime)
+		isBusy = allocated()-before >= restingBytes
+	}
+	k.mu.Lock()
+	total := allocated()
+	isWorthIt := total-k.releasedAt >= worthReleasing
+	if isWorthIt {
+		k.releasedAt = total
+	}
+	k.isWatching = false
+	k.mu.Unlock()
+	if isWorthIt {
+		debug.FreeOSMemory()
+	}
+}
+
+func allocated() uint64 { return read("/gc/heap/allocs:bytes") }
+
+func read(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}

@@ -1,0 +1,44 @@
+package heap
+
+import (
+	"runtime"
+	"testing"
+	"time"
+)
+
+func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
+	for _, c := range []struct {
+		live, growth uint64
+		want         int
+	}{
+		{0, plainGrowth, 200}, {10 << 20, plainGrowth, 200}, {32 << 20, plainGrowth, 125}, {500 << 20, plainGrowth, 100},
+		{0, scriptGrowth, 1000}, {10 << 20, scriptGrowth, 400}, {500 << 20, scriptGrowth, 100},
+	} {
+		if got := percentFor(c.live, c.growth); got != c.want {
+			t.Errorf("%d MB that may grow %d times: %d%%, want %d%%", c.live>>20, c.growth, got, c.want)
+		}
+	}
+}
+
+func TestThePaceFollowsTheHeapAndRestGivesItBack(t *testing.T) {
+	const size = 64 << 20
+	await := func(what string, holds func() bool) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatal("gave up waiting for", what)
+			}
+		}
+	}
+	k := Keep(true)
+	block := make([]byte, size)
+	await("a large heap's pace", func() bool {
+		runtime.GC()
+		return read("/gc/gogc:percent") == 100
+	})
+	runtime.KeepAlive(block)
+
+	k.ReleaseAtRest()
+	await("the block to go back", func() bool { return read("/memory/classes/heap/released:bytes") >= size })
+	await("a small heap's pace", func() bool { return read("/gc/gogc:percent") > 100 })
+}
