@@ -74,7 +74,7 @@ func (p *Page) Read(format Format, target string, main bool) (string, error) {
 	for _, root := range roots {
 		part := visible.Part{Root: root}
 		if main {
-			part = article.Find(root)
+			part = p.mainContent(root)
 		}
 		switch format {
 		case Markdown:
@@ -86,6 +86,17 @@ func (p *Page) Read(format Format, target string, main bool) (string, error) {
 		}
 	}
 	return strings.Join(texts, "\n\n"), err
+}
+
+func (p *Page) mainContent(root *dom.Node) visible.Part {
+	part, doubt := article.Find(root)
+	switch doubt {
+	case article.Unsure:
+		p.page.Note(note.Note{Kind: note.MainInDoubt})
+	case article.NoArticle:
+		p.page.Note(note.Note{Kind: note.MainNotFound})
+	}
+	return part
 }
 
 func markup(root *dom.Node) string {

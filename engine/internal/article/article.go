@@ -2,7 +2,9 @@
 //
 // It drops what the markup marks as surroundings, finds where the prose is
 // thickest, widens that for as long as more prose than clutter comes with it,
-// and then drops the lists of links that are left inside.
+// and then drops the lists of links that are left inside. The page's title and
+// metadata weigh in, and a second opinion, which starts from the headline, checks
+// the result. Where the two disagree, both are kept.
 //
 // It takes the place of go-readability, whose regular expressions are compiled
 // at the start of every process, and which scores lower: docs/conformance.md
@@ -24,59 +26,69 @@ const minArticle = 200
 
 type page []box
 
+// Doubt is how far the main content that was found can be trusted.
+type Doubt uint8
+
+// The degrees of doubt.
+const (
+	Sure      Doubt = iota
+	Unsure          // two ways to find it disagree, so what both found is kept
+	NoArticle       // the page is kept without its navigation
+)
+
 // Find returns the main content of a document or element. For a page with no
 // article, such as a listing, that is the page without its navigation.
-func Find(root *dom.Node) visible.Part {
-	p := page(measure(root))
-	p.dropSurroundings()
-	best, region := p.widen(p.thickest()), p.region()
-	outside := !p.contains(region, best) && p[best].kept.prose < 3*minArticle+p[region].kept.text
-	if outside || p[best].kept.prose < minArticle || p.isListing(best, region) || region > 0 && p.isManual(region) {
-		p.relent()
+func Find(root *dom.Node) (visible.Part, Doubt) {
+	claimed := claimsOf(root.Doc)
+	p := page(measure(root, claimed))
+	headline := p.findHeadline()
+	p.markTeasers(headline)
+	p.dropSurroundings(headline)
+	best, region, doubt := p.widen(p.thickest(headline)), p.region(), Sure
+	if p.contains(best, region) && p[best].kept.prose == p[region].kept.prose {
 		best = region
-	} else {
-		p.dropLinkLists(best)
 	}
-	if p[best].kept.text == 0 {
-		return visible.Part{Root: root}
+	outside := !p.contains(region, best) && p[best].kept.prose < 3*minArticle+p[region].kept.text && p[best].kept.attested == 0
+	chosen := []int{best}
+	switch second := p.secondOpinion(best, headline); {
+	case region > 0 && p.isManual(region) && (outside || p.contains(region, best)):
+		p.relent()
+		chosen[0] = region
+	case outside || p[best].kept.prose < minArticle || p.isListing(best, region, headline, claimed):
+		p.relent()
+		chosen[0], doubt = region, NoArticle
+	case claimed.hasParts && headline > 0:
+		chosen[0] = p.commonAncestor(best, headline)
+		p.trim(chosen[0])
+	case second > 0 && p.contains(second, best) && p.leavesMuchOut(best, second, headline):
+		p.trim(second)
+		chosen[0] = second
+	case second > 0 && !p.contains(best, second) && !p.contains(second, best):
+		p.trim(best)
+		p.trim(second)
+		chosen, doubt = append(chosen, second), Unsure
+	default:
+		p.trim(best)
 	}
-	return p.part(best)
-}
-
-func (p page) dropSurroundings() {
-	// Comments go first, so that they do not count towards what the rest is compared with.
-	for i := range p {
-		p[i].dropped = p[i].hint == discussion && !p[i].holdsHeadline
+	if p[chosen[0]].kept.text == 0 {
+		return visible.Part{Root: root}, NoArticle
 	}
-	if p.sum(); p[0].kept.prose < minArticle {
-		for i := range p {
-			p[i].dropped = false // the discussion is the content
-		}
-		p.sum()
-	}
-	// A wrapper of the article may have any name, such as "sidebar-layout".
-	thickest := p.thickest()
-	for i := range p {
-		if b := &p[i]; b.hint == doubtful || b.hint == landmark {
-			wraps := p.contains(i, thickest) && (b.holdsHeadline || 3*b.kept.prose > p[0].kept.prose)
-			b.dropped = !wraps || b.kept.prose < minArticle
-		}
-	}
-	p.sum()
-}
-
-// relent takes back what was dropped on a weak hint, except for small blocks of
-// links. Outside an article, dates, authors and comments are content.
-func (p page) relent() {
-	for i := range p {
-		b := &p[i]
-		menu := b.block && b.hint == doubtful && 2*b.all.linked > b.all.text && 4*b.all.text < p[0].all.text
-		b.dropped = b.dropped && (b.hint == landmark || menu && !b.holdsHeadline)
-	}
-	p.sum()
+	return p.part(chosen, headline), doubt
 }
 
 func (p page) contains(outer, inner int) bool { return outer <= inner && inner < p[outer].end }
+
+// leavesMuchOut reports whether best is under half of the entry that holds it, or misses its start.
+func (p page) leavesMuchOut(best, entry, headline int) bool {
+	return 2*p[best].kept.prose < p.ownProse(entry) || p.proseBetween(headline, best) > 5*minArticle
+}
+
+func (p page) commonAncestor(i, j int) int {
+	for !p.contains(i, j) {
+		i = p[i].parent
+	}
+	return i
+}
 
 // sum works out what each box keeps.
 func (p page) sum() {
@@ -107,13 +119,24 @@ func (p page) each(root int) iter.Seq2[int, *box] {
 	}
 }
 
-// thickest returns the box with the most prose close under it.
-func (p page) thickest() (best int) {
+// thickest returns the box with the most prose close under it. Prose counts for more if the page's
+// metadata quotes it, and for less if it teases another page, or comes before the headline or long after.
+func (p page) thickest(headline int) (best int) {
 	for i := range p {
 		p[i].score = 0
 	}
+	passed := 0 // the prose since the headline
 	for i, b := range p.each(0) {
-		share := float64(b.own.prose)
+		share := float64(b.own.prose + 2*b.own.attested)
+		switch {
+		case b.isTeaser:
+			share /= 5
+		case headline > 0 && b.end <= headline:
+			share /= 3
+		case headline > 0:
+			share *= max(1/(1+float64(passed)/(15*minArticle)), 0.25)
+			passed += b.own.prose
+		}
 		for step := 0; step < 12 && share >= 10 && i > 0; step++ {
 			p[i].score += share
 			// A wrapper that adds nothing is no further away.
@@ -141,6 +164,11 @@ func (p page) widen(best int) int {
 	if tag := p[best].node.Tag(); tag == atom.P || tag == atom.Ol || tag == atom.Ul || tag == atom.Blockquote || tag == atom.Pre {
 		best = p[best].parent
 	}
+	for i := best; i > 0; i = p[i].parent {
+		if tag := p[i].node.Tag(); tag == atom.Table && p[i].holdsData && visible.IsDataTable(p[i].node) || tag == atom.Pre {
+			best = p[i].parent
+		}
+	}
 	for i := best; i > 0 && p[i].node.Tag() != atom.Article && !isMain(p[i].node); {
 		continued := p.hasTwin(i)
 		i = p[i].parent
@@ -152,15 +180,23 @@ func (p page) widen(best int) int {
 	return best
 }
 
-// hasTwin reports whether a box has a sibling of the same kind with prose in it.
+// hasTwin reports whether a box has a sibling of the same kind with prose in it, or follows bare paragraphs.
 func (p page) hasTwin(i int) bool {
 	kind := func(n *dom.Node) string {
 		first, _, _ := strings.Cut(n.Attr("class"), " ")
 		return n.LocalName() + "." + first
 	}
 	parent, own := p[i].parent, kind(p[i].node)
-	for j := parent + 1; j < p[parent].end && own != "div."; j = p[j].end {
-		if j != i && !p[j].dropped && p[j].kept.prose > 0 && kind(p[j].node) == own {
+	paragraphs := 0
+	for j := parent + 1; j < p[parent].end; j = p[j].end {
+		if j == i || p[j].dropped || p[j].kept.prose == 0 || p[j].isTeaser {
+			continue
+		}
+		other := kind(p[j].node)
+		if other == "p." && j < i {
+			paragraphs++
+		}
+		if other == own && own != "div." && p[j].node.Tag() != atom.Article || paragraphs > 1 {
 			return true
 		}
 	}
@@ -192,19 +228,23 @@ func (p page) isManual(region int) bool {
 }
 
 // isListing reports whether the best prose is only one of many entries.
-func (p page) isListing(best, region int) bool {
-	return p[best].kept.prose < 3*minArticle && 5*p[best].kept.text < p[region].kept.text
+func (p page) isListing(best, region, headline int, claimed *claims) bool {
+	teased := p[best].kept.prose - p.ownProse(best)
+	isVouchedFor := headline > 0 && claimed.isPublished && p.follows(best, headline)
+	isOneOfMany := p[best].kept.prose < 3*minArticle && 5*p[best].kept.text < p[region].kept.text
+	if isSectioned := 3*p[best].kept.prose < p.ownProse(region); isSectioned && !claimed.isArticle {
+		return true
+	}
+	return !isVouchedFor && (isOneOfMany || p[best].isTeaser || 4*teased > 3*p[best].kept.prose)
 }
 
-func (p page) dropLinkLists(root int) {
-	for i := root + 1; i < p[root].end; i++ {
-		b := &p[i]
-		switch tag := b.node.Tag(); {
-		case tag == atom.Table && b.holdsData || tag == atom.Pre:
-			i = b.end - 1
-		case !b.block || b.holdsData || isHeading(b.node) || tag == atom.Li || 2*b.kept.prose > p[root].kept.prose:
-		case tag == atom.Form, 2*b.kept.linked > b.kept.text && 2*b.kept.prose < b.kept.text:
-			b.dropped = true
+// ownProse returns what a box keeps of prose that does not tease other pages.
+func (p page) ownProse(root int) int {
+	prose := p[root].own.prose
+	for _, b := range p.each(root) {
+		if !b.isTeaser {
+			prose += b.own.prose
 		}
 	}
+	return prose
 }

@@ -56,6 +56,18 @@ func hintOf(n *dom.Node) hint {
 	return found
 }
 
+// isLabel is true of the letters of a line that marks an advertisement or a button, in the commonest languages.
+func isLabel(letters string) bool {
+	switch letters {
+	case "advertisement", "advertisements", "advert", "ad", "ads", "sponsored", "sponsoredcontent", "anzeige", "werbung", "publicité",
+		"publicidad", "publicidade", "pubblicità", "advertentie", "reklama", "реклама", "広告", "广告", "スポンサーリンク",
+		"storycontinuesbelowadvertisement", "articlecontinuesbelow", "storycontinuesbelow", "continuereadingbelow", "scrolltocontinue",
+		"share", "sharethis", "sharethisarticle", "sharethisstory", "likethis", "loading", "likeloading", "tweet":
+		return true
+	}
+	return false
+}
+
 func isNote(n *dom.Node) bool {
 	for word := range words(n.Attr("class") + " " + n.Attr("role")) {
 		switch word {

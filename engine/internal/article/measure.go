@@ -1,11 +1,13 @@
 package article
 
 import (
+	"strings"
 	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/notation"
 	"h5i.dev/h5i/engine/internal/style"
 	"h5i.dev/h5i/engine/internal/visible"
 )
@@ -24,6 +26,10 @@ type box struct {
 	kept  amount // with those that are not dropped
 	score float64
 
+	likeness float64 // of its own text to the page's title
+	isLabel  bool    // its text only marks the place of something else
+	isTeaser bool    // it is, or is in, one of a list of pointers to other pages
+
 	holdsHeadline bool
 	holdsData     bool // code or a data table
 }
@@ -32,10 +38,14 @@ type box struct {
 type amount struct {
 	text, linked int
 	prose        int // in lines that read as sentences
+	attested     int // of that, in lines that the page's metadata quotes
+	titles       int // lines that are all one link, and long enough to be another page's title
+	cutShort     int // lines of prose that trail off
 }
 
 func (a *amount) add(other amount) {
 	a.text, a.linked, a.prose = a.text+other.text, a.linked+other.linked, a.prose+other.prose
+	a.attested, a.titles, a.cutShort = a.attested+other.attested, a.titles+other.titles, a.cutShort+other.cutShort
 }
 
 // clutter is the text that is not prose.
@@ -52,10 +62,13 @@ type measurer struct {
 	links   int   // how many links are open
 	data    int   // how many pre elements and data tables are open
 	line    amount
+	claims  *claims
+	letters []byte // of the line
+	ending  string // its last text
 }
 
-func measure(root *dom.Node) []box {
-	m := measurer{boxes: []box{{node: root, block: true}}, blocks: []int{0}}
+func measure(root *dom.Node, claimed *claims) []box {
+	m := measurer{boxes: []box{{node: root, block: true}}, blocks: []int{0}, claims: claimed}
 	visible.Part{Root: root}.Walk(&m)
 	m.endLine()
 	m.boxes[0].end = len(m.boxes)
@@ -87,6 +100,12 @@ func (m *measurer) Enter(n *dom.Node, computed *style.Computed) bool {
 	}
 	if _, isLink := n.Href(); isLink {
 		m.links++
+	}
+	if _, isFormula := notation.FormulaOf(n, computed); isFormula {
+		m.boxes[m.current].hint, m.boxes[m.current].holdsData = neutral, true
+		m.data++
+		m.Leave(n, computed)
+		return false
 	}
 	return true
 }
@@ -123,6 +142,9 @@ func (m *measurer) Text(n *dom.Node, _ *style.Computed) {
 	}
 	if holder := &m.boxes[m.blocks[len(m.blocks)-1]]; holder.block {
 		m.line.add(a)
+		if m.letters = appendLetters(m.letters, n.Data()); a.text > 0 {
+			m.ending = n.Data()
+		}
 	} else {
 		holder.own.add(a)
 	}
@@ -135,8 +157,29 @@ func (m *measurer) endLine() {
 	} else if plain >= minProse && !isHeading(holder.node) {
 		line.prose = min(line.text, 2*plain)
 	}
+	if line.text > 0 && m.data == 0 {
+		m.judgeLine(&line, holder)
+	}
 	holder.own.add(line)
-	m.line = amount{}
+	m.line, m.letters = amount{}, m.letters[:0]
+}
+
+func (m *measurer) judgeLine(line *amount, holder *box) {
+	const minTitle = 15
+	holder.likeness = max(holder.likeness, m.claims.likenessToTitle(m.letters))
+	holder.isLabel = holder.own.text == 0 && isLabel(string(m.letters))
+	if line.linked == line.text && line.text >= minTitle {
+		line.titles = 1
+	}
+	if line.prose == 0 {
+		return
+	}
+	if m.claims.isInBody(m.letters) || m.claims.isSummary(m.letters) {
+		line.attested = line.prose
+	}
+	if end := strings.TrimRight(m.ending, " \t\r\n\u00a0])»"); strings.HasSuffix(end, "…") || strings.HasSuffix(end, "...") {
+		line.cutShort = 1
+	}
 }
 
 func isHeading(n *dom.Node) bool {

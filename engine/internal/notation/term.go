@@ -202,11 +202,27 @@ func (t *term) operand() string {
 
 func grouped(text string) string {
 	isNumber := strings.Trim(text, "0123456789.") == ""
-	isGroup := strings.HasPrefix(text, "(") && strings.IndexByte(text, ')') == len(text)-1
-	if isNumber || isGroup || utf8.RuneCountInString(text) == 1 {
+	if isNumber || isGroup(text) || utf8.RuneCountInString(text) == 1 {
 		return text
 	}
 	return "(" + text + ")"
+}
+
+// isGroup reports whether one pair of parentheses holds all of a text.
+func isGroup(text string) bool {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth <= 0 {
+			return i == len(text)-1 && text[0] == '('
+		}
+	}
+	return false
 }
 
 func join(terms []term, separator string, write func(*term) string) string {

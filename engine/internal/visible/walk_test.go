@@ -24,10 +24,11 @@ func TestEveryReaderReachesTheBottomOfADeepTree(t *testing.T) {
 		parent.Append(doc.NewText("x "))
 	}
 	parent.Append(doc.NewText("bottom"))
+	main, _ := article.Find(doc.Node)
 	nodes := axtree.Snapshot(doc.Node, func(*dom.Node) int { return 1 })
 	for reader, text := range map[string]string{
 		"snapshot": nodes[len(nodes)-1].Name, "text": innertext.Page(doc.Node), "innerText": innertext.Of(doc.Body()),
-		"markdown": markdown.Render(visible.Part{Root: doc.Node}), "article": innertext.Part(article.Find(doc.Node)),
+		"markdown": markdown.Render(visible.Part{Root: doc.Node}), "article": innertext.Part(main),
 	} {
 		if !strings.Contains(text, "bottom") || len(text) > 100*depth {
 			t.Errorf("%s: %d bytes, ending in %q", reader, len(text), text[max(len(text)-20, 0):])
