@@ -8,7 +8,7 @@ import (
 
 // Kept binds what a recording holds for an earlier record into the chain, or says why it holds nothing.
 type Kept struct {
-	Of      uint64 `json:"of"` // the seq of the start, a verb, or an allowed request
+	Of      uint64 `json:"of"` // the seq of the start, a verb, or a request
 	Parts   []Part `json:"parts,omitempty"`
 	Omitted string `json:"omitted,omitempty"`
 }
@@ -42,8 +42,8 @@ func (p Part) isMalformed() bool {
 }
 
 func (past roles) checkKept(k *Kept) error {
-	if k.Of == 1 || past.allowed(k.Of) == nil {
+	if k.Of == 1 || past.allowed(k.Of) == nil || k.Of != 0 && past[k.Of-1] == deniedRequest {
 		return nil
 	}
-	return past.is(k.Of, "the start, a verb or an allowed request", runningVerb, endedVerb)
+	return past.is(k.Of, "the start, a verb or a request", runningVerb, endedVerb)
 }

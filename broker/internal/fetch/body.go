@@ -52,6 +52,7 @@ func (b *body) Read(p []byte) (int, error) {
 	}
 	if n > 0 && !b.exchange.fresh {
 		if err := b.client.config.Carry(b.exchange.url, n); err != nil {
+			b.exchange.capture.cutAt(b.read)
 			b.finish(refused(b.exchange.url, err))
 			return 0, b.end
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/recording"
+	"h5i.dev/h5i/broker/internal/verb"
 )
 
 // Recorder is a session's recording, as requests see it.
@@ -61,6 +62,43 @@ func (c *Client) capture(h *hop, cached bool) *capture {
 	return k
 }
 
+// holdBack records the refusal of a hop that the policy allows. When that came depends on timing, so a recording keeps it.
+func (c *Client) holdBack(h *hop, cause error) *Error {
+	seq, failure := c.recordRefusalAt(h, 0, cause)
+	if k := c.capture(h, false); k != nil && seq != 0 {
+		k.HeldBack, k.sent = true, nil
+		(&exchange{seq: seq, capture: k, unheard: h.unheard}).conclude(failure)
+	}
+	return failure
+}
+
+// unheard holds the ends of a page's exchanges that have failed, until the session has heard of that.
+// A replay must give the failure in the same verb as the one whose answer told of it.
+type unheard []func()
+
+func (u *unheard) release() {
+	for _, end := range *u {
+		end()
+	}
+	*u = nil
+}
+
+// conclude ends an exchange for the recording that keeps it or plays it.
+func (x *exchange) conclude(failure *Error) {
+	if x.capture == nil && x.played == nil {
+		return
+	}
+	end := func() {
+		x.capture.keep(x, failure)
+		x.played.End()
+	}
+	if failure != nil && !x.retried && x.unheard != nil {
+		*x.unheard = append(*x.unheard, end)
+		return
+	}
+	end()
+}
+
 // answer notes the head of the response.
 func (k *capture) answer(status int, statusText string, header http.Header, length int64) {
 	if k == nil {
@@ -105,6 +143,13 @@ func (r *capturingReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// cutAt drops what was read and then refused.
+func (k *capture) cutAt(size int64) {
+	if k != nil {
+		k.body, k.Whole = k.body[:min(size, int64(len(k.body)))], false
+	}
+}
+
 // keep ends the capture with its exchange.
 func (k *capture) keep(x *exchange, failure *Error) {
 	if k == nil {
@@ -122,7 +167,7 @@ func (k *capture) keep(x *exchange, failure *Error) {
 	if failure != nil {
 		k.Failure = &recording.Failure{Kind: string(failure.Kind), Message: vault.ScrubRecord(failure.Message), Abandoned: failure.abandoned}
 		if failure.Refusal != nil {
-			k.Failure.Flag = vault.Scrub(failure.Refusal.Flag)
+			k.Failure.Flag, k.Failure.Code = vault.Scrub(failure.Refusal.Flag), verb.AsError(failure, "").Code
 		}
 	}
 	items := []recording.Item{recording.JSON(recording.ExchangePart, k.Exchange)}

@@ -34,6 +34,7 @@ type exchange struct {
 
 	capture *capture          // with --record
 	played  *recording.Played // if a recording answers
+	unheard *unheard
 }
 
 // gate is the one function that reaches the network. It decides, makes the
@@ -49,7 +50,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReas
 	if err != nil {
 		return nil, "", c.recordRefusal(h, 0, err)
 	}
-	x := &exchange{url: h.url, started: time.Now(), cookies: h.sendsCookies() && !grant.AssetOnly}
+	x := &exchange{url: h.url, started: time.Now(), cookies: h.sendsCookies() && !grant.AssetOnly, unheard: h.unheard}
 	if c.config.Player != nil {
 		return c.play(ctx, h, x) // which never reaches the network
 	}
@@ -60,7 +61,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReas
 
 	// 2. Wait: for a person if one must approve it, and then for room at the host. No bytes move.
 	if err := c.config.Confirm(ctx, attempt); err != nil {
-		return nil, "", c.recordRefusal(h, 0, err)
+		return nil, "", c.holdBack(h, err)
 	}
 	var place *pool.Place
 	var gaveUp error
@@ -72,7 +73,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReas
 
 	// 3. Decide, now that it is about to leave, and record. That returns once the line is on disk.
 	if err := c.config.Admit(ctx, attempt); err != nil {
-		return nil, "", c.recordRefusal(h, 0, err)
+		return nil, "", c.holdBack(h, err)
 	}
 	x.started = time.Now() // the wait is not the server's
 	if x.seq, err = c.recordAllowed(h, header, x.fresh); err != nil {

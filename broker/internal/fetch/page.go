@@ -118,6 +118,8 @@ func (p *Page) Start(request *wire.Request, cause uint64) {
 }
 
 func (p *Page) run(ctx context.Context, request *wire.Request, h *hop, j *job) {
+	h.unheard = new(unheard)
+	defer h.unheard.release()
 	var err error
 	if j.outbox != nil {
 		err = p.runSocket(ctx, request, h, j.outbox)
@@ -149,6 +151,7 @@ func (p *Page) failed(ctx context.Context, request *wire.Request, h *hop, err er
 	if p.hooks.Failed != nil && (ctx.Err() == nil || failure.Kind != Network) {
 		p.hooks.Failed(request, failure)
 	}
+	h.unheard.release()
 	return p.client.config.Secrets.Scrub(failure.Message)
 }
 

@@ -15,16 +15,12 @@ import (
 // play stands in for the gate's steps from the queue on, in a session whose network is a recording.
 func (c *Client) play(ctx context.Context, h *hop, x *exchange) (_ *exchange, retry retryReason, _ *Error) {
 	player := c.config.Player
-	// Whether the cache answered is not known yet, so the budgets are left to Admit.
-	if err := c.config.Confirm(ctx, h.attempt(true)); err != nil {
-		return nil, "", c.recordRefusal(h, 0, err)
-	}
-	played := player.Claim(c.asRecorded(h))
-	if played != nil {
-		player.AwaitTurn(ctx, played.Decided)
-	}
-	if err := c.config.Admit(ctx, h.attempt(played != nil && played.Cached)); err != nil {
-		return nil, "", c.recordRefusal(h, 0, err)
+	played, err := c.admitPlayed(ctx, h)
+	x.played = played
+	if err != nil {
+		failure := c.recordRefusal(h, 0, err)
+		x.conclude(failure)
+		return nil, "", failure
 	}
 	decision := c.decisionFor(h)
 	decision.Allowed, decision.Played = true, true
@@ -33,7 +29,7 @@ func (c *Client) play(ctx context.Context, h *hop, x *exchange) (_ *exchange, re
 	if err != nil {
 		return nil, "", unwritable(h.url, err)
 	}
-	x.seq, x.played = seq, played
+	x.seq = seq
 	if played == nil {
 		return nil, "", c.fail(x, notRecorded(h))
 	}
@@ -50,8 +46,27 @@ func (c *Client) play(ctx context.Context, h *hop, x *exchange) (_ *exchange, re
 	if x.response, err = c.playedResponse(ctx, h.url, played); err != nil {
 		return nil, "", c.fail(x, errorf(Network, h.url, "the recording is damaged: %v", err))
 	}
-	x.fresh = played.Cached
+	x.fresh = !player.IsLive // which is not judged as it is read
 	return x, "", nil
+}
+
+// admitPlayed finds a hop's exchange, if it has one, and waits until that was decided.
+func (c *Client) admitPlayed(ctx context.Context, h *hop) (*recording.Played, error) {
+	player := c.config.Player
+	// When a lock or a budget stopped a request is in the recording, so only a live session judges that again.
+	refusal := c.config.Confirm(ctx, h.attempt(true))
+	played := player.Claim(c.asRecorded(h))
+	switch {
+	case refusal != nil:
+		return played, refusal
+	case played == nil || player.IsLive:
+		return played, c.config.Admit(ctx, h.attempt(false))
+	}
+	player.AwaitTurn(ctx, played.Decided)
+	if played.HeldBack && played.Failure != nil {
+		return played, played.Failure.Refusal()
+	}
+	return played, nil
 }
 
 func notRecorded(h *hop) *Error {
@@ -67,7 +82,7 @@ func (c *Client) playFailure(ctx context.Context, h *hop, x *exchange) *Error {
 	x.retried = x.played.Retried
 	failure := c.playedEnd(ctx, h.url, x.played)
 	if failure.Kind == Refused {
-		return c.overrule(h, x, failure.Refusal)
+		return c.overrule(h, x, x.played.Failure.Refusal())
 	}
 	return c.fail(x, failure)
 }
@@ -86,7 +101,7 @@ func (c *Client) playedEnd(ctx context.Context, u *policy.URL, played *recording
 	case failure == nil || wasLeft:
 		return errorf(Network, u, "the recording has only the start of this response, since the page read no more")
 	case Kind(failure.Kind) == Refused:
-		return refused(u, &policy.Refusal{Reason: failure.Message, Flag: failure.Flag})
+		return refused(u, failure.Refusal())
 	case Kind(failure.Kind) == Timeout, Kind(failure.Kind) == Limit:
 		return errorf(Kind(failure.Kind), u, "%s", failure.Message)
 	}

@@ -110,17 +110,24 @@ func (c *Client) recordAllowed(h *hop, header http.Header, cached bool) (uint64,
 
 // recordRefusal returns the refusal as an Error, or the failure to record it.
 func (c *Client) recordRefusal(h *hop, overrules uint64, cause error) *Error {
+	_, failure := c.recordRefusalAt(h, overrules, cause)
+	return failure
+}
+
+// recordRefusalAt also returns the record's seq, or 0.
+func (c *Client) recordRefusalAt(h *hop, overrules uint64, cause error) (uint64, *Error) {
 	failure, d := refused(h.url, cause), c.decisionFor(h)
 	d.Overrules = overrules
 	d.Reason, d.Flag = c.config.Secrets.ScrubRecord(failure.Message), c.config.Secrets.Scrub(failure.Refusal.Flag)
 	if len(d.URL) > maxRefusedURL {
 		d.URL = fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(d.URL[:maxRefusedURL], ""), len(d.URL))
 	}
-	if _, err := c.config.Log.Decided(d); err != nil {
-		return unwritable(h.url, err)
+	seq, err := c.config.Log.Decided(d)
+	if err != nil {
+		return 0, unwritable(h.url, err)
 	}
 	c.config.Refused(d, failure.Refusal)
-	return failure
+	return seq, failure
 }
 
 func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
@@ -136,11 +143,8 @@ func (c *Client) recordOutcome(x *exchange, size int64, failure *Error) {
 		outcome.Error = c.config.Secrets.ScrubRecord(failure.Message)
 		outcome.Abandoned, outcome.Unsent = failure.abandoned, !x.sending && outcome.Status == 0
 	}
-	x.capture.keep(x, failure)
 	c.config.Log.Ended(outcome)
-	if x.played != nil {
-		x.played.End()
-	}
+	x.conclude(failure)
 }
 
 // fail records that an allowed hop got no response.

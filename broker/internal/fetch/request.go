@@ -71,8 +71,9 @@ type hop struct {
 	challenged    int     // the 401s that it has had
 	carried       carried // as the gate last chose
 	preflight     bool
-	serial        uint64 // is shared by the hops of one fetch
-	delivered     string // see Error.Delivered
+	serial        uint64   // is shared by the hops of one fetch
+	unheard       *unheard // of a page's request
+	delivered     string   // see Error.Delivered
 }
 
 func (c *Client) newHop(request *Request) *hop {

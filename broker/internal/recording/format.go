@@ -72,6 +72,8 @@ type Step struct {
 	Command verb.Command `json:"command"`
 	Run
 	Failure verb.Code `json:"failure,omitempty"`
+	// TooSoon is true of a verb that --budget-verbs refused.
+	TooSoon bool `json:"too_soon,omitempty"`
 	// CancelledAfter is set if its caller did not wait for it.
 	CancelledAfter time.Duration `json:"cancelled_after_ns,omitempty"`
 	// Answered is the request or the host that it approved or denied.
@@ -130,7 +132,7 @@ type Request struct {
 	ID      uint64 `json:"id,omitempty"`       // the renderer's, which tells like requests apart that start together
 }
 
-// Exchange is one hop that the policy allowed.
+// Exchange is one hop that the policy allows.
 type Exchange struct {
 	Request
 	Cause    uint64 `json:"cause,omitempty"`
@@ -142,11 +144,12 @@ type Exchange struct {
 	Answered Turn `json:"answered"`
 	Ended    Turn `json:"ended"`
 
-	Cached  bool     `json:"cached,omitempty"`
-	Retried bool     `json:"retried,omitempty"`
-	Head    *Head    `json:"head,omitempty"`
-	Whole   bool     `json:"whole,omitempty"` // the body was read to its end
-	Failure *Failure `json:"failure,omitempty"`
+	Cached   bool     `json:"cached,omitempty"`
+	HeldBack bool     `json:"held_back,omitempty"` // by a person, a lock or a budget, so that it was never sent
+	Retried  bool     `json:"retried,omitempty"`
+	Head     *Head    `json:"head,omitempty"`
+	Whole    bool     `json:"whole,omitempty"` // the body was read to its end
+	Failure  *Failure `json:"failure,omitempty"`
 }
 
 // Head is a response's, as the page was served it: after a 304, that is the cache's.
@@ -169,10 +172,19 @@ func (h *Head) Header() http.Header {
 
 // Failure is why an exchange ended early.
 type Failure struct {
-	Kind      string `json:"kind"`
-	Message   string `json:"message"`
-	Flag      string `json:"flag,omitempty"`
-	Abandoned bool   `json:"abandoned,omitempty"` // it was no longer wanted
+	Kind      string    `json:"kind"`
+	Code      verb.Code `json:"code,omitempty"` // of a refusal that is the session's, and not its policy's
+	Message   string    `json:"message"`
+	Flag      string    `json:"flag,omitempty"`
+	Abandoned bool      `json:"abandoned,omitempty"` // it was no longer wanted
+}
+
+// Refusal returns the error with which the exchange was refused.
+func (f *Failure) Refusal() error {
+	if f.Code != "" {
+		return verb.Errorf(f.Code, "%s", f.Message)
+	}
+	return &policy.Refusal{Reason: f.Message, Flag: f.Flag}
 }
 
 // Message is one of a WebSocket, or its end.

@@ -102,7 +102,7 @@ func (p *Player) rank(played *Played, request Request) int {
 	switch {
 	case played.Method != request.Method:
 		return 0
-	case p.IsLive && (!isSame || played.Retried): // the answer to another body would be untrue
+	case p.IsLive && (!isSame || played.Retried || played.HeldBack): // the answer to another body would be untrue
 		return 0
 	case p.IsLive && played.Failure != nil && played.Failure.Abandoned && played.Head == nil:
 		return 0

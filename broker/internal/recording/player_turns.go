@@ -67,7 +67,7 @@ func (p *Player) Settle(ctx context.Context) {
 func (p *Player) behind() (behind []*Played) {
 	for _, played := range p.all {
 		// An abandoned request ends when the page lets it go, which nobody waited for.
-		isDue := played.Ended <= p.turn && (played.Failure == nil || !played.Failure.Abandoned) && (played.Whole || played.Head == nil)
+		isDue := played.Ended <= p.turn && (played.Whole || played.Failure != nil && !played.Failure.Abandoned)
 		isBehind := played.state < decided && played.Decided <= p.turn || played.state < ended && isDue
 		if isBehind && !played.isOverdue && played.Cause <= p.cause {
 			behind = append(behind, played)
@@ -81,5 +81,9 @@ func (played *Played) Decide(seq uint64) {
 	played.player.change(func() { played.state, played.newSeq = decided, seq })
 }
 
-// End notes that its end is too.
-func (played *Played) End() { played.player.change(func() { played.state = ended }) }
+// End notes that its end is too. played may be nil.
+func (played *Played) End() {
+	if played != nil {
+		played.player.change(func() { played.state = ended })
+	}
+}

@@ -56,7 +56,7 @@ func planFor(c *client.Call, source *plan.Replay) (p *plan.Plan, err error) {
 	}
 	p.Args, err = client.RecordedFlags(setup, verb.ArgAllow, verb.ArgAllowAssets, verb.ArgReadOnly, verb.ArgEphemeral,
 		verb.ArgAsk, verb.ArgConfirm, verb.ArgConfirmTimeout, verb.ArgWorkflowWrites, verb.ArgWorkflowIrreversible,
-		verb.ArgBudgetRequests, verb.ArgBudgetBytes, verb.ArgBudgetScreenshots)
+		verb.ArgBudgetScreenshots)
 	if err != nil {
 		return nil, err
 	}
@@ -111,12 +111,7 @@ func (r *run) verbs(ctx context.Context) error {
 
 // neverReachedThePage is true of a verb that failed for its host's files or its pace, which a replay does not have.
 func neverReachedThePage(step *recording.Step) bool {
-	isUnread := step.Command.Verb == "upload" && len(step.Files) == 0
-	return isUnread || step.Failure == verb.Budget && len(step.Calls) == 0 && step.Command.Verb != "screenshot" && !isLoad(step)
-}
-
-func isLoad(step *recording.Step) bool {
-	return slices.Contains([]string{"open", "read", "navigate", "reload", "back", "forward"}, step.Command.Verb)
+	return step.Command.Verb == "upload" && len(step.Files) == 0 || step.TooSoon
 }
 
 func (r *run) verb(ctx context.Context, event receipt.Record, step *recording.Step) (err error) {

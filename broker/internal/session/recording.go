@@ -1,6 +1,7 @@
 package session
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -99,8 +100,16 @@ func (t *turn) beginRun() {
 	}
 }
 
+// endTurn comes as soon as the answer hears no more.
+func (t *turn) endTurn() {
+	if writer := t.session.recording.Writer; writer != nil && t.ended == 0 {
+		t.ended = writer.NextTurn()
+	}
+}
+
 func (t *turn) endRun() recording.Run {
-	return recording.Run{Began: t.began, Ended: t.session.recording.NextTurn(), Calls: t.journal.Calls()}
+	t.endTurn()
+	return recording.Run{Began: t.began, Ended: t.ended, Calls: t.journal.Calls()}
 }
 
 // noteRecording has an answer say what is not being kept.
@@ -155,6 +164,7 @@ func (t *turn) keepStep(command verb.Command, shown []byte, failure *verb.Error)
 	s.recording.mu.Unlock()
 	if failure != nil {
 		step.Failure, shown = failure.Code, Shown(command, failure)
+		step.TooSoon = failure.Code == verb.Budget && failure.Retryable
 	}
 	if t.wasCancelled {
 		step.CancelledAfter = time.Since(t.beganAt)
@@ -192,8 +202,8 @@ func (t *turn) keptCommand(command verb.Command, failure *verb.Error) verb.Comma
 			args[arg.Name] = s.scrubEach(t.Args.List(arg))
 		}
 	}
-	if address := args.Text(verb.ArgURL); strings.Contains(address, "@") {
-		args.Set(verb.ArgURL, s.clean.Typed(address))
+	if args.Has(verb.ArgURL) {
+		args.Set(verb.ArgURL, userInfo().ReplaceAllString(args.Text(verb.ArgURL), "${1}withheld@"))
 	}
 	if text := args.Text(verb.ArgTyped); t.Verb.Name == "type" && t.mayBePassword(text, failure) {
 		args.Set(verb.ArgTyped, madeUpPassword(utf8.RuneCountInString(text)))
@@ -201,6 +211,9 @@ func (t *turn) keptCommand(command verb.Command, failure *verb.Error) verb.Comma
 	command.Args = verb.Args(args)
 	return command
 }
+
+// userInfo finds the name and password in an address, which is refused for having them.
+var userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\s*(?:[a-zA-Z]+:)?[/\\]{2,}|)[^/?#\\]*@`) })
 
 // mayBePassword is true too of text that never reached a field, since only the field would have told.
 func (t *turn) mayBePassword(text string, failure *verb.Error) bool {

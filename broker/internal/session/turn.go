@@ -26,7 +26,7 @@ type turn struct {
 	scriptOrigins atomic.Pointer[string] // of a page that has said that it needs its script
 
 	journal      *recording.Journal // if the session is recorded or replayed
-	began        recording.Turn
+	began, ended recording.Turn
 	beganAt      time.Time
 	wasCancelled bool
 	outcome      *Outcome // of a verb that is replayed
@@ -73,6 +73,7 @@ func (t *turn) drive(earlier ...uint64) (stop func()) {
 	})
 	return func() {
 		stopListening()
+		t.endTurn()
 		s.setHeard(causes, false)
 		if err := s.save(); err != nil {
 			t.Answer.Note("the session's cookies and state could not be saved: %v", err)
