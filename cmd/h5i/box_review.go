@@ -125,12 +125,24 @@ func boxAuditCommand() *cobra.Command {
 		for _, event := range history.Events {
 			plain.WriteString(event.String() + "\n")
 		}
+		unsealed := 0
 		for _, file := range history.Files {
+			if file.Seal == nil {
+				unsealed++
+			}
 			if file.Problem != "" {
 				return broker.Errorf(broker.ReceiptInvalid, "%s", filepath.Join(b.Receipts(), file.String()))
 			}
 		}
-		return answerObject(command, history, fmt.Sprintf("%sTimes are UTC. Every chain is unbroken, in %s\n", &plain, b.Receipts()))
+		caveat := "A box's receipts are not signed, so anyone who can write there could have rewritten them."
+		if unsealed > 0 {
+			caveat += fmt.Sprintf(" Unsealed, and so may have been shortened: %d of %d.", unsealed, len(history.Files))
+		}
+		fmt.Fprintf(&plain, "Times are UTC. Every chain is unbroken, in %s\n%s\n", b.Receipts(), caveat)
+		return answerObject(command, struct {
+			box.History
+			Notes []string `json:"notes"`
+		}{history, []string{caveat}}, plain.String())
 	})
 	command.Flags().BoolVar(&denied, "denied", false, "only what was refused")
 	return command

@@ -20,17 +20,27 @@ var digests story.Digests
 // listedSession is a session with what its receipt says.
 type listedSession struct {
 	sessionStatus
-	Refused  int            `json:"refused"`
-	SentData int            `json:"sent_data"`
-	Standing story.Standing `json:"standing"`
-	Problem  string         `json:"receipt_problem,omitempty"`
+	story.Tally
+}
+
+func expectationOf(record store.Record) receipt.Expect {
+	return receipt.Expect{Sealed: record.FinalHash != "", Head: record.FinalHash}
+}
+
+// judge returns what a session's receipt says, and whether it passes a filter.
+func judge(record store.Record, filter sessionFilter) (_ story.Tally, passes bool) {
+	if filter == (sessionFilter{}) && record.State != store.Live {
+		return digests.TallyOf(record.Receipt, expectationOf(record)), true
+	}
+	d := digestOf(record)
+	return d.Tally(), filter.passes(record, d)
 }
 
 func digestOf(record store.Record) story.Digest {
 	if record.State == store.Live && record.Started.IsZero() { // it is starting, and may have no receipt yet
 		return story.Digest{Standing: story.Unsealed}
 	}
-	return digests.Of(record.Receipt, receipt.Expect{Sealed: record.FinalHash != "", Head: record.FinalHash})
+	return digests.Of(record.Receipt, expectationOf(record))
 }
 
 // findSessions starts with the oldest.
@@ -47,8 +57,8 @@ func findSessions(c *Call, filter sessionFilter) ([]listedSession, error) {
 		if err != nil { // one damaged session must not hide the rest
 			record = store.Record{Session: dir.ID(), State: store.Died, Reason: err.Error(), Receipt: dir.Receipt()}
 		}
-		if d := digestOf(record); filter.passes(record, d) {
-			sessions = append(sessions, listedSession{sessionStatus{record, dir == current}, d.Refused, d.SentData, d.Standing, d.Problem})
+		if tally, passes := judge(record, filter); passes {
+			sessions = append(sessions, listedSession{sessionStatus{record, dir == current}, tally})
 		}
 	}
 	slices.SortStableFunc(sessions, func(a, b listedSession) int { return a.Started.Compare(b.Started) })

@@ -134,7 +134,7 @@ func (w *walker) longest(n *needle, text string, at int) int {
 		l := &n.letters[i]
 		w.next = w.next[:0]
 		if i > 0 {
-			w.passFillers(text, n.spansMarkup)
+			w.passFillers(text, n.spansMarkup, n.letters[i-1].space)
 		}
 		for _, from := range w.ends {
 			w.step(l, text, from)
@@ -151,10 +151,17 @@ func (w *walker) longest(n *needle, text string, at int) int {
 }
 
 // passFillers adds the places that lie past what a reader does not see between two letters.
-func (w *walker) passFillers(text string, spansMarkup bool) {
-	most := len(w.ends) + maxFillers
+func (w *walker) passFillers(text string, spansMarkup, afterSpace bool) {
+	// The bound is on all readings together, or a value made of asterisks would gain more with each letter.
+	most := maxFillers
+	if afterSpace { // of which each character is a reading
+		most += len(w.ends)
+	}
 	for i := 0; i < len(w.ends) && len(w.ends) < most; i++ {
 		rest := text[w.ends[i]:]
+		if rest == "" || strings.IndexByte(fillerStarts, rest[0]) < 0 {
+			continue
+		}
 		length := invisibleLength(rest)
 		if length == 0 && spansMarkup {
 			length = markupLength(rest)

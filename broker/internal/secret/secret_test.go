@@ -291,3 +291,12 @@ func TestScrubAcrossMarkup(t *testing.T) {
 		t.Errorf("a picture: %q", got)
 	}
 }
+
+// BenchmarkScrubFillers has the value whose letters are most easily taken for markup.
+func BenchmarkScrubFillers(b *testing.B) {
+	v, text := vaultOf(b, strings.Repeat("*", 19)+"x"), strings.Repeat("*", 2000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		v.Scrub(text)
+	}
+}

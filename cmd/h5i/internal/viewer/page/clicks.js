@@ -12,10 +12,17 @@ export function ignoreRepeatedClicks(acting) {
   /** @type {MouseEvent | undefined} */
   let acted;
   let swallowing = false;
+  let lastPress = -Infinity;
+
+  /** @param {MouseEvent} event */
+  const acts = ({ target }) => target instanceof Element && target.closest(acting) !== null;
 
   /** @param {MouseEvent} press */
   function repeats(press) {
-    if (!acted) return false;
+    // The first half may have been in another document, as when the console's card gives way to the view's frame.
+    const beganElsewhere = press.detail > 1 && press.timeStamp - lastPress > 2 * DOUBLE_CLICK_MS;
+    lastPress = press.timeStamp;
+    if (!acted) return beganElsewhere && acts(press);
     // The system counts clicks by the person's own setting. A finger's taps, and some remote desktops' clicks, are not counted.
     const isNear = Math.hypot(press.clientX - acted.clientX, press.clientY - acted.clientY) <= DOUBLE_CLICK_PX;
     return press.detail > 1 || (isNear && press.timeStamp - acted.timeStamp < DOUBLE_CLICK_MS);
@@ -30,7 +37,7 @@ export function ignoreRepeatedClicks(acting) {
       event.stopImmediatePropagation();
     } else if (event.type === "mousedown") {
       acted = undefined;
-    } else if (event.type === "click" && event.target instanceof Element && event.target.closest(acting)) {
+    } else if (event.type === "click" && acts(event)) {
       acted = event;
     }
   }
