@@ -105,7 +105,7 @@ func (p *Page) draw(painter *paint.Painter, area image.Rectangle) raster.Surface
 }
 
 func encode(s raster.Surface, painter *paint.Painter) Picture {
-	return Picture{PNG: s.PNG(), Width: s.Area.Dx(), Height: s.Area.Dy(), Texts: painter.Drawn}
+	return Picture{PNG: s.PNG(), Width: s.Area.Dx(), Height: s.Area.Dy(), Texts: painter.Texts()}
 }
 
 // scrollBriefly brings an element, or the top of its page, into view without telling script.

@@ -254,7 +254,8 @@ func TestScrubUnderTwoEncodings(t *testing.T) {
 			t.Errorf("%s: %q", name, got)
 		}
 	}
-	for _, written := range []string{python, php, `Größe\"2024/it's&`, `Größe\"2024/it's\u0026`, "Gr%C3%B6%C3%9Fe%222024%2Fit's%26"} {
+	for _, written := range []string{python, php, `Größe\"2024/it's&`, `Größe\"2024/it's\u0026`, "Gr%C3%B6%C3%9Fe%222024%2Fit's%26",
+		"Gr\xf6\xdfe\"2024/it's&", "Gr\xf6\xdfe\\\"2024/it's&", "Gr%C3%B6%C3%9Fe%5C%222024%2Fit's%26"} { // as btoa is given them
 		for _, key := range []string{"p", "pw", "pwd"} {
 			text := base64.URLEncoding.EncodeToString([]byte(`{"` + key + `":"` + written + `"}`))
 			if got := v.Scrub(text); !strings.Contains(got, "[secret:PASS]") {

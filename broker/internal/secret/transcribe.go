@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // shortestTranscription keeps the base64 of a tiny value from matching everywhere.
@@ -46,8 +48,19 @@ func writings(value string) []string {
 		strings.ReplaceAll(jsonDialect{onlyASCII: true}.write(value), "/", `\/`),  // PHP
 		jsonDialect{coded: "<>&'\"+`", onlyASCII: true, upper: true}.write(value), // .NET
 	}
+	// Script's btoa takes each character for a byte. Its usual way round other characters is a third encoding.
+	inJSON := jsonDialect{}.write(value)
+	all = append(all, inLatin1(value), inLatin1(inJSON), component.Replace(url.QueryEscape(inJSON)))
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// inLatin1 leaves a text as it is if that charset lacks one of its characters.
+func inLatin1(text string) string {
+	if encoded, err := charmap.ISO8859_1.NewEncoder().String(text); err == nil {
+		return encoded
+	}
+	return text
 }
 
 // jsonDialect is what an encoder writes as \uXXXX, and how.

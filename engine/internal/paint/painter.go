@@ -40,8 +40,8 @@ type Painter struct {
 	ShowsSelection bool
 	// Hide lists the texts to black out.
 	Hide []string
-	// Drawn collects the texts that are in the picture.
-	Drawn []string
+
+	written written
 }
 
 // scene is one document as it is being drawn.

@@ -13,18 +13,9 @@ import (
 	"h5i.dev/h5i/engine/internal/raster"
 )
 
-// mayShow records a text as drawn, unless it is to be hidden.
-func (p *Painter) mayShow(text string) bool {
-	if slices.Contains(p.Hide, text) {
-		return false
-	}
-	p.Drawn = append(p.Drawn, text)
-	return true
-}
-
 func (c *scene) text(s surface, b *layout.Box) {
 	style, m := b.Style, c.matrix(b)
-	shown, lines, source := c.mayShow(b.Text()), decorations(b), c.textSource(b)
+	shown, lines, source := c.mayShowBox(b), decorations(b), c.textSource(b)
 	for _, f := range b.Fragments {
 		area := geom.Enclosing(m.Bounds(grow(f.Rect, style.FontSize)))
 		if len(style.TextShadow) == 0 && !area.Overlaps(s.Area) {
