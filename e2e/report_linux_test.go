@@ -76,9 +76,10 @@ func TestReportAndApprovalInChromium(t *testing.T) {
 	browser.await(`([...hosts.querySelectorAll("button")].find(host => host.textContent == "` + strangerHost + `").click(), true)`)
 	browser.await(`(rows => rows.length == 2 && rows.every(row => row.startsWith("refused")))(` + shown + `)`)
 
-	// The developer tools' own importer, which their Network panel calls, takes the HAR.
-	browser.call("Page.navigate", params{"url": "devtools://devtools/bundled/inspector.html"}, nil)
-	imported := string(browser.await(`import("./models/har/har.js").then(({HARFormat, Importer}) => Importer.Importer
+	// The developer tools' own importer, which their Network panel calls, takes the HAR. The page is only
+	// a file of theirs, since their front end would start up in a tab that has nothing for it to inspect.
+	browser.call("Page.navigate", params{"url": "devtools://devtools/bundled/models/har/har.js"}, nil)
+	imported := string(browser.await(`import(location.href).then(({HARFormat, Importer}) => Importer.Importer
 		.requestsFromHARLog(new HARFormat.HARRoot(` + w.run("audit", "--format", "har") + `).log).map(r => [r.statusCode, r.requestMethod, r.url()].join(" ")), () => null)`))
 	if !strings.Contains(imported, `"200 POST `+site.URL+`/order"`) || !strings.Contains(imported, `"0 GET `+stranger.URL+`/ad.css"`) {
 		t.Errorf("the developer tools have %s", imported)

@@ -7,14 +7,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 	"time"
 )
 
 // patience is how long one call may take.
 const patience = 5 * time.Minute
+
+// complaintsFile, in the profile, gets Chromium's standard error.
+const complaintsFile = "stderr.log"
 
 // Params is the arguments of a call.
 type Params = map[string]any
@@ -45,6 +50,10 @@ func Start(program string) (*Tab, error) {
 		"--no-proxy-server", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--window-size=1280,800", "--user-data-dir="+profile)
 	process.Env = append(os.Environ(), "HOME="+profile)
+	if complaints, err := os.Create(filepath.Join(profile, complaintsFile)); err == nil {
+		defer complaints.Close()
+		process.Stderr = complaints
+	}
 	process.ExtraFiles = []*os.File{theirInput, theirOutput}
 	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	err = process.Start()
@@ -107,6 +116,10 @@ func (t *Tab) Call(method string, arguments Params, result any) error {
 		default:
 			return json.Unmarshal(reply.Result, result)
 		}
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) {
+		complaints, _ := os.ReadFile(filepath.Join(t.profile, complaintsFile))
+		return fmt.Errorf("%s: %w, as Chromium has exited. Its last words:\n%s", method, err, complaints[max(0, len(complaints)-2000):])
 	}
 	return fmt.Errorf("%s: %w", method, err)
 }
