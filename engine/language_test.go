@@ -166,3 +166,13 @@ func BenchmarkFirstScript(b *testing.B) {
 		open(`<script>document.title = "a,b".split(/,/)</script>`, true, nil)
 	}
 }
+
+func TestABundlesRegExpsAreCompiledOnFirstUse(t *testing.T) {
+	const code = `function make() { return /\/é+/g } function wrong() { return /(/ }`
+	page := open("<script src=/code.js></script>", true, map[string]string{"/code.js": code + strings.Repeat(" ", 32<<10)})
+	got, err := page.Eval(`var first = make(), failure; try { wrong() } catch (error) { failure = error.name }
+		[first.exec("a/éé")[0], first.lastIndex, make().lastIndex, String(first), first instanceof RegExp, failure]`)
+	if want := `["/éé",4,0,"/\\/é+/g",true,"SyntaxError"]`; got != want {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}

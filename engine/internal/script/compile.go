@@ -140,6 +140,16 @@ func (r *realm) swapEval(from, to Value) {
 	}
 }
 
+// withLength takes a function, its length, and perhaps its name.
+func withLength(_ Value, a args) Value {
+	function := a[0].(*goja.Object)
+	ignore(function.DefineDataProperty("length", a[1], goja.FLAG_NOT_SET, goja.FLAG_NOT_SET, goja.FLAG_NOT_SET))
+	if a.has(2) {
+		ignore(function.DefineDataProperty("name", a[2], goja.FLAG_NOT_SET, goja.FLAG_NOT_SET, goja.FLAG_NOT_SET))
+	}
+	return function
+}
+
 //go:embed js/async_generator.js
 var asyncGeneratorSource string
 
@@ -150,6 +160,8 @@ func (r *realm) newHooks() Value {
 	hooks := r.record(
 		field{"import", native(r.importDynamically)},
 		field{"RegExp", r.original.Get("RegExp")},
+		field{"plainRegExp", native(r.plainRegExp)},
+		field{"withLength", native(withLength)},
 		field{"bind", r.original.Get("bind")},
 		field{"templates", r.vm.CreateObject(nil)},
 		field{"strings", native(func(_ Value, a args) Value { return a.at(0) })},

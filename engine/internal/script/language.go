@@ -2,15 +2,10 @@ package script
 
 import (
 	_ "embed"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 	"weak"
 
-	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
 
-	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/script/intl"
 	"h5i.dev/h5i/engine/internal/script/lower"
 )
@@ -18,7 +13,8 @@ import (
 func (r *realm) languageSupport() Value {
 	return r.record(
 		field{"handleKey", handleKey},
-		field{"checkDepth", r.function("", 0, func(_ Value, a args) Value { r.checkJSONDepth(a.str(0)); return nil })},
+		field{"parseJSON", r.function("parse", 0, r.parseJSONArguments)},
+		field{"plainRegExp", r.function("", 0, r.plainRegExp)},
 		field{"eval", r.globalEval()},
 		field{"makeFunction", r.function("", 0, r.makeFunction)},
 		field{"regExpSupport", r.function("", 0, func(Value, args) Value { return r.regExpSupport() })},
@@ -28,40 +24,6 @@ func (r *realm) languageSupport() Value {
 
 func (r *realm) intl() *goja.Object {
 	return r.singleton("intl", func() *goja.Object { return must(intl.New(r.vm, r.page.Config.Language, r.page.Config.TimeZone)) })
-}
-
-func (r *realm) checkJSONDepth(text string) {
-	const maxDepth = 10000
-	depth, inString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == ']' || c == '}':
-			depth--
-		case c == '[' || c == '{':
-			if depth++; depth > maxDepth {
-				r.throw("RangeError", "the JSON is nested more than %d deep", maxDepth)
-			}
-		}
-	}
-}
-
-func (r *realm) parseJSON(text string) Value {
-	r.checkJSONDepth(text)
-	return r.helper("parse", str(text))
-}
-
-//go:embed js/regexp.js
-var regExpSource string
-
-// regExpSupport has the features that slow every match down, and so are added only for scripts that use them.
-func (r *realm) regExpSupport() *goja.Object {
-	findIndices := r.function("", 0, func(_ Value, a args) Value { return r.matchIndices(a) })
-	return r.library("regexp", regExpSource, r.original.Get("OriginalRegExp"), r.original.Get("RegExp"), findIndices)
 }
 
 //go:embed js/weak.js
@@ -109,33 +71,6 @@ func (r *realm) defineFinalizationRegistry(c class[*finalizationRegistry]) {
 		defer delete(registry.tokens, token)
 		return boolean(registry.tokens[token])
 	})
-}
-
-// matchIndices finds where the groups of a match are, which goja does not tell.
-func (r *realm) matchIndices(a args) Value {
-	options := regexp2.ECMAScript
-	for flag, option := range map[string]regexp2.RegexOptions{"i": regexp2.IgnoreCase, "m": regexp2.Multiline, "s": regexp2.Singleline, "u": regexp2.Unicode} {
-		if strings.Contains(a.str(1), flag) {
-			options |= option
-		}
-	}
-	pattern, err := regexp2.Compile(a.str(0), options)
-	r.check(err)
-	input, indices := []rune(a.str(2)), r.array()
-	match, err := pattern.FindRunesMatchStartingAt(input, utf8.RuneCountInString(a.str(2)[:infra.Offset16(a.str(2), a.int(3))]))
-	if r.check(err); match == nil {
-		return indices
-	}
-	offset := func(runes int) Value { return integer(infra.Length16(string(input[:runes]))) }
-	for i, group := range match.Groups() {
-		pair := undefined
-		if len(group.Captures) > 0 {
-			pair = r.array(offset(group.RuneIndex), offset(group.RuneIndex+group.RuneLength))
-		}
-		put(indices, strconv.Itoa(i), pair)
-		ignore(indices.DefineDataProperty(group.Name, pair, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_NOT_SET))
-	}
-	return indices
 }
 
 // defineLanguageGlobals defines what package lower makes scripts call, and what replaces a part of goja.

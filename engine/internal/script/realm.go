@@ -32,6 +32,7 @@ type realm struct {
 	windows    map[windowKey]*windowProxy // other frames
 	membrane   map[*goja.Object]*goja.Object
 	files      map[*dom.File]*goja.Object
+	regExps    map[regExpKey]args // each is one expression, ready to be passed on
 
 	timers       map[int]*loop.Timer
 	lastTimer    int
@@ -67,6 +68,7 @@ type intrinsics struct {
 	original        *goja.Object
 	reflectGet      func(goja.FunctionCall) Value
 	reflectSet      func(goja.FunctionCall) Value
+	originalRegExp  func(goja.FunctionCall) Value
 }
 
 //go:embed js/language.js
@@ -93,6 +95,7 @@ func newRealm(e *Engine, f *page.Frame, w *worker) *realm {
 	r.enqueue, _ = goja.AssertFunction(r.original.Get("enqueue"))
 	r.reflectGet, _ = r.original.Get("get").Export().(func(goja.FunctionCall) Value)
 	r.reflectSet, _ = r.original.Get("set").Export().(func(goja.FunctionCall) Value)
+	r.originalRegExp, _ = r.original.Get("OriginalRegExp").Export().(func(goja.FunctionCall) Value)
 	r.traps = r.exoticTraps()
 	r.installGlobals()
 	return r

@@ -3,7 +3,8 @@
  * that the bindings use, before a page can replace them.
  * @param {object} native
  * @param {symbol} native.handleKey
- * @param {(json: string) => void} native.checkDepth
+ * @param {typeof JSON.parse} native.parseJSON
+ * @param {(pattern: string, flags: string) => RegExp} native.plainRegExp
  * @param {(source: unknown) => unknown} native.eval
  * @param {(keyword: string, parameters: string, body: string) => Function} native.makeFunction
  * @param {() => {extend: Function}} native.regExpSupport
@@ -44,14 +45,8 @@
   install(Object, { getOwnPropertySymbols: (object) => getOwnPropertySymbols(object).filter(isPublic) });
   install(Reflect, { ownKeys: (object) => ownKeys(object).filter(isPublic) });
 
-  // These two recurse in Go, where too much depth would end the process.
-  install(JSON, {
-    parse(text, reviver) {
-      text = `${text}`;
-      if (text.length > 20000) native.checkDepth(text);
-      return parse(text, reviver);
-    },
-  });
+  install(JSON, { parse: defineProperty(native.parseJSON, "length", { value: 2 }) });
+  // It recurses in Go, where too much depth would end the process.
   install(Array.prototype, { flat(depth) { return apply(flat, this, [depth > 10000 ? 10000 : depth]); } });
 
   // goja moves the items one by one for these two, and all at once for splice.
@@ -143,6 +138,7 @@
         return native.regExpSupport().extend(pattern, flags, new.target ?? constructor);
       }
     }
+    if (typeof pattern === "string" && (new.target ?? constructor) === constructor) return native.plainRegExp(pattern, flags ?? "");
     return construct(OriginalRegExp, [pattern, flags], new.target ?? constructor);
   }, "RegExp", 2, RegExp.prototype);
   install(ExtendedRegExp, { escape: RegExp.escape });

@@ -86,6 +86,26 @@
     return made;
   }
 
+  /**
+   * Splits with one search for each separator. Once exec is replaced, goja's own searches the rest of the input from every position.
+   * @param {RegExp} separator @param {string} input which is not empty
+   */
+  function splitBySearching(separator, input) {
+    const finder = new RegExp(separator.source, `${separator.flags.replace(/[gy]/g, "")}g`), parts = [];
+    let start = 0;
+    for (let match; (match = finder.exec(input)) && match.index < input.length;) {
+      if (finder.lastIndex === start) {
+        finder.lastIndex += finder.unicode && input.codePointAt(start) > 0xffff ? 2 : 1;
+        continue;
+      }
+      parts.push(input.slice(start, match.index));
+      for (let group = 1; group < match.length; group++) parts.push(match[group]);
+      start = finder.lastIndex;
+    }
+    parts.push(input.slice(start));
+    return parts;
+  }
+
   return {
     extend,
 
@@ -99,6 +119,12 @@
         return match;
       };
       RegExp.prototype.test = function (input) { return this.exec(input) !== null; };
+      const { [Symbol.split]: split } = RegExp.prototype;
+      RegExp.prototype[Symbol.split] = function (input, limit) {
+        const isPlain = this?.constructor === RegExp && typeof input === "string" && input !== "";
+        if (!isPlain || limit !== undefined && typeof limit !== "number") return split.call(this, input, limit);
+        return splitBySearching(this, input).slice(0, (limit ?? -1) >>> 0);
+      };
       const getters = {
         "input $_": () => last.input,
         "lastMatch $&": () => last[0],

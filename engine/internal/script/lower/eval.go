@@ -21,7 +21,7 @@ const evalURL = "<eval>" // as goja names it
 func DirectEval(text string, strict bool) (_ Evaluation, err error) {
 	defer catch(&err)
 	r := newRewriter(parse(source{evalURL, text}, parseScript))
-	r.strict = strict
+	r.strict, r.optimizes = strict, false
 	r.visitProgram()
 	return r.asText(), nil
 }
@@ -30,6 +30,7 @@ func DirectEval(text string, strict bool) (_ Evaluation, err error) {
 func IndirectEval(text string) (_ Evaluation, err error) {
 	defer catch(&err)
 	r := newRewriter(parse(source{evalURL, text}, parseScript))
+	r.optimizes = false
 	r.visitProgram()
 	if len(r.tree.DeclarationList) > 0 || slices.ContainsFunc(r.tree.Body, isDeclaration) {
 		return r.asText(), nil
@@ -55,6 +56,7 @@ func (r *rewriter) lowerDirectEval(n *ast.CallExpression) ast.Expression {
 		return n
 	}
 	r.callsEval = true
+	r.arguments.noticeEval()
 	at := n.LeftParenthesis
 	isDirect := call(r.hook(at, "reclaimEval"), n.Callee)
 	n.ArgumentList[0] = call(r.hook(at, "evalText"), isDirect, boolean(at, r.strict), n.ArgumentList[0])

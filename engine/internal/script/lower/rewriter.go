@@ -14,6 +14,14 @@ type rewriter struct {
 	context context
 	strict  bool
 
+	withDepth int // how many with statements are around
+
+	// Rewrites that only save time are left out of what may have to be printed for eval.
+	optimizes    bool
+	words        map[name]name
+	arguments    *argumentsUse
+	simplifiable map[*ast.FunctionLiteral]*argumentsUse
+
 	inModule bool
 	imports  map[name]int // each one's index among the module's Imports
 
@@ -38,7 +46,10 @@ type context struct {
 }
 
 func newRewriter(p *parsed) *rewriter {
-	return &rewriter{parsed: p, scope: new(scope), edited: map[ast.Node]bool{}}
+	return &rewriter{
+		parsed: p, scope: new(scope), edited: map[ast.Node]bool{},
+		optimizes: true, words: map[name]name{}, arguments: new(argumentsUse), simplifiable: map[*ast.FunctionLiteral]*argumentsUse{},
+	}
 }
 
 // within walks something in a context of its own, and returns that as the walk left it.

@@ -16,6 +16,9 @@ type scope struct {
 	names    map[name]bool
 	isListed bool
 
+	// These spare hidesUndefined the list of names.
+	isSearched, hasUndefined bool
+
 	// These are for block_function.go.
 	setters []ast.Statement
 	lexical *scope // the same without variables and functions
@@ -38,6 +41,20 @@ func (r *rewriter) popScope() { r.scope = r.scope.outer }
 func (r *rewriter) isDeclared(n name) bool {
 	for s := r.scope; s != nil; s = s.outer {
 		if s.declares(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// hidesUndefined is isDeclared for that one name.
+func (r *rewriter) hidesUndefined() bool {
+	for s := r.scope; s != nil; s = s.outer {
+		if !s.isSearched {
+			s.isSearched = true
+			s.eachName(func(n name) { s.hasUndefined = s.hasUndefined || n == "undefined" })
+		}
+		if s.hasUndefined {
 			return true
 		}
 	}

@@ -19,16 +19,20 @@ func (r *rewriter) visit(e ast.Expression) ast.Expression {
 	r.restore(e)
 	switch n := e.(type) {
 	case *ast.Identifier:
-		r.refuseImportKeyword(n)
-		return r.readImport(n)
+		return r.visitIdentifier(n)
+	case *ast.StringLiteral:
+		r.intern(&n.Value)
 	case *ast.DotExpression:
 		if r.isImportKeyword(n.Left) {
 			return r.lowerImportMeta(n)
 		}
 		r.noticeLastMatch(n.Left, n.Identifier.Name)
+		r.arguments.noticeLength(n)
+		r.intern(&n.Identifier.Name)
 		n.Left = r.visit(n.Left)
 	case *ast.BracketExpression:
 		r.noticeLastMatch(n.Left, keyName(n.Member, false))
+		r.arguments.noticeItem(n)
 		n.Left = r.visit(n.Left)
 		n.Member = r.visit(n.Member)
 	case *ast.PrivateDotExpression:
@@ -57,6 +61,7 @@ func (r *rewriter) visit(e ast.Expression) ast.Expression {
 	case *ast.SequenceExpression:
 		r.visitEach(n.Sequence)
 	case *ast.SpreadElement:
+		r.arguments.noticeItems(n.Expression)
 		n.Expression = r.visit(n.Expression)
 	case *ast.ArrayLiteral:
 		r.visitEach(n.Value)
@@ -88,6 +93,15 @@ func (r *rewriter) visitEach(list []ast.Expression) {
 	}
 }
 
+func (r *rewriter) visitIdentifier(n *ast.Identifier) ast.Expression {
+	r.refuseImportKeyword(n)
+	r.noticeArguments(n)
+	if _, isImport := r.imports[n.Name]; n.Name == "undefined" && !isImport {
+		return r.foldUndefined(n)
+	}
+	return r.readImport(n)
+}
+
 func (r *rewriter) refuseImportKeyword(n *ast.Identifier) {
 	if r.isImportKeyword(n) {
 		r.fail(n.Idx, "Unexpected token import")
@@ -103,7 +117,17 @@ func (r *rewriter) visitNamed(e ast.Expression, given name) ast.Expression {
 	if r.visitFunction(n).isAsyncGenerator {
 		return r.adoptExpression(n, given)
 	}
-	return n
+	return r.simplifyExpression(n, given)
+}
+
+// visitValue walks what a property or a field is given.
+func (r *rewriter) visitValue(e, key ast.Expression, computed bool) ast.Expression {
+	given := keyName(key, computed)
+	if n, isFunction := e.(*ast.FunctionLiteral); isFunction && !isAsyncGenerator(n) && (given == "" || given == "__proto__") {
+		r.visitFunction(n) // only goja can name it, and so it stays where it is
+		return n
+	}
+	return r.visitNamed(e, given)
 }
 
 // targetName is "" unless the target is a plain name.
@@ -124,10 +148,15 @@ func keyName(key ast.Expression, computed bool) name {
 
 func (r *rewriter) visitAssignment(n *ast.AssignExpression) {
 	n.Left = r.visitTarget(n.Left)
-	n.Right = r.visitNamed(n.Right, targetName(n.Left))
+	given := targetName(n.Left)
+	if n.ParenthesizedLeft {
+		given = ""
+	}
+	n.Right = r.visitNamed(n.Right, given)
 }
 
 func (r *rewriter) visitCall(n *ast.CallExpression) ast.Expression {
+	r.arguments.noticeCall(n)
 	if r.isImportKeyword(n.Callee) {
 		r.lowerImportCall(n)
 	} else {
@@ -150,6 +179,7 @@ func (r *rewriter) visitCallee(e ast.Expression) ast.Expression {
 		n.Expression = r.visit(n.Expression)
 		return r.lowerCalledChain(n)
 	}
+	r.arguments.noticeReference(e)
 	return r.visit(e)
 }
 
@@ -161,10 +191,15 @@ func (r *rewriter) visitUnary(n *ast.UnaryExpression) ast.Expression {
 	case n.Operator == token.DELETE && isChain:
 		chain.Expression = r.visit(chain.Expression)
 		return r.lowerDeletedChain(n, chain)
+	case n.Operator == token.DELETE && isNamed(n.Operand, "undefined"):
+		r.restore(n.Operand) // it stays a name, which cannot be deleted
+	case n.Operator == token.DELETE:
+		r.arguments.noticeReference(n.Operand)
+		n.Operand = r.visit(n.Operand)
 	default:
 		n.Operand = r.visit(n.Operand)
 	}
-	return n
+	return r.foldBoolean(n)
 }
 
 func (r *rewriter) visitObject(n *ast.ObjectLiteral) ast.Expression {
@@ -172,13 +207,14 @@ func (r *rewriter) visitObject(n *ast.ObjectLiteral) ast.Expression {
 	for i, property := range n.Value {
 		switch p := property.(type) {
 		case *ast.PropertyShort:
+			r.intern(&p.Name.Name)
 			n.Value[i] = r.visitShorthand(p, r.visit(&p.Name))
 		case *ast.SpreadElement:
 			p.Expression = r.visit(p.Expression)
 		case *ast.PropertyKeyed:
 			p.Key = r.visit(p.Key)
 			if p.Kind == ast.PropertyKindValue {
-				p.Value = r.visitNamed(p.Value, keyName(p.Key, p.Computed))
+				p.Value = r.visitValue(p.Value, p.Key, p.Computed)
 			} else if r.visitFunction(p.Value.(*ast.FunctionLiteral)).isAsyncGenerator {
 				hasAsyncGenerator = true
 			}
@@ -206,10 +242,12 @@ func (r *rewriter) visitShorthand(p *ast.PropertyShort, value ast.Expression) as
 
 // visitTarget walks what is declared or assigned to, which may be nil. What is declared is never replaced.
 func (r *rewriter) visitTarget(e ast.Expression) ast.Expression {
+	r.arguments.noticeReference(e)
 	switch n := e.(type) {
 	case *ast.Identifier:
 		r.restore(n)
 		r.refuseImportKeyword(n)
+		r.arguments.noticeTarget(n.Name)
 		return r.writeImport(n)
 	case *ast.ArrayPattern:
 		r.restore(n)
@@ -236,6 +274,7 @@ func (r *rewriter) visitPatternProperties(list []ast.Property) {
 	for i, property := range list {
 		switch p := property.(type) {
 		case *ast.PropertyShort:
+			r.intern(&p.Name.Name)
 			list[i] = r.visitShorthand(p, r.visitTarget(&p.Name))
 		case *ast.PropertyKeyed:
 			p.Key = r.visit(p.Key)

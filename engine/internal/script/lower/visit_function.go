@@ -12,6 +12,7 @@ func (r *rewriter) visitBody(c context, list *[]ast.Statement, variables *[]*ast
 	r.pushScope(scope{statements: *list, variables: *variables})
 	c.top = r.scope
 	c = r.within(c, func() { *list = r.visitStatements(*list, *list) })
+	*list = prepend(*list, r.simplifyDeclarations(*list)...)
 	r.popScope()
 	if len(c.variables) == 0 {
 		return c
@@ -29,10 +30,14 @@ func (r *rewriter) visitFunction(n *ast.FunctionLiteral) context {
 	r.restore(n)
 	r.strict = strict || hasUseStrict(n.Body.List)
 	r.enterName(n.Name)
-	r.enterParameters(n.ParameterList)
 
 	c := context{isFunctionBody: true, isAsyncGenerator: isAsyncGenerator(n)}
-	c = r.visitBody(c, &n.Body.List, &n.DeclarationList)
+	use := r.watchArguments(func() {
+		r.enterParameters(n.ParameterList)
+		r.arguments.parameters = n.ParameterList.List
+		c = r.visitBody(c, &n.Body.List, &n.DeclarationList)
+	})
+	r.simplifyArguments(n, use)
 	if c.isAsyncGenerator {
 		n.Async = false
 		r.edits++
@@ -101,9 +106,9 @@ func (r *rewriter) visitClass(n *ast.ClassLiteral) {
 			}
 		case *ast.FieldDefinition:
 			e.Key = r.visit(e.Key)
-			r.visitInitializer(e)
+			r.watchArguments(func() { r.visitInitializer(e) })
 		case *ast.ClassStaticBlock:
-			r.visitBody(context{isFunctionBody: true}, &e.Block.List, &e.DeclarationList)
+			r.watchArguments(func() { r.visitBody(context{isFunctionBody: true}, &e.Block.List, &e.DeclarationList) })
 		}
 	}
 	r.adoptMethods(n, generators)
@@ -114,7 +119,7 @@ func (r *rewriter) visitClass(n *ast.ClassLiteral) {
 }
 
 func (r *rewriter) visitInitializer(field *ast.FieldDefinition) {
-	c := r.within(context{}, func() { field.Initializer = r.visitNamed(field.Initializer, keyName(field.Key, field.Computed)) })
+	c := r.within(context{}, func() { field.Initializer = r.visitValue(field.Initializer, field.Key, field.Computed) })
 	if c.usesSuper {
 		// goja checks super before it has entered the initializer's scope, but looks into an arrow only later.
 		field.Initializer = call(arrow(field.Initializer))

@@ -45,7 +45,9 @@ func (r *rewriter) visitStatement(s ast.Statement) ast.Statement {
 		r.visitTry(n)
 	case *ast.WithStatement:
 		n.Object = r.visit(n.Object)
+		r.withDepth++
 		n.Body = r.visitStatement(n.Body)
+		r.withDepth--
 	case *ast.WhileStatement:
 		n.Test = r.visit(n.Test)
 		n.Body = r.visitStatement(n.Body)
