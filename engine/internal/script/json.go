@@ -17,7 +17,11 @@ const maxJSONDepth = 10000
 
 // parseJSONArguments is JSON.parse.
 func (r *realm) parseJSONArguments(_ Value, a args) Value {
-	text := a.str(0)
+	source := a.at(0).ToString()
+	if _, isSymbol := source.(*goja.Symbol); isSymbol {
+		r.throwType("Cannot convert a Symbol value to a string")
+	}
+	text := source.String()
 	if !isFunction(a.at(1)) {
 		return r.parseJSON(text)
 	}
