@@ -105,6 +105,9 @@ func (e *Engine) Discard(f *page.Frame) {
 		for _, timer := range r.timers {
 			e.group.Loop.Stop(timer)
 		}
+		if r.wasm != nil {
+			r.wasm.store.Close()
+		}
 		e.abandonDatabases(r)
 		e.dropLocks(func(l *webLock) bool { return l.r == r })
 	}

@@ -13,6 +13,13 @@ func interfaceTable() map[string]func(members) {
 		"WeakRef":              of((*realm).defineWeakRef),
 		"FinalizationRegistry": of((*realm).defineFinalizationRegistry),
 
+		"WebAssembly.Module":   of((*realm).defineWasmModule),
+		"WebAssembly.Instance": of((*realm).defineWasmInstance),
+		"WebAssembly.Memory":   of((*realm).defineWasmMemory),
+		"WebAssembly.Table":    of((*realm).defineWasmTable),
+		"WebAssembly.Global":   of((*realm).defineWasmGlobal),
+		"WebAssembly.Tag":      of((*realm).defineWasmTag),
+
 		"EventTarget":               of((*realm).defineEventTarget),
 		"Event":                     of((*realm).defineEvent),
 		"AbortController":           of((*realm).defineAbortController),

@@ -2,6 +2,7 @@ package script
 
 import (
 	_ "embed"
+	"strings"
 	"sync"
 	"time"
 
@@ -57,6 +58,7 @@ type realm struct {
 	entryWatches []*performanceObserver
 	navigation   *performanceEntry
 	moments      map[string]float64 // the steps of loading that have been reached
+	wasm         *assembly
 	firstURL     string
 }
 
@@ -120,6 +122,9 @@ func (r *realm) installGlobals() {
 	r.attach(global, scope.definition, r)
 	either(isWindow, r.defineGlobal, r.defineWorkerGlobal)(windows{members: members{r: r, definition: scope.definition, home: global}})
 	for name, d := range r.engine.definitions {
+		if strings.Contains(name, ".") { // in a namespace
+			continue
+		}
 		if isWindow && !isWorkerOnly(name) || !isWindow && isInWorkers(name) {
 			r.lazyGlobal(name, func() Value { return r.bound(d).constructor })
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/wasm"
 	"h5i.dev/h5i/engine/internal/webcrypto"
 )
 
@@ -100,6 +101,10 @@ func (c capturer) describe(object *goja.Object, captured *clonedValue, add func(
 		captured.File = b.File
 		return
 	}
+	if module, ok := unwrap[*wasm.Module](object); ok {
+		captured.Kind, captured.Data = "WebAssembly.Module", module.Source
+		return
+	}
 	if key, ok := unwrap[*cryptoKey](object); ok {
 		captured.Key = key.Key
 		return
@@ -140,6 +145,8 @@ func (r *realm) revive(c *clone) Value {
 			made[at] = r.wrap(v.Kind, &blob{new(*v.File), v.Kind == "File"})
 		case v.Key != nil:
 			made[at] = r.cryptoKey(v.Key)
+		case v.Kind == "WebAssembly.Module":
+			made[at] = r.wrap(v.Kind, r.compileNow(v.Data))
 		case v.Kind == "MessagePort":
 			made[at] = c.ports[v.Items[0]].movedTo(r)
 		case v.Kind == "ArrayBuffer":

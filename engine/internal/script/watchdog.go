@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
+
+	"h5i.dev/h5i/engine/internal/wasm"
 )
 
 const (
@@ -21,6 +23,7 @@ var errTooLong = errors.New("it ran too long")
 // watchdog interrupts a task that runs past its own limit or its verb's.
 type watchdog struct {
 	lateStops int // in this verb
+	brake     wasm.Brake
 
 	mu    sync.Mutex
 	timer *time.Timer // nil between tasks
@@ -41,6 +44,7 @@ func (e *Engine) watchRealms() {
 		r.vm.ClearInterrupt()
 		runtimes = append(runtimes, r.vm)
 	}
+	e.watchdog.brake.Release()
 	e.watchdog.start(runtimes, e.group.Config.ScriptTimeout, e.group.Current.TimeCheck())
 }
 
@@ -61,6 +65,7 @@ func (w *watchdog) start(runtimes []*goja.Runtime, limit time.Duration, verbIsOv
 			for _, vm := range runtimes {
 				vm.Interrupt(errTooLong)
 			}
+			w.brake.Pull()
 		}
 	})
 	w.timer = timer

@@ -79,6 +79,7 @@ func (r *realm) defineSharedGlobals(c windows) {
 	r.defineLanguageGlobals()
 	r.defineMatrices()
 	r.lazyGlobal("console", r.newConsole)
+	r.lazyGlobal("WebAssembly", r.newWebAssembly)
 	r.lazyGlobal("Intl", func() Value { return r.intl().Get("Intl") })
 	defineServices(c, map[string]string{"navigator": "Navigator", "performance": "Performance", "crypto": "Crypto", "indexedDB": "IDBFactory"})
 }
@@ -151,6 +152,6 @@ func childFrame(f *page.Frame, name string) *page.Frame {
 }
 
 // missingGlobals are the Web APIs that a page is most likely to depend on and not find.
-const missingGlobals = `SharedWorker WebAssembly caches Notification RTCPeerConnection AudioContext
+const missingGlobals = `SharedWorker caches Notification RTCPeerConnection AudioContext
 	MediaSource WebGLRenderingContext OffscreenCanvas createImageBitmap
 	PaymentRequest PublicKeyCredential speechSynthesis XSLTProcessor WebTransport URLPattern`
