@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // sloppy is a response, and what fetch makes of it: its status, its header X and its body, or "error".
@@ -155,4 +156,19 @@ func TestSloppyServersInChromium(t *testing.T) {
 	browser := startChromium(t)
 	browser.call("Page.navigate", params{"url": sloppySite(t).URL}, nil)
 	checkSloppy(t, browser.await("window.results"), func(s sloppy) string { return cmp.Or(s.chromium, s.want) })
+}
+
+func TestTheClockDoesNotJumpToASlowCallsTimeout(t *testing.T) {
+	t.Parallel()
+	u, site := newOperator(t), newWitness(t, func(out http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/slow" {
+			time.Sleep(2500 * time.Millisecond) // longer than a verb waits for what may be a long poll
+			fmt.Fprint(out, "Answered")
+		}
+	})
+	u.must("open", site.URL, "--eval")
+	const call = `fetch("/slow", { signal: AbortSignal.timeout(40000) }).then((r) => r.text(), (e) => e.name)`
+	if output := u.must("eval", call, "--timeout", "1m").output; !strings.Contains(output, "Answered") {
+		t.Error(output)
+	}
 }

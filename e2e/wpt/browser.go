@@ -43,6 +43,7 @@ func (b browser) runAll(tests []string, sessions int) []result {
 				if err != nil {
 					got.Problem = err.Error()
 				}
+				b.site.handlers.steadyNames(got.Subtests)
 				steadyNames(got.Subtests, b.site.port())
 				results[i] = got
 			}
@@ -74,6 +75,9 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 	arguments = append([]string{"browser", "--json", "--session", session}, arguments...)
 	command := exec.CommandContext(context.Background(), b.binary, arguments...)
 	command.Env = append(os.Environ(), "H5I_HOME="+b.home, "H5I_ANSWER_BYTES=0")
+	if h := b.site.handlers; h != nil {
+		command.Env = append(command.Env, "SSL_CERT_FILE="+h.certificate)
+	}
 	output, runErr := command.Output()
 	var reply struct {
 		Value json.RawMessage
@@ -89,7 +93,7 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 }
 
 func (b browser) runTest(session, test string) (result, error) {
-	_, err := b.verb(session, "open", b.site.origin()+"/"+test, "--new", "--script", "--eval", "--viewport", "800x600",
+	_, err := b.verb(session, "open", b.site.addressOf(test), "--new", "--script", "--eval", "--viewport", "800x600",
 		"--allow", b.site.otherHosts(), "--timeout", b.verbLimit, "--script-timeout", b.taskLimit)
 	if err != nil {
 		return result{}, err

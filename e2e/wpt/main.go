@@ -16,7 +16,8 @@ import (
 )
 
 var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html/dom", "html/semantics/forms",
-	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB", "dom/ranges", "dom/traversal", "selection"}
+	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB", "dom/ranges", "dom/traversal", "selection",
+	"urlpattern", "fetch/api", "xhr", "service-workers/cache-storage"}
 
 func main() {
 	r := runner{browser: browser{verbLimit: "70s"}}
@@ -75,7 +76,11 @@ func (r *runner) run(checkout string, folders []string) (err error) {
 	}
 	fmt.Println("| folder | subtests passed | share | files | unfinished files |\n|---|---|---|---|---|")
 	for _, folder := range folders {
-		if err := r.runFolder(path.Clean(folder)); err != nil {
+		run := r.runFolder
+		if needsHandlers(path.Clean(folder)) {
+			run = func(folder string) error { return r.runWithHandlers(checkout, folder) }
+		}
+		if err := run(path.Clean(folder)); err != nil {
 			return err
 		}
 	}
@@ -84,6 +89,18 @@ func (r *runner) run(checkout string, folders []string) (err error) {
 		return fmt.Errorf("results are worse than %s; if that is meant, run again with -update", r.expectedPath)
 	}
 	return nil
+}
+
+func (r *runner) runWithHandlers(checkout, folder string) error {
+	served, err := serveWithHandlers(checkout, r.home)
+	if err != nil {
+		return err
+	}
+	defer served.Close()
+	defer served.handlers.stop()
+	defer func(plain *site) { r.site = plain }(r.site)
+	r.site = served
+	return r.runFolder(folder)
 }
 
 func (r *runner) runFolder(folder string) error {

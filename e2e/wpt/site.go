@@ -27,10 +27,11 @@ var (
 	helperPath  = regexp.MustCompile(`/(resources|support|reference|crashtests)/|-(manual|ref)\.`)
 )
 
-// site serves a checkout as wptserve does, but for its Python handlers.
+// site serves a checkout as wptserve does.
 type site struct {
 	*httptest.Server
-	files fs.FS
+	files    fs.FS
+	handlers *handlers // or nil, if no Python handler runs
 }
 
 func serve(checkout string) (*site, error) {
@@ -42,10 +43,19 @@ func serve(checkout string) (*site, error) {
 	return s, nil
 }
 
-func (s *site) port() string   { return s.URL[strings.LastIndexByte(s.URL, ':')+1:] }
-func (s *site) origin() string { return "http://localhost:" + s.port() }
+func (s *site) port() string { return s.URL[strings.LastIndexByte(s.URL, ':')+1:] }
+
+func (s *site) addressOf(test string) string {
+	if s.handlers != nil {
+		return s.handlers.addressOf(test)
+	}
+	return "http://localhost:" + s.port() + "/" + test
+}
 
 func (s *site) otherHosts() string {
+	if s.handlers != nil {
+		return s.handlers.allowlist()
+	}
 	return strings.ReplaceAll("www.localhost:P,www1.localhost:P,www2.localhost:P,alt.localhost:P", "P", s.port())
 }
 
@@ -65,7 +75,7 @@ func (s *site) list(folder string) (tests []string, err error) {
 		switch {
 		case pageOf(name) != name:
 			name, variants = pageOf(name), metaValues(source, "variant")
-		case !strings.Contains(".html .xhtml .xht .svg .xml ", path.Ext(name)+" ") || !strings.Contains(source, "/resources/testharnessreport.js"):
+		case !s.isPage(name) || !strings.Contains(source, "/resources/testharnessreport.js"):
 			return err
 		}
 		for _, match := range variantTag.FindAllStringSubmatch(source, -1) {
@@ -80,6 +90,11 @@ func (s *site) list(folder string) (tests []string, err error) {
 		return err
 	})
 	return tests, err
+}
+
+// isPage leaves .htm to the folders with handlers, where most of xhr has it. The others' expected results have none.
+func (s *site) isPage(name string) bool {
+	return strings.Contains(".html .xhtml .xht .svg .xml ", path.Ext(name)+" ") || s.handlers != nil && path.Ext(name) == ".htm"
 }
 
 // pageOf returns the page that runs a file, which is the file itself unless it is a script.
@@ -134,6 +149,8 @@ func (s *site) content(name string) (string, error) {
 
 func (s *site) substitute(text string) string {
 	switch parts := placeholder.FindStringSubmatch(text); {
+	case s.handlers != nil && (parts[1] == "ports" || parts[2] == "port"):
+		return s.handlers.port(parts[2], parts[3])
 	case parts[1] == "ports" || parts[2] == "port":
 		return s.port()
 	case parts[1] == "host" || parts[1] == "domains" || parts[1] == "hosts":
@@ -148,6 +165,9 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		http.NotFound(w, r)
 		return
+	}
+	if s.handlers != nil && strings.Contains(r.URL.Query().Get("pipe"), "sub") {
+		text = placeholder.ReplaceAllStringFunc(text, s.substitute)
 	}
 	// Without a charset, which a test may declare for itself.
 	kind, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(name)), ";")

@@ -132,6 +132,15 @@ func (t MediaType) Parameter(name string) string {
 	return ""
 }
 
+// WithParameter returns the type with another value for a parameter that it has.
+func (t MediaType) WithParameter(name, value string) MediaType {
+	if i := t.index(name); i >= 0 {
+		t.parameters = slices.Clone(t.parameters)
+		t.parameters[i].value = value
+	}
+	return t
+}
+
 // String is https://mimesniff.spec.whatwg.org/#serialize-a-mime-type.
 func (t MediaType) String() string {
 	parts := []string{t.Essence}

@@ -45,7 +45,8 @@ type Request struct {
 	Protocols []string // offered in a WebSocket handshake
 
 	By              Cause
-	UpgradeInsecure bool // the document that asks has upgrade-insecure-requests
+	Spellings       []string // the names of Headers in the letter case that the page gave
+	UpgradeInsecure bool     // the document that asks has upgrade-insecure-requests
 }
 
 // Response answers a Request, once.

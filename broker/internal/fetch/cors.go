@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"h5i.dev/h5i/engine/web"
 )
 
@@ -50,33 +52,10 @@ func (h *hop) readableHeaders(header http.Header) func(string) bool {
 	}
 }
 
-// isSafelistedHeader is "CORS-safelisted request-header".
-func isSafelistedHeader(name, value string) bool {
-	const digits, unsafeBytes = "0123456789", "\"():<>?@[\\]{}\x7f"
-	if len(value) > 128 {
-		return false
-	}
-	switch name {
-	case "accept":
-		return !strings.ContainsAny(value, unsafeBytes)
-	case "accept-language", "content-language":
-		return strings.Trim(strings.ToLower(value), digits+"abcdefghijklmnopqrstuvwxyz *,-.;=") == ""
-	case "content-type":
-		kind, _ := web.ParseMediaType(value)
-		return !strings.ContainsAny(value, unsafeBytes) &&
-			slices.Contains([]string{"application/x-www-form-urlencoded", "multipart/form-data", "text/plain"}, kind.Essence)
-	case "range":
-		span, isBytes := strings.CutPrefix(value, "bytes=")
-		first, last, dashed := strings.Cut(span, "-")
-		return isBytes && dashed && first != "" && strings.Trim(first+last, digits) == ""
-	}
-	return false
-}
-
 // unsafeHeaderNames is "CORS-unsafe request-header names".
 func (h *hop) unsafeHeaderNames() (names []string) {
 	for name := range h.header {
-		if lower := strings.ToLower(name); !isSafelistedHeader(lower, h.header.Get(name)) {
+		if lower := strings.ToLower(name); !web.IsSafelistedHeader(lower, h.header.Get(name)) {
 			names = append(names, lower)
 		}
 	}
@@ -187,6 +166,10 @@ func (c *Client) preflightIfNeeded(ctx context.Context, h *hop) *Error {
 		headers:   splitList(strings.ToLower(strings.Join(response.header.Values("Access-Control-Allow-Headers"), ","))),
 		wildcards: wildcards,
 		expires:   time.Now().Add(age),
+	}
+	isInvalid := func(name string) bool { return !httpguts.ValidHeaderFieldName(name) }
+	if slices.ContainsFunc(granted.methods, isInvalid) || slices.ContainsFunc(granted.headers, isInvalid) {
+		return response.reject("CORS: the preflight's answer has a list of methods or headers that is not valid")
 	}
 	if lacking := granted.lacks(h.method, names); lacking != "" {
 		return response.reject("CORS: the preflight's answer does not allow " + lacking)

@@ -115,6 +115,8 @@ func (h *hop) prepare() {
 	}
 }
 
+func isRead(method string) bool { return method == "GET" || method == "HEAD" }
+
 func isRedirect(status int) bool {
 	return slices.Contains([]int{301, 302, 303, 307, 308}, status)
 }
@@ -130,7 +132,8 @@ func (h *hop) followRedirect(response *Response) string {
 	if err != nil || len(locations) > 1 {
 		return h.url.Authority() + " redirected to something that is not one valid URL"
 	}
-	if status := response.Status; status == http.StatusSeeOther && h.method != "HEAD" || status < http.StatusSeeOther && h.method == "POST" {
+	status := response.Status
+	if status == http.StatusSeeOther && !isRead(h.method) || status < http.StatusSeeOther && h.method == "POST" {
 		h.method, h.body = "GET", nil
 		for _, name := range []string{"Content-Encoding", "Content-Language", "Content-Location", "Content-Type"} {
 			h.header.Del(name)

@@ -142,6 +142,26 @@ func (h *hop) cookieContext() jar.Context {
 	return context
 }
 
+// spelled gives the page's own headers, and a WebSocket's, the letter case that a browser sends, since some servers of HTTP/1 go by it.
+func (h *hop) spelled(header http.Header) http.Header {
+	spellings := h.Spellings
+	if h.Destination == wire.ForWebSocket {
+		spellings = []string{"Sec-WebSocket-Key", "Sec-WebSocket-Version", "Sec-WebSocket-Protocol"}
+	}
+	if len(spellings) == 0 {
+		return header
+	}
+	header = header.Clone()
+	for _, name := range spellings {
+		// Only a valid name has a canonical form, so the renderer can change nothing here but letter case.
+		if usual := http.CanonicalHeaderKey(name); usual != name && h.header[usual] != nil && header[usual] != nil {
+			header[name] = header[usual]
+			delete(header, usual)
+		}
+	}
+	return header
+}
+
 // newHTTPRequest hands net/http the URL in parts, so that it parses nothing again.
 func newHTTPRequest(ctx context.Context, h *hop, header http.Header, body []byte, to route) *http.Request {
 	path, query := h.url.Path(), h.url.Query()
@@ -158,7 +178,7 @@ func newHTTPRequest(ctx context.Context, h *hop, header http.Header, body []byte
 			target.Opaque, target.Path, target.RawPath = "", plain, path
 		}
 	}
-	request := &http.Request{Method: h.method, URL: target, Header: header, ContentLength: int64(len(body))}
+	request := &http.Request{Method: h.method, URL: target, Header: h.spelled(header), ContentLength: int64(len(body))}
 	if len(body) > 0 {
 		request.Body = io.NopCloser(bytes.NewReader(body))
 	}

@@ -7,6 +7,7 @@ import (
 	"compress/zlib"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -216,4 +217,25 @@ func TestTheCacheIsUnderThePolicyAndForgetsOnAWrite(t *testing.T) {
 		get(c, from("http://a.test/", request))
 	}
 	same(t, "records", w.story(), "GET allow, GET allow cached, GET deny, GET allow, POST allow, GET allow, GET allow cached")
+}
+
+func TestHeadersAreSpelledAsThePageWroteThem(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	go func() { // which sends each request's head back
+		conn, _ := listener.Accept()
+		defer conn.Close()
+		head := make([]byte, 4096)
+		n, _ := conn.Read(head)
+		_, _ = conn.Write(append([]byte("HTTP/1.0 200 OK\r\n\r\n"), head[:n]...))
+	}()
+	c := dialOnly(newWorld(t).client(allowAll(), Config{}), "tcp", listener.Addr().String())
+	sent := get(c, from("http://a.test/", wire.Request{
+		URL: "http://a.test/", Mode: "cors", Headers: headers("soapaction", "a", "x-b", "b", "user-agent", "c"),
+		Spellings: []string{"SOAPAction", "soapACTION", "x-b", "USER-AGENT", "x-b\r\nEvil"},
+	}))
+	like(t, "the head", sent, "GET / *\r\nUser-Agent: Mozilla*\r\nSOAPAction: a\r\nx-b: b\r\n\r\n")
 }

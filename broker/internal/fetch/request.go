@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/engine/web"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -171,9 +172,9 @@ func (h *hop) takeHeaders() string {
 			return "the request's headers are over 64 KB"
 		}
 		switch {
-		case isForbiddenHeader(name, value):
+		case web.IsForbiddenHeader(name, value) || name == "user-agent":
 		case h.Destination != wire.ForData && (name != "content-type" || h.method != "POST"):
-		case (h.Mode == noCORS || h.Mode == navigate) && !isSafelistedHeader(name, value):
+		case (h.Mode == noCORS || h.Mode == navigate) && !web.IsSafelistedHeader(name, value):
 		case h.Mode == noCORS && name == "range":
 		case h.header.Get(name) != "":
 			h.header.Set(name, h.header.Get(name)+", "+value)
@@ -207,20 +208,6 @@ func (h *hop) checkURL() *policy.Refusal {
 func (h *hop) mixed() bool {
 	secure := func(u *policy.URL) bool { return u != nil && u.TLS() }
 	return (secure(h.Top) || secure(h.initiator)) && !h.url.Trustworthy()
-}
-
-func isForbiddenHeader(name, value string) bool {
-	switch name {
-	case "accept-charset", "accept-encoding", "access-control-request-headers", "access-control-request-method",
-		"connection", "content-length", "cookie", "cookie2", "date", "dnt", "expect", "host", "keep-alive", "origin",
-		"referer", "set-cookie", "te", "trailer", "transfer-encoding", "upgrade", "user-agent", "via":
-		return true
-	case "x-http-method", "x-http-method-override", "x-method-override":
-		return slices.ContainsFunc(splitList(strings.ToUpper(value)), func(method string) bool {
-			return method == "CONNECT" || method == "TRACE" || method == "TRACK"
-		})
-	}
-	return strings.HasPrefix(name, "proxy-") || strings.HasPrefix(name, "sec-")
 }
 
 func isSafe(method string) bool { return method == "GET" || method == "HEAD" || method == "OPTIONS" }

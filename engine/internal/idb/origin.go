@@ -9,12 +9,15 @@ import (
 	"strings"
 )
 
-// Origin is one origin's databases. They are saved as items: one for each
+// Origin is one origin's databases and caches. Databases are saved as items: one for each
 // database, which describes its stores, and one for each record.
 type Origin struct {
 	databases map[string]*Database
 	lastID    int
-	sizes     map[string]int // of the saved items
+	caches    []*Cache // oldest first
+	lastCache int
+	unread    map[string]string // the caches' items, until script asks for one
+	sizes     map[string]int    // of the saved items
 	size      int
 	quota     int
 	save      func(name, value string)
@@ -36,6 +39,9 @@ func Load(items iter.Seq2[string, string], quota int, save func(name, value stri
 	var records []savedRecord
 	for name, value := range items {
 		o.sizes[name], o.size = len(name)+len(value), o.size+len(name)+len(value)
+		if o.loadCacheItem(name, value) {
+			continue
+		}
 		database, record := new(Database), savedRecord{}
 		if strings.HasPrefix(name, recordPrefix) && json.Unmarshal([]byte(value), &record) == nil && record.Key != "" {
 			records, o.lastID = append(records, record), max(o.lastID, record.Store)

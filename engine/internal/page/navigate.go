@@ -159,7 +159,7 @@ func (p *Page) followLink(link *dom.Node) {
 
 func (f *Frame) download(navigation Navigation) {
 	p := f.Page
-	switch local := p.localResponse(navigation.Request.URL); {
+	switch local := f.localResponse(resource.Request{URL: navigation.Request.URL}); {
 	case !f.Allows("allow-downloads"):
 		p.failAction(NotActionable, "the link's frame is sandboxed and may not download; use `navigate` with its URL")
 	case local == nil:

@@ -42,13 +42,18 @@ type network struct {
 	host Host
 	loop *loop.Loop
 	open map[uint64]*Transfer
-	held []Delivery // what arrived while script was blocked on one request
+	// steadfast has script's requests awaited however long they take, so that the clock cannot jump to their timeouts.
+	steadfast bool
+	held      []Delivery // what arrived while script was blocked on one request
 	// awaitUntil is the latest of the open transfers' own, or zero if it has
 	// to be worked out again.
 	awaitUntil time.Time
 }
 
 func (n *network) Patience() time.Duration {
+	if n.steadfast && n.hasCall() {
+		return slowResource
+	}
 	if n.awaitUntil.IsZero() {
 		for _, transfer := range n.open {
 			if transfer.awaitUntil.After(n.awaitUntil) {
@@ -60,6 +65,16 @@ func (n *network) Patience() time.Duration {
 		return max(0, left)
 	}
 	return n.Patience()
+}
+
+// hasCall reports whether script is waiting for the answer to a request of its own.
+func (n *network) hasCall() bool {
+	for _, t := range n.open {
+		if t.kind == resource.ForData && !t.endless {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *network) await(t *Transfer, patience time.Duration) {
@@ -82,7 +97,7 @@ func (n *network) receive(wait time.Duration) (delivery Delivery, arrived bool) 
 // FetchNow makes a request, and lets nothing else happen until it is answered.
 func (f *Frame) FetchNow(request resource.Request) *resource.Response {
 	p := f.Page
-	if response := p.localResponse(request.URL); response != nil {
+	if response := f.localResponse(request); response != nil {
 		return response
 	}
 	for id := p.Host.Fetch(f.complete(request)); ; {
@@ -149,7 +164,7 @@ func (f *Frame) Fetch(request resource.Request, onResponse func(*resource.Respon
 	if t.ended {
 		return t
 	}
-	if response := p.localResponse(request.URL); response != nil {
+	if response := f.localResponse(request); response != nil {
 		f.Post(func() {
 			if !t.ended {
 				t.ended = true
@@ -201,31 +216,6 @@ func (t *Transfer) Send(chunk resource.Chunk) {
 		t.frame.Page.Host.Send(t.id, chunk)
 		t.frame.Page.network.await(t, streamLull)
 	}
-}
-
-// localResponse answers a URL that needs no network, and returns nil for any other.
-func (p *Page) localResponse(url string) *resource.Response {
-	found := func(contentType string, body []byte) *resource.Response {
-		return &resource.Response{URL: url, Type: "basic", Status: 200, StatusText: "OK", Body: body,
-			Headers: resource.Headers{{Name: "content-type", Value: contentType}}}
-	}
-	switch schemeOf(url) {
-	case "data":
-		if contentType, body, ok := mimetype.ParseDataURL(url); ok {
-			return found(contentType, body)
-		}
-	case "blob":
-		if blob, exists := p.Blobs[withoutFragment(url)]; exists {
-			return found(blob.Type, blob.Data)
-		}
-	case "about":
-		if isAboutBlank(url) {
-			return found("text/html;charset=utf-8", nil)
-		}
-	default:
-		return nil
-	}
-	return &resource.Response{Error: "nothing is at that " + schemeOf(url) + ": URL"}
 }
 
 func schemeOf(url string) string {

@@ -84,7 +84,9 @@ func (p *Page) CatchUp() {
 func (p *Page) RunUntil(holds func() bool, what string) error {
 	done := func() bool { return p.isLeaving() || holds() }
 	for skip := p.Loop.Until(p.deadline) + answerTime; ; skip = 0 {
+		p.network.steadfast = true
 		ending := p.Loop.Run(loop.Limits{Skip: skip, Deadline: p.deadline, Done: done})
+		p.network.steadfast = false
 		switch {
 		case ending == loop.Done:
 			return nil

@@ -63,6 +63,7 @@ type Request struct {
 	Protocols []string // offered in a WebSocket handshake
 
 	By              loop.Cause // the page fills it in
+	Spellings       []string   // the names of Headers as script wrote them, since some servers go by letter case
 	UpgradeInsecure bool       // the document has upgrade-insecure-requests, which the host applies to each redirect too
 }
 

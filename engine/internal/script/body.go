@@ -2,6 +2,7 @@ package script
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/mimetype"
+	"h5i.dev/h5i/engine/internal/resource"
 )
 
 // body is the bytes of a request or response, which may still be arriving.
@@ -41,6 +43,12 @@ func (b *body) end(failure Value) {
 		b.arriving, b.failure = false, failure
 		b.update()
 	}
+}
+
+// fail spoils a body even if all of it has arrived, as aborting its request does.
+func (b *body) fail(reason Value) {
+	b.arriving, b.failure = false, reason
+	b.update()
 }
 
 // watch calls a function now, and whenever more has arrived.
@@ -77,12 +85,16 @@ func (r *realm) bodyStream(b *body) *goja.Object {
 		return nil
 	})))
 	b.stream = feed.get("stream").ToObject(r.vm)
+	if b.used { // its bytes are another's
+		r.call(r.streams().get("spend"), nil, b.stream)
+		return b.stream
+	}
 	b.watch(func() {
 		// The stream takes the bytes over, so that an endless response does not pile up here.
 		if open && len(b.data) > 0 {
 			r.call(feed.get("write"), nil, r.byteArray(b.data))
 		}
-		if b.data = nil; open && !b.arriving {
+		if b.data = nil; open && !b.arriving || b.failure != nil {
 			open = false
 			r.call(feed.get("end"), nil, orUndefined(b.failure))
 		}
@@ -129,6 +141,15 @@ func (r *realm) cloneBody(b *body) *body {
 		b.stream, clone.stream = branches[0], branches[1]
 		return clone
 	}
+	// The transfer is needed until both have given it up.
+	if cancel, wanted := b.cancel, 2; cancel != nil {
+		b.cancel = func() {
+			if wanted--; wanted == 0 {
+				cancel()
+			}
+		}
+		clone.cancel = b.cancel
+	}
 	copied := 0
 	b.watch(func() {
 		clone.data, clone.arriving, clone.failure = append(clone.data, b.data[copied:]...), b.arriving, b.failure
@@ -138,6 +159,23 @@ func (r *realm) cloneBody(b *body) *body {
 		clone.update()
 	})
 	return clone
+}
+
+// takeBody moves a body, which may be nil, to another request.
+func (r *realm) takeBody(b *body) *body {
+	if r.requireUnused(b); b == nil {
+		return nil
+	}
+	if b.used = true; b.stream == nil {
+		return &body{data: b.data}
+	}
+	return &body{stream: r.call(r.streams().get("proxy"), nil, b.stream).ToObject(r.vm)}
+}
+
+func (r *realm) cancelBody(b *body, reason Value) {
+	if b != nil && b.stream != nil {
+		r.then(r.call(b.stream.Get("cancel"), b.stream, reason), func(Value) {}, func(Value) {})
+	}
 }
 
 // extractBody is https://fetch.spec.whatwg.org/#concept-bodyinit-extract, for all but a stream.
@@ -173,11 +211,13 @@ func (r *realm) setBody(m *message, value Value) {
 		return
 	}
 	data, contentType := r.extractBody(value)
-	m.body, m.headers.list = &body{data: data}, withDefaultType(m.headers.list, contentType)
+	if m.body = (&body{data: data}); contentType != "" && !hasHeader(m.headers.list, "content-type") {
+		m.headers.append(resource.Header{Name: "content-type", Value: contentType})
+	}
 }
 
 func (r *realm) cloneMessage(m message) message {
-	return message{&headers{list: slices.Clone(m.headers.list), immutable: m.headers.immutable}, r.cloneBody(m.body)}
+	return message{m.headers.clone(), r.cloneBody(m.body)}
 }
 
 func defineMessage[T interface{ contents() *message }](c class[T]) {
@@ -203,7 +243,7 @@ func defineMessage[T interface{ contents() *message }](c class[T]) {
 	reads("bytes", func(data []byte, _ string) Value { return r.byteArray(data) })
 	reads("blob", func(data []byte, contentType string) Value {
 		kind, _ := mimetype.Parse(contentType)
-		return r.blob(data, kind.String())
+		return r.typedBlob(data, kind)
 	})
 	reads("formData", func(data []byte, contentType string) Value {
 		entries, err := parseFormBody(data, contentType)
@@ -212,6 +252,11 @@ func defineMessage[T interface{ contents() *message }](c class[T]) {
 		}
 		return r.wrap("FormData", &formData{entries: entries})
 	})
+}
+
+// typedBlob keeps the case of a type's parameters, such as a boundary, which Blob's constructor would not.
+func (r *realm) typedBlob(data []byte, kind mimetype.Type) Value {
+	return r.wrap("Blob", &blob{File: &dom.File{Data: data, Type: kind.String()}})
 }
 
 func parseFormBody(data []byte, contentType string) (entries []dom.Entry, err error) {
@@ -232,7 +277,7 @@ func parseFormBody(data []byte, contentType string) (entries []dom.Entry, err er
 		content, _ := io.ReadAll(part) // the next part reports a cut
 		entry := dom.Entry{Name: part.FormName(), Value: string(content)}
 		if part.FileName() != "" {
-			entry.File = &dom.File{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Data: content}
+			entry.File = &dom.File{Name: part.FileName(), Type: cmp.Or(part.Header.Get("Content-Type"), "text/plain"), Data: content}
 		}
 		entries = append(entries, entry)
 	}

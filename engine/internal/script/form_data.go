@@ -25,12 +25,16 @@ func (d *formData) store(entries []dom.Entry) {
 
 func (r *realm) entryOf(a args) dom.Entry {
 	b, isBlob := unwrap[*blob](a.at(1))
+	if !isBlob && len(a) > 2 {
+		r.throwType("only a Blob can be given a file name")
+	}
 	if !isBlob {
 		return dom.Entry{Name: a.str(0), Value: a.str(1)}
 	}
 	file := b.File
 	if !b.isFile || a.has(2) {
 		file = &dom.File{Name: a.strOr(2, "blob"), Type: b.Type, Data: b.Data, Modified: r.page.Loop.Now().UnixMilli()}
+		file.Modified = either(b.isFile, b.Modified, file.Modified)
 	}
 	return dom.Entry{Name: a.str(0), File: file}
 }

@@ -73,6 +73,7 @@ func (r *realm) defineSharedGlobals(c windows) {
 	c.action("reportError", 1, func(w *realm, a args) { w.reportError(a.at(0), placeOf(w.vm.CaptureCallStack(4, nil))) })
 	c.method("structuredClone", 1, func(w *realm, a args) Value { return w.revive(w.capture(a.at(0), a.options(1).get("transfer"))) })
 	c.method("fetch", 0, (*realm).fetch)
+	r.defineCaches(c)
 	r.defineTimers(c)
 	r.defineBase64(c)
 	r.defineStreams()
@@ -152,6 +153,6 @@ func childFrame(f *page.Frame, name string) *page.Frame {
 }
 
 // missingGlobals are the Web APIs that a page is most likely to depend on and not find.
-const missingGlobals = `SharedWorker caches Notification RTCPeerConnection AudioContext
+const missingGlobals = `SharedWorker Notification RTCPeerConnection AudioContext
 	MediaSource WebGLRenderingContext OffscreenCanvas createImageBitmap
-	PaymentRequest PublicKeyCredential speechSynthesis XSLTProcessor WebTransport URLPattern`
+	PaymentRequest PublicKeyCredential speechSynthesis XSLTProcessor WebTransport`

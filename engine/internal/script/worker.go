@@ -27,7 +27,8 @@ const maxRealms = 1024
 const workerInterfaces = `DOMException WeakRef FinalizationRegistry EventTarget Event CustomEvent MessageEvent ErrorEvent ProgressEvent
 	CloseEvent PromiseRejectionEvent AbortController AbortSignal FormData ImageData Crypto SubtleCrypto CryptoKey Performance PerformanceObserver
 	MessageChannel MessagePort BroadcastChannel URL URLSearchParams TextEncoder TextDecoder Blob File FileReader Headers Request
-	Response XMLHttpRequest WebSocket EventSource Worker WorkerGlobalScope DedicatedWorkerGlobalScope WorkerLocation DOMStringList`
+	Response XMLHttpRequest WebSocket EventSource Worker WorkerGlobalScope DedicatedWorkerGlobalScope WorkerLocation DOMStringList
+	URLPattern CacheStorage Cache XMLHttpRequestEventTarget XMLHttpRequestUpload`
 
 func isInWorkers(name string) bool {
 	return infra.HasToken(workerInterfaces, name) || strings.HasPrefix(name, "IDB")

@@ -225,6 +225,7 @@
     /** @param {WritableStream} destination @param {StreamPipeOptions} options */
     async pipeTo(destination, { preventClose, preventAbort, preventCancel, signal } = {}) {
       const reader = this.getReader(), writer = destination.getWriter(), stopped = deferred();
+      this.#source.disturbed = true;
       signal?.addEventListener("abort", () => stopped.reject(signal.reason));
       writer.closed.catch(stopped.reject);
       // The source may end while the destination has no room. A race with reader.closed would keep a reaction for each chunk.
@@ -525,6 +526,24 @@
     /** @param {ReadableStream} stream */
     isDisturbed: (stream) => sourceOf(stream).disturbed,
     /** @param {ReadableStream} stream */
-    readAll: async (stream) => join(await Array.fromAsync(stream)),
+    async readAll(stream) {
+      const reader = stream.getReader(), chunks = [];
+      for (let step; !(step = await reader.read()).done; chunks.push(step.value)) {
+        if (!ArrayBuffer.isView(step.value) || step.value[Symbol.toStringTag] !== "Uint8Array") {
+          throw new TypeError("a chunk of the body is not a Uint8Array");
+        }
+      }
+      return join(chunks);
+    },
+    /** Leaves a stream as one that has been read. @param {ReadableStream} stream */
+    spend(stream) { Object.assign(sourceOf(stream), { locked: true, disturbed: true }); },
+    /** Returns a stream that reads another, which is then no one else's. @param {ReadableStream} stream */
+    proxy(stream) {
+      const reader = stream.getReader();
+      return new ReadableStream({
+        pull: (controller) => reader.read().then(({ value, done }) => done ? controller.close() : controller.enqueue(value)),
+        cancel: (reason) => reader.cancel(reason),
+      }, { highWaterMark: 0 });
+    },
   };
 })
