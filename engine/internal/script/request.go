@@ -109,8 +109,6 @@ func (r *realm) applyRequestOptions(q *request, options dictionary) {
 		}
 	}
 	switch {
-	case !isNullish(options.get("window")):
-		r.throwType("a request's window can only be null")
 	case q.Cache == "only-if-cached" && q.Mode != "same-origin":
 		r.throwType("'only-if-cached' needs the mode 'same-origin'")
 	case q.Mode == "no-cors" && !slices.Contains([]string{"GET", "HEAD", "POST"}, q.Method):
