@@ -39,5 +39,28 @@ func (g *Gateway) Verbs(role Role) []Verb { return each(g.gateway.Verbs(verb.Rol
 // Secrets returns what a caller may type in place of each secret that the operator granted, with where it may go.
 func (g *Gateway) Secrets() []string { return g.gateway.Secrets() }
 
+// Load is a gateway's present state, and its counts of requests since it started.
+type Load client.Load
+
+// Load returns it. It fails if the state on disk cannot be used.
+func (g *Gateway) Load() (Load, error) {
+	load, err := g.gateway.Load()
+	return Load(load), err
+}
+
+// CanRecord reports whether a receipt could be written now.
+func (g *Gateway) CanRecord() bool { return g.gateway.CanRecord() }
+
+// Served is a command that a gateway has carried out. It holds nothing that a page or a caller wrote.
+type Served client.Served
+
+// Observe has a function hear of each command. It must come before the first.
+func (g *Gateway) Observe(hear func(Served)) {
+	g.gateway.Observe(func(served client.Served) { hear(Served(served)) })
+}
+
+// Drain refuses new commands, and reports whether those in progress ended before ctx did. Close must still follow.
+func (g *Gateway) Drain(ctx context.Context) bool { return g.gateway.Drain(ctx) }
+
 // Close ends the sessions, and waits for the commands in progress, whose contexts the caller should have ended.
 func (g *Gateway) Close() { g.gateway.Close() }

@@ -20,7 +20,7 @@ var mayImport = map[string][]string{
 	"broker":   {"receipt/", "sandbox/", "renderer/wire", "engine/note", "engine/web"},
 	"renderer": {"engine/", "sandbox/"},
 	"box":      {"receipt/", "sandbox/"},
-	"engine":   nil, "receipt": nil, "sandbox": nil, "skill": nil, "man": nil,
+	"engine":   nil, "receipt": nil, "sandbox": nil, "skill": nil, "man": nil, "deploy": nil,
 }
 
 // mustNotImport keeps the engine from files and sockets, and the broker from parsing what a page sent.

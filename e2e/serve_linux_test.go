@@ -184,7 +184,7 @@ func TestServersStopInTheMiddleOfVerbs(t *testing.T) {
 		<-r.Context().Done()
 	})
 	u, flags := newOperator(t), []string{"--allow", strings.TrimPrefix(site.URL, "http://"), "--timeout", "1h"}
-	a, child := u.serve(flags...), u.command(append([]string{"mcp"}, flags...)...)
+	a, child := u.serve(append(flags, "--drain", "100ms")...), u.command(append([]string{"mcp"}, flags...)...)
 	input, _ := child.StdinPipe()
 	if err := child.Start(); err != nil {
 		t.Fatal(err)

@@ -67,10 +67,12 @@ type api struct {
 	client  *http.Client
 }
 
-func (u *operator) serve(flags ...string) *api {
+func (u *operator) serve(flags ...string) *api { return u.serveLogging(os.Stderr, flags...) }
+
+func (u *operator) serveLogging(log *os.File, flags ...string) *api {
 	a := &api{operator: u, process: u.command(append([]string{"serve", "--json", "--listen", "127.0.0.1:0",
 		"--token-file", u.privateFile(controllerToken), "--observer-token-file", u.privateFile(observerToken)}, flags...)...)}
-	a.process.Stderr = os.Stderr
+	a.process.Stderr = log
 	output, _ := a.process.StdoutPipe()
 	if err := a.process.Start(); err != nil {
 		u.t.Fatal(err)

@@ -43,7 +43,7 @@ func newOperator(t *testing.T, env ...string) *operator {
 	if err := build(); err != nil {
 		t.Fatal(err)
 	}
-	u := &operator{t, t.TempDir(), env}
+	u := &operator{t: t, home: t.TempDir(), env: env}
 	t.Cleanup(func() { u.run("close", "--all") })
 	return u
 }

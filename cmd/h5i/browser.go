@@ -1,10 +1,13 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"os/signal"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -79,7 +82,13 @@ func verbCommand(verb broker.Verb) *cobra.Command {
 		if file, ok := command.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 			request.Progress = file
 		}
-		return browser().Run(command.Context(), request, command.OutOrStdout())
+		ctx := command.Context()
+		if len(args["list"]) > 0 { // which is often stopped, and then seals its receipts
+			var stop context.CancelFunc
+			ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+			defer stop()
+		}
+		return browser().Run(ctx, request, command.OutOrStdout())
 	}
 	return command
 }

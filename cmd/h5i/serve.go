@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"h5i.dev/h5i/broker"
+	"h5i.dev/h5i/cmd/h5i/internal/operate"
 	"h5i.dev/h5i/cmd/h5i/internal/server"
 )
 
@@ -59,6 +60,7 @@ server's sessions together. Sessions end with the server.`,
 	own.StringVar(&access.ProxyOrigin, "proxy-origin", "", "the https `ORIGIN` of a TLS proxy on this host")
 	own.StringVar(&access.ProxyTokenFile, "proxy-token-file", "", "a private `FILE` with the token that the proxy sends in H5i-Proxy-Token")
 	describe := own.Bool("openapi", false, "only print the OpenAPI document")
+	operation := operate.AddFlags(own)
 	flags := addGatewayFlags(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if *describe {
@@ -74,7 +76,7 @@ server's sessions together. Sessions end with the server.`,
 			return err
 		}
 		defer listener.Close()
-		return withGateway(command, flags, func(ctx context.Context, gateway *broker.Gateway) error {
+		return inOperation(command, flags, operation, func(ctx context.Context, gateway *broker.Gateway) error {
 			if err := answer(command, "url", shown, "Listening on "+shown+". Press Ctrl-C to stop.\n"); err != nil {
 				return err
 			}
@@ -103,4 +105,19 @@ func withGateway(command *cobra.Command, flags broker.Args, run func(context.Con
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	return run(ctx, gateway)
+}
+
+// inOperation is withGateway for a server that runs unattended.
+func inOperation(command *cobra.Command, flags broker.Args, operation *operate.Flags, run func(context.Context, *broker.Gateway) error) error {
+	gateway, err := browser().Gateway(command.Name(), flags)
+	if err != nil {
+		return err
+	}
+	operated, err := operation.Start(browser(), gateway, command.ErrOrStderr(), version())
+	if err != nil {
+		gateway.Close()
+		return err
+	}
+	defer operated.Close()
+	return operated.Run(command.Context(), func(ctx context.Context) error { return run(ctx, gateway) })
 }

@@ -36,6 +36,7 @@ type Link struct {
 	alive   context.Context
 	fail    context.CancelCauseFunc
 	started chan struct{} // closed once Start is on the pipe
+	isReady chan struct{} // and this, once it is answered
 	answers chan *wire.Answer
 
 	mu    sync.Mutex
@@ -51,7 +52,7 @@ type Link struct {
 func Connect(r io.Reader, w io.Writer, start *wire.Start, host Host) *Link {
 	l := &Link{
 		conn: wire.BrokerEnd(r, w), host: host,
-		started: make(chan struct{}), answers: make(chan *wire.Answer, 1),
+		started: make(chan struct{}), isReady: make(chan struct{}), answers: make(chan *wire.Answer, 1),
 		awake: make(chan struct{}),
 	}
 	l.alive, l.fail = context.WithCancelCause(context.Background())
@@ -121,6 +122,15 @@ func (l *Link) Ready() *wire.Ready {
 	return l.ready
 }
 
+// AwaitReady waits for that answer. It is nil if the renderer went first.
+func (l *Link) AwaitReady() *wire.Ready {
+	select {
+	case <-l.isReady:
+	case <-l.alive.Done():
+	}
+	return l.Ready()
+}
+
 func (l *Link) send(message *wire.Down) error {
 	err := l.conn.Send(message)
 	if err != nil && !errors.Is(err, wire.ErrTooLarge) {
@@ -165,6 +175,7 @@ func (l *Link) dispatch(up *wire.Up) error {
 		l.mu.Lock()
 		l.ready = up.Ready
 		l.mu.Unlock()
+		close(l.isReady)
 	case up.Stopping != nil:
 		l.stopping.Store(true)
 	case up.Reply != nil:

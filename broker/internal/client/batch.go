@@ -48,7 +48,8 @@ func parseSteps(text string) (steps []verb.Command, err error) {
 
 func givesOneAnswer(c verb.Command) bool {
 	args := verb.Values(c.Args)
-	return c.Verb != "batch" && c.Verb != "view" && !args.On(verb.ArgFollow) && len(args.List(verb.ArgURLs)) <= 1
+	return c.Verb != "batch" && c.Verb != "view" && !args.On(verb.ArgFollow) && !args.Has(verb.ArgList) &&
+		len(args.List(verb.ArgURLs)) <= 1
 }
 
 func batchCommand(c *Call) error {

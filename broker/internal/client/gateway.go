@@ -32,8 +32,11 @@ type Gateway struct {
 	log     func() (*receipt.Log, error)
 	work    sync.WaitGroup
 
+	observer func(Served)
+
 	mu       sync.Mutex
 	sessions map[string]store.Dir // by id, and the latest of each name
+	adopted  []store.Dir          // in order
 	live     map[store.Dir]bool   // as far as is known
 	opening  map[string]bool      // by name
 	starting int                  // sessions and reads that are not in live
@@ -67,11 +70,14 @@ func NewGateway(b Program, name string, flags verb.Args) (*Gateway, error) {
 }
 
 // Run is Program.Run for the gateway's sessions.
-func (g *Gateway) Run(ctx context.Context, command verb.Command, out io.Writer) error {
+func (g *Gateway) Run(ctx context.Context, command verb.Command, out io.Writer) (err error) {
+	defer func(began time.Time) { g.observe(command, began, err) }(time.Now())
 	g.mu.Lock()
 	if g.closed {
 		g.mu.Unlock()
-		return verb.Errorf(verb.Unavailable, "the server is stopping")
+		failure := verb.Errorf(verb.Unavailable, "the server is stopping")
+		failure.Retryable = true
+		return failure
 	}
 	g.work.Add(1)
 	g.mu.Unlock()

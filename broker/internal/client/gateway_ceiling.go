@@ -11,6 +11,7 @@ import (
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/secret"
 	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
 )
 
@@ -32,6 +33,9 @@ func (g *Gateway) takeFlags(home store.Home, flags verb.Args) (err error) {
 		}
 	}
 	p, err := (&Call{Args: g.flags, Program: g.program, Row: row, Home: home, sessions: g}).planFrom(g.flags, nil)
+	if err == nil && p.Args.On(verb.ArgRequireSandbox) {
+		err = tab.CheckSandbox(p)
+	}
 	if err == nil {
 		g.restore = p.Restore
 		delete(g.flags, verb.ArgRestore.Name)

@@ -2,6 +2,8 @@ package client
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/store"
@@ -72,7 +74,25 @@ func (g *Gateway) adopt(name string, dir store.Dir) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.sessions[name], g.sessions[dir.ID()] = dir, dir
+	g.adopted = append(g.adopted, dir)
+	if len(g.adopted) == 2*remembered+g.flags.Count(verb.ArgMaxSessions) {
+		g.forgetOldest()
+	}
 	return nil
+}
+
+// remembered is how many ended sessions a caller can still ask about. A server that runs for months must forget some.
+const remembered = 5000
+
+func (g *Gateway) forgetOldest() {
+	excess, forgotten := len(g.adopted)-remembered-len(g.live), map[store.Dir]bool{}
+	for _, dir := range g.adopted {
+		if len(forgotten) < excess && !g.live[dir] && !dir.Running() {
+			forgotten[dir] = true
+		}
+	}
+	g.adopted = slices.DeleteFunc(g.adopted, func(dir store.Dir) bool { return forgotten[dir] })
+	maps.DeleteFunc(g.sessions, func(_ string, dir store.Dir) bool { return forgotten[dir] })
 }
 
 func (g *Gateway) reserve() (done func(), err error) { return g.reserveFor("", "") }

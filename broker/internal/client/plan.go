@@ -34,6 +34,9 @@ func (c *Call) planFrom(args verb.Values, opened []*policy.URL) (*plan.Plan, err
 		p.Args.Set(verb.ArgScript, "true")
 	}
 	p.WorkDir, _ = os.Getwd() // without one, uploads are refused
+	if err := c.Home.CheckGivenKey(); err != nil {
+		return nil, verb.AsError(err, verb.Config)
+	}
 	if err := p.CheckPageFlags(); err != nil {
 		return nil, c.Row.Usage("%v", err)
 	}

@@ -15,8 +15,14 @@ import (
 
 const maxParallel = 64
 
-// readCommand is its own broker, for a session that lasts as long as it does.
+// readCommand is its own broker, for sessions that last as long as it does.
 func readCommand(c *Call) error {
+	if err := c.checkRead(); err != nil {
+		return err
+	}
+	if c.Args.Has(verb.ArgList) {
+		return c.readList()
+	}
 	typed := c.Args.List(verb.ArgURLs)
 	var opened []*policy.URL
 	for _, address := range typed {
@@ -29,14 +35,6 @@ func readCommand(c *Call) error {
 		} else if len(typed) == 1 {
 			return verb.AsError(err, verb.Usage)
 		}
-	}
-	switch parallel := c.Args.Count(verb.ArgParallel); {
-	case parallel < 1 || parallel > maxParallel:
-		return c.Row.Usage("--parallel takes a number from 1 to %d", maxParallel)
-	case c.Args.Count(verb.ArgPerHost) < 1:
-		return c.Row.Usage("--per-host takes a number from 1")
-	case c.Args.On(verb.ArgMain) && !slices.Contains([]string{"markdown", "text"}, c.Args.Text(verb.ArgReadFormat)):
-		return c.Row.Usage("--main goes with --format markdown or text")
 	}
 	p, err := c.Plan(opened)
 	if err != nil {
@@ -53,33 +51,75 @@ func readCommand(c *Call) error {
 		return err
 	}
 	defer done()
-	s, release, err := c.BeginHere(p)
+	if len(typed) > 1 {
+		return c.readSeveral(p, stdin)
+	}
+	read, err := c.readAlone(p, c.commandFor(verb.ArgURLs, typed[0]), stdin)
 	if err != nil {
 		return err
 	}
-	defer release()
-	defer context.AfterFunc(c.Ctx, func() { _ = s.End(store.Closed, "the read was interrupted") })()
-	read := func(address string) ([]byte, *verb.Error) {
-		command := verb.Command{Verb: c.Verb, Args: maps.Clone(c.Command.Args), JSON: c.JSON || len(typed) > 1, Caller: c.Caller}
-		command.Args[verb.ArgURLs.Name] = []string{address}
-		command.Room, command.IsStep = roomForEach(c.Room, len(typed)), c.IsStep
-		return s.PerformApart(context.Background(), command, stdin)
+	return c.Write(read.Answer)
+}
+
+func (c *Call) checkRead() error {
+	switch parallel := c.Args.Count(verb.ArgParallel); {
+	case parallel < 1 || parallel > maxParallel:
+		return c.Row.Usage("--parallel takes a number from 1 to %d", maxParallel)
+	case c.Args.Count(verb.ArgPerHost) < 1:
+		return c.Row.Usage("--per-host takes a number from 1")
+	case c.Args.On(verb.ArgMain) && !slices.Contains([]string{"markdown", "text"}, c.Args.Text(verb.ArgReadFormat)):
+		return c.Row.Usage("--main goes with --format markdown or text")
+	case c.Args.Has(verb.ArgList) && c.Args.Has(verb.ArgURLs):
+		return c.Row.Usage("read takes URLs or --list, not both")
+	case !c.Args.Has(verb.ArgList) && (c.Args.Has(verb.ArgShard) || c.Args.Has(verb.ArgListOut)):
+		return c.Row.Usage("--shard and --out go with --list")
 	}
-	if len(typed) > 1 {
-		err = c.readSeveral(s, read)
-		if endErr := s.End(store.Closed, "the read was done"); endErr != nil && err == nil {
-			return endErr
-		}
+	return nil
+}
+
+// commandFor returns the command as it passes the gate for one page, or one sitemap.
+func (c *Call) commandFor(arg verb.Arg, address string) verb.Command {
+	args := maps.Clone(c.Args)
+	for _, ofTheList := range []verb.Arg{verb.ArgList, verb.ArgListOut} {
+		delete(args, ofTheList.Name)
+	}
+	args.Set(arg, address)
+	return verb.Command{Verb: c.Verb, Args: verb.Args(args), JSON: c.JSON, Caller: c.Caller, Room: c.Room, IsStep: c.IsStep}
+}
+
+// readAlone gives one command a session of its own.
+func (c *Call) readAlone(p *plan.Plan, command verb.Command, stdin []byte) (read session.Read, _ error) {
+	batch := &readBatch{plan: p}
+	if err := batch.begin(c); err != nil {
+		return read, err
+	}
+	read = batch.session.Read(context.Background(), command, stdin)
+	if err := batch.end(); read.Failure == nil {
+		return read, err
+	}
+	return read, read.Failure
+}
+
+// readBatch is the session that some of a read's URLs share.
+type readBatch struct {
+	plan    *plan.Plan
+	session *session.Session // from when the first of them starts
+	left    int              // that have not been read
+	end     func() error
+}
+
+func (b *readBatch) begin(c *Call) error {
+	s, release, err := c.BeginHere(b.plan)
+	if err != nil {
 		return err
 	}
-	answer, failure := read(typed[0])
-	if err := s.End(store.Closed, "the read was done"); err != nil && failure == nil {
-		return err
+	stop := context.AfterFunc(c.Ctx, func() { _ = s.End(store.Closed, "the read was interrupted") })
+	b.session, b.end = s, func() error {
+		defer release()
+		stop()
+		return s.End(store.Closed, "the read was done")
 	}
-	if failure != nil {
-		return failure
-	}
-	return c.Write(answer)
+	return nil
 }
 
 func (c *Call) readStdin() ([]byte, error) {

@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"time"
+
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/engine/note"
@@ -59,6 +61,9 @@ type (
 		Status int
 	}
 
+	// Throttled is a navigation whose server has asked for a wait.
+	Throttled struct{ Wait time.Duration }
+
 	// Saved is a download.
 	Saved struct {
 		Path   string `json:"path"`
@@ -114,6 +119,7 @@ func (HostRefused) isEvent() {}
 func (Held) isEvent()        {}
 func (Loaded) isEvent()      {}
 func (Diverted) isEvent()    {}
+func (Throttled) isEvent()   {}
 func (Saved) isEvent()       {}
 func (Noted) isEvent()       {}
 func (Told) isEvent()        {}

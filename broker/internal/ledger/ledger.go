@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// File is the name of a server's, in its directory.
+const File = "ledger.json"
+
 // Lock is how far a session has been narrowed. The zero value is not at all.
 type Lock struct {
 	Origin  string `json:"origin,omitempty"` // the only one left
@@ -40,6 +43,7 @@ func (l Lock) String() string {
 // State is a ledger's content.
 type State struct {
 	Requests, Bytes, Screenshots int64
+	Refused                      int64 // requests, which only a server counts
 	Verbs                        Minute
 	Lock                         Lock
 }

@@ -10,16 +10,21 @@ import (
 
 // RetryAfter tells what the Retry-After of a 429 or 503 asks for, or returns "". None of the server's own text is in it.
 func RetryAfter(status int, header string, now time.Time) string {
-	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+	wait, isAsked := Wait(status, header, now)
+	if !isAsked {
 		return ""
 	}
-	seconds, err := strconv.ParseUint(header, 10, 32)
-	if err != nil {
-		until, err := http.ParseTime(header)
-		if err != nil {
-			return ""
-		}
-		seconds = uint64(max(0, math.Ceil(until.Sub(now).Seconds())))
+	return fmt.Sprintf("the server asks for a wait of %d s before the next try (Retry-After)", wait/time.Second)
+}
+
+// Wait is RetryAfter as a number.
+func Wait(status int, header string, now time.Time) (wait time.Duration, isAsked bool) {
+	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+		return 0, false
 	}
-	return fmt.Sprintf("the server asks for a wait of %d s before the next try (Retry-After)", seconds)
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second, true
+	}
+	until, err := http.ParseTime(header)
+	return time.Duration(max(0, math.Ceil(until.Sub(now).Seconds()))) * time.Second, err == nil
 }

@@ -81,7 +81,7 @@ func (h shellHints) again(url string, more []string, refusals ...*policy.Refusal
 		command = phrase.Shell("h5i", "browser", "read", url)
 		kept := []verb.Arg{verb.ArgReadFormat, verb.ArgMain, verb.ArgSelector, verb.ArgPages, verb.ArgMaxBytes, verb.ArgRestore}
 		more = append(h.Given.Words(kept), more...)
-		if open != nil && len(h.Given.List(verb.ArgURLs)) > 1 {
+		if open != nil && len(h.Given.List(verb.ArgURLs)) != 1 {
 			rules, known = rules.OpenedOnly(open), needs{} // or each URL's hint would name the hosts of all
 		}
 	default:

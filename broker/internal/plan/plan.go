@@ -42,6 +42,7 @@ type Plan struct {
 	WorkDir string
 	BoxID   string    // with --in
 	Server  store.Dir // of the server that opened it, whose ledger it shares and with which it ends
+	Ledger  string    // a file in which the sessions of one long read share their budgets
 
 	Policy        *policy.Policy
 	Grants        []secret.Grant
@@ -104,6 +105,9 @@ func (p *Plan) CheckPageFlags() error {
 		if !httpguts.ValidHeaderFieldValue(p.Args.Text(arg)) {
 			return fmt.Errorf("%s has a character that a header cannot hold", arg.Label())
 		}
+	}
+	if why := p.WhyUnconfined(); why != "" && p.Args.On(verb.ArgRequireSandbox) {
+		return errors.New("--require-sandbox cannot be met, since " + why)
 	}
 	if p.Args.Size(verb.ArgMaxMemory) < 128<<20 {
 		return errors.New("--max-memory must be at least 128M, or the renderer cannot start")

@@ -17,6 +17,7 @@ type desk struct {
 	slot   chan struct{} // holds a token while a verb has the tabs
 	opened bool          // its first page has been asked for
 	stdin  []byte        // the document of read -
+	found  Found
 
 	gesture gesture // a person's latest, since control last changed hands
 	pressed bool    // they hold a mouse button down

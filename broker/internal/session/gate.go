@@ -18,22 +18,6 @@ func (s *Session) Perform(ctx context.Context, command verb.Command) ([]byte, *v
 	return s.perform(ctx, s.desk, command, (*turn).beginRun)
 }
 
-// PerformApart is Perform in tabs that last only for this verb, so that several can run at once.
-// stdin is the document that "-" stands for.
-func (s *Session) PerformApart(ctx context.Context, command verb.Command, stdin []byte) ([]byte, *verb.Error) {
-	d := s.deskApart()
-	defer d.tabs.Close()
-	d.stdin = stdin
-	return s.perform(ctx, d, command, (*turn).beginRun)
-}
-
-func (s *Session) deskApart() *desk {
-	if s.deskTaken.Swap(true) {
-		return s.newDesk()
-	}
-	return s.desk // whose renderer has a head start
-}
-
 // perform calls prepare when the verb's turn has come.
 func (s *Session) perform(caller context.Context, d *desk, command verb.Command, prepare func(*turn)) ([]byte, *verb.Error) {
 	row, args, err := check(command)

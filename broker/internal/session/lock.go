@@ -10,8 +10,6 @@ import (
 	"h5i.dev/h5i/receipt"
 )
 
-const ledgerFile = "ledger.json"
-
 func checkLock(lock ledger.Lock, to *policy.URL) error {
 	origin := to.Origin()
 	if rest, isSocket := strings.CutPrefix(origin, "ws"); isSocket {
@@ -75,7 +73,9 @@ func (s *Session) inheritLock() error {
 	var inherited store.Record
 	var err error
 	if s.plan.Server != "" {
-		err = s.ledger.Share(s.plan.Server.Path(ledgerFile))
+		err = s.ledger.Share(s.plan.Server.Path(ledger.File))
+	} else if s.plan.Ledger != "" {
+		err = s.ledger.Share(s.plan.Ledger)
 	}
 	if err == nil && s.plan.Restore != "" {
 		inherited, err = s.plan.Restore.Load()

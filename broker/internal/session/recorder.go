@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/fetch"
+	"h5i.dev/h5i/broker/internal/ledger"
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/receipt"
@@ -60,6 +61,9 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 		seq, err = r.Append(request)
 	default:
 		seq, err = r.AppendSync(request)
+	}
+	if !d.Allowed && r.session.plan.Server != "" {
+		_ = r.session.spend(func(state *ledger.State) error { state.Refused++; return nil }) // only the metrics need it
 	}
 	if s := r.session; err == nil {
 		s.feed.Publish(d.Cause, feed.Decided{

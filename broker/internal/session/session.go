@@ -57,6 +57,7 @@ type Session struct {
 	player      *recording.Player  // if the network is a recording
 	lookJournal *recording.Journal // of the look that is being replayed
 
+	robots    sync.Map // a *robotsFile for each origin
 	questions questions
 	counting  sync.Mutex  // so that the last count of what waits is the one that stays
 	hasLoaded atomic.Bool // a page

@@ -69,6 +69,9 @@ func (t *turn) drive(earlier ...uint64) (stop func()) {
 		if _, isEnd := event.(feed.Ended); isEnd || slices.Contains(causes, cause) {
 			t.Answer.Hear(event)
 			t.hearOfScript(event)
+			if throttled, is := event.(feed.Throttled); is {
+				t.desk.found.RetryAfter = &throttled.Wait
+			}
 		}
 	})
 	return func() {

@@ -6,7 +6,6 @@ import (
 	"h5i.dev/h5i/broker/internal/pageverb"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
-	"h5i.dev/h5i/renderer/wire"
 )
 
 // Handles reports whether a verb is carried out in a session.
@@ -54,26 +53,6 @@ func openPage(t *turn) error {
 		return err
 	}
 	return pageverb.Navigate(&t.Turn)
-}
-
-// readPage is the part of read that passes the gate, once for each URL.
-func readPage(t *turn) error {
-	if t.Plan.Lasts() {
-		return t.Verb.Usage("read runs without a session")
-	}
-	t.Answer.Result.Receipt = t.Plan.Dir.Receipt()
-	var err error
-	if t.Args.Text(verb.ArgURLs) == verb.StandardInput {
-		t.Files = []wire.File{{Type: "text/html", Data: t.desk.stdin}}
-		err = t.Page.ShowHTML(t.desk.stdin)
-	} else {
-		err = pageverb.Navigate(&t.Turn)
-	}
-	t.noteCaveats()
-	if err != nil {
-		return err
-	}
-	return pageverb.Read(&t.Turn)
 }
 
 func closeSession(t *turn) error {

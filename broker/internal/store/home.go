@@ -57,7 +57,8 @@ func (h Home) path(parts ...string) string {
 // page. Whatever is added to a home must be added here.
 func (h Home) Parts() []string {
 	return []string{
-		h.path(Session.folder()), h.path(Read.folder()), h.path("names"), h.path("default"), h.path(keyFile), h.Identities(),
+		h.path(Session.folder()), h.path(Read.folder()), h.path("names"), h.path("default"), h.path(keyFile), h.keyPath(),
+		h.Identities(),
 		h.path("boxes"), h.path("box-receipts"), h.path("forum"), h.path("shares"),
 	}
 }

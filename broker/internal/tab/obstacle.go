@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/broker/internal/challenge"
+	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/phrase"
 )
@@ -15,8 +16,9 @@ func (s *Set) noteObstacle(response *Response) {
 	if err != nil {
 		now = time.Now()
 	}
-	if wait := phrase.RetryAfter(response.Status, response.header("retry-after"), now); wait != "" {
-		s.note("%s", wait)
+	if wait, isAsked := phrase.Wait(response.Status, response.header("retry-after"), now); isAsked {
+		s.note("%s", phrase.RetryAfter(response.Status, response.header("retry-after"), now))
+		s.tell(feed.Throttled{Wait: wait})
 	}
 	if response.Status == http.StatusProxyAuthRequired && !s.Network.Pinned() {
 		s.note("%s", fetch.ProxyLoginRemedy)

@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,9 +101,34 @@ func (s *Set) warm() error {
 	r := &renderer{set: s, process: process}
 	r.alive, r.end = context.WithCancel(s.Alive)
 	r.link = child.Connect(process.From, process.To, startMessage(s.Plan), r)
+	if s.Plan.Args.On(verb.ArgRequireSandbox) {
+		if err := r.requireSandbox(); err != nil {
+			return err
+		}
+	}
 	s.spare = r
 	go r.watch()
 	return nil
+}
+
+// requireSandbox ends a new renderer that is not confined, before it has seen any page.
+func (r *renderer) requireSandbox() error {
+	ready := cmp.Or(r.link.AwaitReady(), &wire.Ready{Reason: "it ended as it started"})
+	if ready.Confined {
+		return nil
+	}
+	r.link.End(errRetired)
+	r.end()
+	r.process.Kill()
+	return verb.Errorf(verb.Unavailable, "--require-sandbox was given, and the renderer cannot be confined here: %s. "+
+		"It needs Linux with Landlock, and a seccomp profile that admits Landlock's calls", safetext.Line(ready.Reason))
+}
+
+// CheckSandbox starts a renderer only to learn whether a plan's can be.
+func CheckSandbox(p *plan.Plan) error {
+	s := NewSet(&Services{Plan: p, Alive: context.Background(), Feed: new(feed.Feed)})
+	defer s.Close()
+	return s.Warm()
 }
 
 func (s *Set) startProcess() (*child.Process, error) {

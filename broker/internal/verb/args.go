@@ -37,6 +37,7 @@ type Arg struct {
 	Default     string
 	Choices     []string // if any, the only values
 	Positional  bool
+	replacesURL bool // with it, the verb needs none
 	Required    bool
 	Repeated    bool
 	IsArray     bool // of Kind JSON: an array of objects, and not one object
@@ -66,13 +67,14 @@ func (v *Verb) Check(given Args) (Values, error) {
 		}
 	}
 	checked := Values{}
+	isReplaced := slices.ContainsFunc(v.Args, func(arg Arg) bool { return arg.replacesURL && len(given[arg.Name]) > 0 })
 	for _, arg := range v.Args {
 		values := given[arg.Name]
 		if arg.commas && len(values) > 0 {
 			values = strings.Split(strings.Join(values, ","), ",")
 		}
 		switch {
-		case len(values) == 0 && arg.Required && len(given[ArgReplay.Name]) == 0: // a recording has its own URL
+		case len(values) == 0 && arg.Required && !isReplaced:
 			return nil, v.Usage("%s needs %s: %s", v.Name, arg.Label(), arg.Help)
 		case len(values) > 1 && !arg.Repeated:
 			return nil, v.Usage("%s takes one %s", v.Name, arg.Label())

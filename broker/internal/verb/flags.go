@@ -40,10 +40,12 @@ var (
 	ArgEval   = Arg{Name: "eval", Kind: Switch, operator: true, Help: "permit the eval verb; implies --script"}
 	ArgSecret = Arg{Name: "secret", Kind: Text, operator: true, Placeholder: "NAME[@HOST]", Repeated: true, commas: true,
 		Help: "let type send $H5I_SECRET_NAME, or its one-time code $H5I_TOTP_NAME, to one origin, by default the one opened"}
-	ArgRestore   = Arg{Name: "restore", Kind: Text, Placeholder: "ID", Help: "start from an earlier session's cookies and storage"}
-	ArgEphemeral = Arg{Name: "ephemeral", Kind: Switch, Help: "keep no cookies or storage on disk"}
-	ArgNoSandbox = Arg{Name: "no-sandbox", Kind: Switch, operator: true, Help: "do not confine the renderer"}
-	ArgViewport  = Arg{Name: "viewport", Kind: Text, Placeholder: "WxH", Default: "1280x720",
+	ArgRestore        = Arg{Name: "restore", Kind: Text, Placeholder: "ID", Help: "start from an earlier session's cookies and storage"}
+	ArgEphemeral      = Arg{Name: "ephemeral", Kind: Switch, Help: "keep no cookies or storage on disk"}
+	ArgNoSandbox      = Arg{Name: "no-sandbox", Kind: Switch, operator: true, Help: "do not confine the renderer"}
+	ArgRequireSandbox = Arg{Name: "require-sandbox", Kind: Switch, operator: true,
+		Help: "refuse to run where the renderer cannot be confined"}
+	ArgViewport = Arg{Name: "viewport", Kind: Text, Placeholder: "WxH", Default: "1280x720",
 		Help: "the window's size in CSS pixels"}
 	ArgUserAgent = Arg{Name: "user-agent", Kind: Text, operator: true, Placeholder: "TEXT",
 		Help: "the User-Agent header and navigator.userAgent"}
@@ -71,7 +73,7 @@ func NetworkFlags() []Arg { return []Arg{ArgAllow, ArgAllowAssets, ArgReadOnly, 
 // PageFlags shape the pages of both open and read.
 func PageFlags() []Arg {
 	return []Arg{
-		ArgIn, ArgScript, ArgNoSandbox, ArgViewport, ArgUserAgent, ArgLanguage,
+		ArgIn, ArgScript, ArgNoSandbox, ArgRequireSandbox, ArgViewport, ArgUserAgent, ArgLanguage,
 		ArgVerbTimeout, ArgScriptTimeout, ArgMaxResponse, ArgMaxRedirects, ArgMaxMemory,
 		ArgBudgetRequests, ArgBudgetBytes, ArgBudgetVerbs, ArgBudgetScreenshots, ArgRecord, ArgRecordLimit,
 	}

@@ -16,6 +16,15 @@ var (
 		Help: "how many URLs to read at a time"}
 	ArgPerHost = Arg{Name: "per-host", Kind: Count, operator: true, Placeholder: "N", Default: "4",
 		Help: "how many of them may be of one host"}
+	ArgList = Arg{Name: "list", Kind: Text, operator: true, replacesURL: true, Placeholder: "FILE",
+		Help: "take the URLs from a file, - for standard input, or a sitemap's URL"}
+	ArgShard = Arg{Name: "shard", Kind: Text, operator: true, Placeholder: "I/N",
+		Help: "read only share I of N of the list, counted from 0"}
+	ArgListOut = Arg{Name: "out", Kind: Path, Placeholder: "FILE",
+		Help: "add the list's lines to this file, and skip the URLs that it has"}
+	ArgDelay = Arg{Name: "delay", Kind: Duration, operator: true, Placeholder: "TIME",
+		Help: "the least time from the start of one page of a host to the next"}
+	ArgRobots = Arg{Name: "robots", Kind: Switch, operator: true, Help: "obey each site's robots.txt"}
 )
 
 func navigationVerbs() []Verb {
@@ -30,10 +39,12 @@ A PDF is saved, and its text is printed.`,
 				"h5i browser read https://example.com --main",
 				"h5i browser read https://example.com --format snapshot",
 				"h5i browser read - < page.html",
+				"h5i browser read --list urls.txt --out pages.jsonl --delay 1s",
 			},
 			SuggestFor: []string{"fetch", "get"},
 			Args: slices.Concat(
 				[]Arg{ArgURLs, ArgReadFormat, ArgMain, ArgSelector, ArgPages, ArgShowURLs, ArgMaxBytes, ArgOffset, ArgParallel, ArgPerHost},
+				[]Arg{ArgList, ArgShard, ArgListOut, ArgDelay, ArgRobots},
 				NetworkFlags(), []Arg{ArgRestore, ArgIdentity}, CredentialFlags(), PageFlags()),
 		},
 		Verb{

@@ -6,7 +6,7 @@ var (
 		Help: "also keep each response, request body and answer, without secrets, for replay and for reports"}
 	ArgRecordLimit = Arg{Name: "record-limit", Kind: Size, operator: true, Placeholder: "SIZE", Default: "256M",
 		Help: "the room on disk for --record; past it, the session goes on unrecorded"}
-	ArgReplay = Arg{Name: "replay", Kind: Text, operator: true, Placeholder: "ID|FILE",
+	ArgReplay = Arg{Name: "replay", Kind: Text, operator: true, replacesURL: true, Placeholder: "ID|FILE",
 		Help: "use a recording in place of the network; the URL is then by default its first"}
 	ArgRecording = Arg{Name: "recording", Kind: Text, operator: true, Placeholder: "ID|FILE", Positional: true, Required: true,
 		Help: "a session or a read that had --record, or its export"}

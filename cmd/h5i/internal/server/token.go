@@ -38,6 +38,7 @@ func readToken(path string) (token, error) {
 		return token{}, err
 	case !info.Mode().IsRegular():
 		return token{}, fmt.Errorf("%s is not a regular file", path)
+	case isMounted(info):
 	case int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid():
 		return token{}, fmt.Errorf("%s belongs to another user", path)
 	case info.Mode().Perm()&0o077 != 0:
@@ -61,4 +62,9 @@ func readToken(path string) (token, error) {
 		}
 	}
 	return sha256.Sum256([]byte(text)), nil
+}
+
+// isMounted is true of a secret as Kubernetes gives it to a user who is not root: root's, and readable by one group.
+func isMounted(info os.FileInfo) bool {
+	return os.Geteuid() != 0 && info.Sys().(*syscall.Stat_t).Uid == 0 && info.Mode().Perm()&0o037 == 0
 }
