@@ -24,8 +24,8 @@ func (s *Set) noteObstacle(response *Response) {
 		s.note("%s", fetch.ProxyLoginRemedy)
 	}
 	if maker := challenge.Recognise(response.Status, response.header, response.Body); maker != "" {
-		s.note("this is a bot challenge (%s), and not the page that was asked for. h5i neither solves one nor hides what it is; %s",
-			maker, s.wayPastChallenge())
+		s.note("the server sent a bot challenge (%s) in place of the page. h5i does nothing to pass one, or to hide what it is; "+
+			"if the challenge is still shown, %s", maker, s.wayPastChallenge())
 	}
 }
 
