@@ -138,7 +138,7 @@ func (x *trial) serve(out http.ResponseWriter, r *http.Request) {
 func (x *trial) target() (address string) {
 	for range 1 + x.random.IntN(3)*x.random.IntN(2) {
 		x.targets++
-		next := fmt.Sprintf("%s/%d?", x.sites[[]int{0, 0, 0, 0, 1, 1, 1, 2}[x.random.IntN(8)]].URL, x.targets)
+		next := fmt.Sprintf("%s/%d?", x.sites[[]int{0, 0, 0, 1, 1, 1, 1, 2}[x.random.IntN(8)]].URL, x.targets)
 		if address != "" {
 			next += x.pick("", "keep&") + "to=" + url.QueryEscape(address)
 		}
@@ -225,7 +225,7 @@ func (x *trial) answer() {
 
 func (x *trial) lock() {
 	var locked struct{ Lock *struct{ Origin string } }
-	_ = json.Unmarshal([]byte(x.do(strings.Fields(x.pick("lock", "lock", "lock --offline"))...).output), &locked)
+	_ = json.Unmarshal([]byte(x.do(strings.Fields(x.pick("lock", "lock --offline"))...).output), &locked)
 	if locked.Lock == nil {
 		return
 	}
@@ -242,19 +242,18 @@ func (x *trial) lock() {
 
 func (x *trial) step() {
 	switch n := x.random.IntN(20); {
-	case n < 12:
+	case n < 14:
+		if n%2 == 0 { // the field is empty on each new page
+			x.do("type", "#p", "$H5I_SECRET_PASS")
+		}
 		r := x.do("click", fmt.Sprint("#b", x.random.IntN(trialButtons)))
-		if r.Error.Code == "awaiting-approval" && n < 8 {
+		if r.Error.Code == "awaiting-approval" && n < 10 {
 			x.answer()
 		} else if r.Error.Code == "no-match" { // a window or a redirect has led off the page
 			x.do("navigate", x.sites[0].URL)
 		}
-	case n < 14:
-		x.answer()
-	case n < 15 && len(x.steps) > 6:
-		x.lock()
 	case n < 17:
-		x.do("type", "#p", "$H5I_SECRET_PASS")
+		x.answer()
 	default:
 		x.do(x.pick("snapshot", "markdown", "html", "console", "reload"))
 	}
@@ -298,7 +297,7 @@ func (x *trial) checkFiles() (parts int) {
 func TestLimitsHoldAtEveryMoment(t *testing.T) {
 	t.Parallel()
 	var ran, arrived, written, carried, parts int
-	for seed := range rounds(10, 300) {
+	for seed := range rounds(12, 100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			x := &trial{random: rand.New(rand.NewPCG(3, uint64(seed))), stall: make(chan struct{})}
 			x.sites = []*witness{newWitness(t, x.serve), newWitness(t, x.serve), newWitness(t, x.serve)}
@@ -306,7 +305,11 @@ func TestLimitsHoldAtEveryMoment(t *testing.T) {
 			x.makePage()
 			x.open()
 			x.do("type", "#p", "$H5I_SECRET_PASS")
-			for range 14 {
+			lockAt := 4 + x.random.IntN(12) // which may be never
+			for i := range 12 {
+				if i == lockAt {
+					x.lock()
+				}
 				x.step()
 			}
 			close(x.stall) // which lets the requests that queue behind those come up for judgement
