@@ -203,9 +203,9 @@ func (x *xhr) setBody(content Value) {
 }
 
 func (x *xhr) sendNow() {
-	began := time.Now()
+	began := x.r.page.Loop.Now()
 	response := x.r.frame.FetchNow(x.request)
-	isLate := x.timeout > 0 && time.Since(began) > time.Duration(x.timeout)*time.Millisecond
+	isLate := x.timeout > 0 && x.r.page.Loop.Now().Sub(began) > time.Duration(x.timeout)*time.Millisecond
 	if isLate || response.Error != "" {
 		x.stop()
 		x.state = xhrDone
