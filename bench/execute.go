@@ -27,7 +27,7 @@ type result struct {
 
 func (b *bench) execute(commands job, sampled bool) (r result) {
 	if sampled {
-		stop := samplePeak()
+		stop := b.samplePeak()
 		defer func() { r.megabytes = stop() }()
 	}
 	start := time.Now()
@@ -36,9 +36,11 @@ func (b *bench) execute(commands job, sampled bool) (r result) {
 		command.Env = append(os.Environ(), "H5I_HOME="+filepath.Join(b.scratch, "state"), "H5I_ANSWER_BYTES=0",
 			"AGENT_BROWSER_SESSION="+filepath.Base(b.scratch),
 			"AGENT_BROWSER_EXECUTABLE_PATH="+filepath.Join(b.scratch, "chromium"), "AGENT_BROWSER_DEFAULT_TIMEOUT=4000")
+		var complaint strings.Builder
+		command.Stderr = &complaint
 		output, err := command.Output()
 		if err != nil {
-			return result{err: fmt.Errorf("%s: %w", strings.Join(words, " "), err)}
+			return result{err: fmt.Errorf("%s: %w\n%s", strings.Join(words, " "), err, complaint.String())}
 		}
 		r.kilobytes = float64(len(output)) / 1000
 	}
@@ -47,7 +49,7 @@ func (b *bench) execute(commands job, sampled bool) (r result) {
 }
 
 // samplePeak watches the proportional set size of all that this process has started, daemons included.
-func samplePeak() (stop func() (megabytes float64)) {
+func (b *bench) samplePeak() (stop func() (megabytes float64)) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // without it a daemon would leave the tree
 	done, peak := make(chan struct{}), make(chan float64)
 	go func() {
@@ -57,7 +59,7 @@ func samplePeak() (stop func() (megabytes float64)) {
 				peak <- highest
 				return
 			default:
-				highest = max(highest, descendantsSize(strconv.Itoa(os.Getpid())))
+				highest = max(highest, b.descendantsSize(strconv.Itoa(os.Getpid())))
 			}
 		}
 	}()
@@ -68,17 +70,20 @@ func samplePeak() (stop func() (megabytes float64)) {
 }
 
 // descendantsSize ignores errors, since processes come and go as it reads.
-func descendantsSize(pid string) (megabytes float64) {
+func (b *bench) descendantsSize(pid string) (megabytes float64) {
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
 	for _, list := range lists {
 		children, _ := os.ReadFile(list) //nolint:gosec // it is in /proc
 		for child := range strings.FieldsSeq(string(children)) {
+			if child == strconv.Itoa(b.serverPID) {
+				continue
+			}
 			rollup, _ := os.ReadFile("/proc/" + child + "/smaps_rollup") //nolint:gosec // likewise
 			var kilobytes float64
 			if _, after, found := bytes.Cut(rollup, []byte("\nPss:")); found {
 				_, _ = fmt.Sscan(string(after), &kilobytes)
 			}
-			megabytes += kilobytes/1024 + descendantsSize(child)
+			megabytes += kilobytes/1024 + b.descendantsSize(child)
 		}
 	}
 	return megabytes

@@ -2,24 +2,30 @@
 
 // Command bench times h5i beside chromium-headless-shell and agent-browser, on pages that it serves on loopback.
 //
-//	go run ./bench [-h5i BINARY] [-agent-browser BINARY] [-rows cold,script,screenshot,warm] FOLDER [PAGE ...]
+//	go run ./bench [-h5i BINARY] [-agent-browser BINARY] [-rows cold,script,screenshot,warm,distant] FOLDER [PAGE ...]
+//	go run ./bench [-h5i BINARY] -rows speedometer CHECKOUT [SUITE ...]
+//	go run ./bench [-h5i BINARY] -rows applications INSTALLED [APPLICATION ...]
 //
 // Without PAGE it takes every .html file directly in FOLDER. The sides take
 // turns, each figure is a median, and memory counts the whole process tree.
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
+	"time"
 )
 
 type bench struct {
@@ -27,7 +33,8 @@ type bench struct {
 	rounds                      int
 	scratch                     string
 	urls                        []string
-	allowScript                 atomic.Bool
+	allowScript, isDistant      atomic.Bool
+	serverPID                   int // of an application, whose memory is neither side's
 }
 
 func main() {
@@ -36,7 +43,7 @@ func main() {
 	flag.StringVar(&b.chromium, "chromium", "chromium-headless-shell", "the peer for the cold rows")
 	flag.StringVar(&b.agentBrowser, "agent-browser", "agent-browser", "the peer for the warm rows: the native binary of that npm package")
 	flag.IntVar(&b.rounds, "rounds", 3, "runs of each page")
-	rows := flag.String("rows", "cold,script,screenshot,warm", "what to measure")
+	rows := flag.String("rows", "cold,script,screenshot,warm,distant", "what to measure; or else speedometer or applications, alone")
 	flag.Parse()
 	if flag.NArg() == 0 {
 		flag.Usage()
@@ -48,35 +55,62 @@ func main() {
 	}
 }
 
-func (b *bench) run(rows []string, folder string, pages []string) (err error) {
+func (b *bench) run(rows []string, folder string, names []string) (err error) {
+	if b.scratch, err = os.MkdirTemp("", "h5i-bench-"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(b.scratch) }()
+	fmt.Println("| measure | h5i | peer | peer ÷ h5i |\n|---|---|---|---|")
+	switch {
+	case slices.Equal(rows, []string{"speedometer"}):
+		return b.speedometer(folder, names)
+	case slices.Equal(rows, []string{"applications"}):
+		return b.applications(folder, names)
+	}
+	return b.pages(rows, folder, names)
+}
+
+func (b *bench) pages(rows []string, folder string, pages []string) error {
 	if len(pages) == 0 {
 		if pages, _ = fs.Glob(os.DirFS(folder), "*.html"); len(pages) == 0 {
 			return errors.New(folder + " has no .html files")
 		}
 	}
 	files := http.FileServer(http.Dir(folder))
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	site := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !b.allowScript.Load() {
 			w.Header().Set("Content-Security-Policy", "script-src 'none'") // so that the peer runs none either
 		}
+		r.Context().Value(handshakeKey{}).(func())()
+		b.travel()
 		files.ServeHTTP(w, r)
 	}))
+	site.Config.ConnContext = func(ctx context.Context, _ net.Conn) context.Context {
+		return context.WithValue(ctx, handshakeKey{}, sync.OnceFunc(b.travel))
+	}
+	site.Start()
 	defer site.Close()
 	for _, page := range pages {
 		b.urls = append(b.urls, site.URL+"/"+page)
 	}
-	if b.scratch, err = os.MkdirTemp("", "h5i-bench-"); err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(b.scratch) }()
-	fmt.Println("| measure | h5i | peer | peer ÷ h5i |\n|---|---|---|---|")
 	for _, row := range rows {
 		b.allowScript.Store(row == "script")
+		b.isDistant.Store(row == "distant")
 		if err := b.measure(row); err != nil {
 			return fmt.Errorf("%s: %w", row, err)
 		}
 	}
 	return nil
+}
+
+// handshakeKey finds the wait that a connection's first request has too.
+type handshakeKey struct{}
+
+// travel stands for a round trip to a server that is far away.
+func (b *bench) travel() {
+	if b.isDistant.Load() {
+		time.Sleep(50 * time.Millisecond)
+	}
 }
 
 func (b *bench) measure(row string) error {
@@ -89,6 +123,8 @@ func (b *bench) measure(row string) error {
 	switch row {
 	case "cold":
 		return b.cold("cold read", read(), "--dump-dom")
+	case "distant":
+		return b.cold("cold read at 50 ms a round trip", read(), "--dump-dom")
 	case "script":
 		return b.cold("cold read with script", read("--script"), "--dump-dom")
 	case "screenshot":

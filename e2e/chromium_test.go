@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"h5i.dev/h5i/e2e/internal/devtools"
+	"h5i.dev/h5i/e2e/devtools"
 	"h5i.dev/h5i/e2e/testenv"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"h5i.dev/h5i/e2e/internal/devtools"
+	"h5i.dev/h5i/e2e/devtools"
 )
 
 type params = devtools.Params

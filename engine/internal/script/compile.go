@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -22,10 +23,18 @@ func compileClassic(url, source string) compiledScript {
 	return sync.OnceValues(func() (*lower.Program, error) { return lower.Script(url, source) })
 }
 
-// inBackground starts work now, and returns a function that waits for its result.
+// compilers has a place for each core. With all of a page's files at once, the first would
+// be ready no sooner than the last, and every syntax tree would be in memory together.
+var compilers = sync.OnceValue(func() chan struct{} { return make(chan struct{}, runtime.GOMAXPROCS(0)) })
+
+// inBackground queues work, and returns a function that waits for its result, or does it if it has not been started.
 func inBackground[T any](work func() (T, error)) func() (T, error) {
 	once := sync.OnceValues(work)
-	go func() { _, _ = once() }()
+	go func() {
+		compilers() <- struct{}{}
+		defer func() { <-compilers() }()
+		_, _ = once()
+	}()
 	return once
 }
 

@@ -51,23 +51,39 @@ func (r *realm) exoticTraps() *goja.ProxyTrapConfig {
 	inherited := func(target *goja.Object, name string, receiver Value) Value {
 		return r.reflectGet(goja.FunctionCall{Arguments: args{target, str(name), receiver}})
 	}
-	get := func(target *goja.Object, name string, index int, receiver Value) Value {
-		if name == "length" {
-			if list, ok := handleOf(target).exotic.(*nodeList); ok {
-				return integer(list.length())
-			}
+	get := func(target *goja.Object, name string, receiver Value) Value {
+		self := handleOf(target).exotic
+		if list, ok := self.(*nodeList); ok && name == "length" {
+			return integer(list.length())
 		}
-		if value := exoticProperty(target, name, index); value != nil {
+		// A member comes first, and asking whether there is one would run its getter a second time.
+		if _, overrides := self.(overrider); !overrides {
+			if value := orUndefined(inherited(target, name, receiver)); value != undefined {
+				return value
+			}
+			return orUndefined(exoticProperty(target, name, -1))
+		}
+		if value := exoticProperty(target, name, -1); value != nil {
 			return value
 		}
 		return inherited(target, name, receiver)
+	}
+	getItem := func(target *goja.Object, index int, receiver Value) Value {
+		list, isList := handleOf(target).exotic.(indexed)
+		switch {
+		case !isList || index < 0:
+			return get(target, strconv.Itoa(index), receiver)
+		case index < list.length():
+			return list.item(index)
+		}
+		return inherited(target, strconv.Itoa(index), receiver)
 	}
 	has := func(target *goja.Object, name string, index int) bool {
 		return exoticProperty(target, name, index) != nil || r.helper("has", target, str(name)).ToBoolean()
 	}
 	return &goja.ProxyTrapConfig{
-		Get:    func(t *goja.Object, name string, receiver Value) Value { return get(t, name, -1, receiver) },
-		GetIdx: func(t *goja.Object, i int, receiver Value) Value { return get(t, strconv.Itoa(i), i, receiver) },
+		Get:    get,
+		GetIdx: getItem,
 		Has:    func(t *goja.Object, name string) bool { return has(t, name, -1) },
 		HasIdx: func(t *goja.Object, i int) bool { return has(t, strconv.Itoa(i), i) },
 		Set: func(t *goja.Object, name string, value, receiver Value) bool {

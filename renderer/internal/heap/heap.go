@@ -4,7 +4,6 @@ package heap
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -43,13 +42,17 @@ func Keep(withScript bool) *Keeper {
 
 // pace sets when the next collection starts, and runs again after it.
 func (k *Keeper) pace(live uint64) {
-	debug.SetGCPercent(percentFor(live, k.growth))
-	runtime.AddCleanup(new(*Keeper), func(k *Keeper) { k.pace(read("/gc/heap/live:bytes")) }, k)
+	percent := percentFor(live, k.growth)
+	debug.SetGCPercent(int(percent)) //nolint:gosec // it is at most 100*growth
+	runtime.AddCleanup(new(*Keeper), func(k *Keeper) {
+		// The collector's next goal is what it found live, and that share on top.
+		k.pace(statistics().NextGC * 100 / (100 + percent))
+	}, k)
 }
 
 // percentFor returns by how much of what is live the heap may grow.
-func percentFor(live, growth uint64) int {
-	return int(max(100, min(100*growth, 100*ampleRoom/max(live, 1)))) //nolint:gosec // it is at most 100*growth
+func percentFor(live, growth uint64) uint64 {
+	return max(100, min(100*growth, 100*ampleRoom/max(live, 1)))
 }
 
 // ReleaseAtRest gives unused memory back to the system once the renderer has stopped working. It returns at once.
@@ -63,7 +66,7 @@ func (k *Keeper) ReleaseAtRest() {
 }
 
 func (k *Keeper) awaitRest() {
-	// A read has ended before this first sleep does, and so never pays for the runtime's metrics.
+	// A read has ended before this first sleep does, and so is never stopped for the statistics.
 	time.Sleep(restingTime)
 	for isBusy := true; isBusy; {
 		before := allocated()
@@ -83,10 +86,11 @@ func (k *Keeper) awaitRest() {
 	}
 }
 
-func allocated() uint64 { return read("/gc/heap/allocs:bytes") }
+func allocated() uint64 { return statistics().TotalAlloc }
 
-func read(metric string) uint64 {
-	sample := []metrics.Sample{{Name: metric}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+// statistics leaves runtime/metrics out of the binary, since its initialization would slow every command.
+func statistics() *runtime.MemStats {
+	var read runtime.MemStats
+	runtime.ReadMemStats(&read)
+	return &read
 }

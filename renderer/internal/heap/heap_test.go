@@ -2,14 +2,20 @@ package heap
 
 import (
 	"runtime"
+	"runtime/metrics"
 	"testing"
 	"time"
 )
 
+func read(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
 func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
 	for _, c := range []struct {
-		live, growth uint64
-		want         int
+		live, growth, want uint64
 	}{
 		{0, plainGrowth, 200}, {10 << 20, plainGrowth, 200}, {32 << 20, plainGrowth, 125}, {500 << 20, plainGrowth, 100},
 		{0, scriptGrowth, 1000}, {10 << 20, scriptGrowth, 400}, {500 << 20, scriptGrowth, 100},
