@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"time"
 
+	"h5i.dev/h5i/bench/internal/editors"
 	"h5i.dev/h5i/bench/internal/speedometer"
 	"h5i.dev/h5i/e2e/devtools"
 )
@@ -81,6 +82,25 @@ func (b *bench) speedometer(checkout string, suites []string) error {
 	}
 	geometricMean(allTimes).print("Speedometer", "ms")
 	geometricMean(allMemory).print("Speedometer, peak memory", "MB")
+	return nil
+}
+
+func (b *bench) applications(installed string, names []string) error {
+	if len(names) == 0 {
+		names = editors.Names()
+	}
+	for _, name := range names {
+		editor, err := editors.Start(name, installed)
+		if err != nil {
+			return err
+		}
+		b.serverPID = editor.PID
+		_, _, err = b.fromCold(name, heavyPage{editor.URL, editor.Site, editor.Usable})
+		editor.Close()
+		if err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -1,46 +1,68 @@
+//go:build linux
+
 package main
 
 import (
-	"io/fs"
-	"mime"
+	"bytes"
+	"context"
+	"io"
 	"net/http"
-	"net/url"
-	"path"
+	"net/http/cookiejar"
 	"strings"
 	"time"
 
 	"h5i.dev/h5i/engine"
 )
 
-const origin = "http://localhost"
-
-// folderHost answers a page's requests from a folder, and keeps nothing.
-type folderHost struct {
-	files  fs.FS
+// host answers a page's requests to loopback one at a time, and keeps nothing but cookies.
+type host struct {
+	client http.Client
 	lastID uint64
 	queue  []engine.Delivery
 }
 
-func (h *folderHost) respond(address string) *engine.Response {
-	response := &engine.Response{URL: address, Type: "basic", Status: http.StatusNotFound}
-	parsed, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, origin+"/") {
-		return response
+func newHost() *host {
+	jar, _ := cookiejar.New(nil) // it fails for no options
+	return &host{client: http.Client{Jar: jar}}
+}
+
+func (h *host) respond(request engine.Request) *engine.Response {
+	if !strings.HasPrefix(request.URL, "http://127.0.0.1:") {
+		return &engine.Response{Error: "it is not on loopback"}
 	}
-	name := parsed.Path
-	if strings.HasSuffix(name, "/") {
-		name += "index.html"
-	}
-	if response.Body, err = fs.ReadFile(h.files, name[1:]); err == nil {
-		response.Status = http.StatusOK
-		response.Headers = []engine.Header{{Name: "content-type", Value: mime.TypeByExtension(path.Ext(name))}}
+	response, err := h.exchange(request)
+	if err != nil {
+		return &engine.Response{Error: err.Error()}
 	}
 	return response
 }
 
-func (h *folderHost) Fetch(request engine.Request) uint64 {
+func (h *host) exchange(request engine.Request) (*engine.Response, error) {
+	outgoing, err := http.NewRequestWithContext(context.Background(), request.Method, request.URL, bytes.NewReader(request.Body))
+	if err != nil {
+		return nil, err
+	}
+	for _, header := range request.Headers {
+		outgoing.Header.Add(header.Name, header.Value)
+	}
+	incoming, err := h.client.Do(outgoing)
+	if err != nil {
+		return nil, err
+	}
+	defer incoming.Body.Close()
+	response := &engine.Response{URL: incoming.Request.URL.String(), Type: "basic", Status: incoming.StatusCode}
+	for name := range incoming.Header {
+		response.Headers = append(response.Headers, engine.Header{Name: strings.ToLower(name), Value: incoming.Header.Get(name)})
+	}
+	if incoming.Header.Get("Content-Type") != "text/event-stream" { // which has no end
+		response.Body, err = io.ReadAll(incoming.Body)
+	}
+	return response, err
+}
+
+func (h *host) Fetch(request engine.Request) uint64 {
 	h.lastID++
-	response := h.respond(request.URL)
+	response := h.respond(request)
 	h.queue = append(h.queue, engine.Delivery{ID: h.lastID, Response: response})
 	if request.Stream {
 		h.queue = append(h.queue, engine.Delivery{ID: h.lastID, Chunk: &engine.Chunk{Data: response.Body, Last: true}})
@@ -49,7 +71,7 @@ func (h *folderHost) Fetch(request engine.Request) uint64 {
 	return h.lastID
 }
 
-func (h *folderHost) Receive(time.Duration) (delivery engine.Delivery, arrived bool) {
+func (h *host) Receive(time.Duration) (delivery engine.Delivery, arrived bool) {
 	if len(h.queue) == 0 {
 		return delivery, false
 	}
@@ -57,9 +79,9 @@ func (h *folderHost) Receive(time.Duration) (delivery engine.Delivery, arrived b
 	return delivery, true
 }
 
-func (*folderHost) Abort(uint64)                                    {}
-func (*folderHost) Send(uint64, engine.Chunk)                       {}
-func (*folderHost) Cookies(string) string                           { return "" }
-func (*folderHost) SetCookie(_, _ string)                           {}
-func (*folderHost) Storage(engine.StorageArea) []engine.StorageItem { return nil }
-func (*folderHost) Store(engine.StorageChange)                      {}
+func (*host) Abort(uint64)                                    {}
+func (*host) Send(uint64, engine.Chunk)                       {}
+func (*host) Cookies(string) string                           { return "" }
+func (*host) SetCookie(_, _ string)                           {}
+func (*host) Storage(engine.StorageArea) []engine.StorageItem { return nil }
+func (*host) Store(engine.StorageChange)                      {}

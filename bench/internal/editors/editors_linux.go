@@ -1,6 +1,5 @@
-//go:build linux
-
-package main
+// Package editors starts the applications in e2e/applications, and signs in to their editors.
+package editors
 
 import (
 	"context"
@@ -17,15 +16,15 @@ import (
 	"h5i.dev/h5i/e2e/appserver"
 )
 
-// application is an editor in one of e2e/applications.
-type application struct {
+// recipe is the way to the editor of one of e2e/applications.
+type recipe struct {
 	setUp          []post // made before anything is measured
 	editor, usable string // a path, and a selector that matches once a person could start
 }
 
 type post struct{ path, form string }
 
-var applications = map[string]application{
+var recipes = map[string]recipe{
 	"wordpress": {
 		setUp:  []post{{"/wp-login.php", "log=writer&pwd=" + appserver.Password}},
 		editor: "/wp-admin/post-new.php", usable: ".editor-post-title__input",
@@ -40,53 +39,54 @@ var applications = map[string]application{
 	"node-red": {editor: "/", usable: ".red-ui-palette-node"},
 }
 
-func (b *bench) applications(installed string, names []string) error {
-	installed, err := filepath.Abs(installed)
-	if err != nil {
-		return err
-	}
-	known := slices.Sorted(maps.Keys(applications))
-	if len(names) == 0 {
-		names = known
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("%s is none of %s", name, strings.Join(known, ", "))
-		}
-		if err := b.application(installed, name); err != nil {
-			return err
-		}
-	}
-	return nil
+// Names lists the applications.
+func Names() []string { return slices.Sorted(maps.Keys(recipes)) }
+
+// Editor is an application that is running.
+type Editor struct {
+	*appserver.Server
+	URL    string // brings a new browser to the editor, signed in
+	Usable string // a selector that matches once a person could start
+	door   *httptest.Server
 }
 
-func (b *bench) application(installed, name string) error {
+// Start runs an application from the folder that e2e/applications/install filled. The current folder must be the repository.
+func Start(name, installed string) (*Editor, error) {
+	app, isKnown := recipes[name]
+	if !isKnown {
+		return nil, fmt.Errorf("%s is none of %s", name, strings.Join(Names(), ", "))
+	}
+	installed, err := filepath.Abs(installed)
+	if err != nil {
+		return nil, err
+	}
 	server, err := appserver.Start(filepath.Join("e2e", "applications", name), installed)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer server.Close()
-	b.serverPID = server.PID
-	app := applications[name]
-	editor := server.Site + app.editor
 	cookies, err := app.signIn(server.Site)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		server.Close()
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	// Cookies belong to a host, whatever its port. So a redirect from here brings a new browser to the editor, signed in.
+	// Cookies belong to a host, whatever its port, so another server can hand them out.
 	door := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for _, cookie := range cookies {
 			w.Header().Add("Set-Cookie", cookie.Name+"="+cookie.Value+"; Path=/")
 		}
-		http.Redirect(w, r, editor, http.StatusFound)
+		http.Redirect(w, r, server.Site+app.editor, http.StatusFound)
 	}))
-	defer door.Close()
-	_, _, err = b.fromCold(name, heavyPage{door.URL, server.Site, app.usable})
-	return err
+	return &Editor{Server: server, URL: door.URL, Usable: app.usable, door: door}, nil
+}
+
+// Close ends the application.
+func (e *Editor) Close() {
+	e.door.Close()
+	e.Server.Close()
 }
 
 // signIn returns the cookies that the editor needs.
-func (app application) signIn(site string) ([]*http.Cookie, error) {
+func (app recipe) signIn(site string) ([]*http.Cookie, error) {
 	jar, _ := cookiejar.New(nil) // it fails for no options
 	client := http.Client{Jar: jar}
 	for _, step := range app.setUp {
