@@ -2,7 +2,7 @@
 
 // Command profile runs the engine in its own process, and writes where the time went, for go tool pprof or as cmd/h5i/default.pgo.
 //
-//	go run ./bench/profile [-out FILE] [-functions FILE] [-pages FOLDER] [-applications INSTALLED] [-speedometer CHECKOUT] [NAME ...]
+//	go run ./bench/profile [-out FILE] [-functions FILE] [-heaps FOLDER] [-pages FOLDER] [-applications INSTALLED] [-speedometer CHECKOUT] [NAME ...]
 //
 // The work is plain reads of the .html files in FOLDER, the applications' editors, and Speedometer's suites.
 // Each NAME picks one of the last two kinds.
@@ -18,6 +18,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
@@ -37,6 +38,8 @@ const (
 	// readingTime is about a third of what the suites take, so that neither kind of work drowns the other.
 	readingTime = 4 * time.Second
 )
+
+var heaps = flag.String("heaps", "", "a `folder` for a profile of each page's memory, at its end")
 
 func main() {
 	out := flag.String("out", "cmd/h5i/default.pgo", "the `file` for the profile by Go function")
@@ -124,7 +127,15 @@ func runUntil(name, url, selector string) error {
 	}
 	after := spentSoFar()
 	fmt.Printf("%-28s %5d ms of CPU, %4d MB allocated\n", name, (after.cpu - before.cpu).Milliseconds(), (after.allocated-before.allocated)>>20)
-	return nil
+	if *heaps == "" {
+		return nil
+	}
+	runtime.GC() // the profile is as of the last collection
+	var profile bytes.Buffer
+	if err := pprof.WriteHeapProfile(&profile); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(*heaps, name+".heap"), profile.Bytes(), 0o600)
 }
 
 type cost struct {
