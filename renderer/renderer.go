@@ -23,9 +23,10 @@ func Serve(from io.Reader, to io.Writer) error {
 	if first.Start == nil {
 		return errors.New("the renderer is started by h5i itself, and is of no use alone")
 	}
-	releaseAtRest := func() {}
+	wake, releaseAtRest := func() {}, func() {}
 	if isOwnProcess(first.Start) {
-		releaseAtRest = heap.Keep(first.Start.Script).ReleaseAtRest
+		keeper := heap.Keep(first.Start.Script, first.Start.MemoryLimit)
+		wake, releaseAtRest = keeper.Wake, keeper.ReleaseAtRest
 	}
 	if err := conn.Send(&wire.Up{Ready: prepare(first.Start)}); err != nil {
 		return quiet(err)
@@ -36,6 +37,7 @@ func Serve(from io.Reader, to io.Writer) error {
 	}
 	go s.host.listen()
 	for job := range s.host.calls {
+		wake()
 		s.host.call = job.ctx
 		reply := s.answerOnTape(job.ctx, job.call)
 		if err = conn.Send(&wire.Up{Reply: reply}); errors.Is(err, wire.ErrTooLarge) {

@@ -14,6 +14,9 @@ const (
 	// Past this much room, a heap only doubles.
 	ampleRoom = 40 << 20
 
+	// The part of the heap that gets huge pages is mapped from the start, so it must leave room under the cap for one large block.
+	mostHuge, hugeShare = 256 << 20, 4
+
 	// A renderer rests once it has allocated less than restingBytes in a restingTime.
 	restingTime  = 500 * time.Millisecond
 	restingBytes = 1 << 20
@@ -24,6 +27,7 @@ const (
 // Keeper looks after the heap of this process.
 type Keeper struct {
 	growth uint64
+	huge   region // where script's objects get huge pages
 
 	mu         sync.Mutex
 	isWatching bool
@@ -31,10 +35,11 @@ type Keeper struct {
 }
 
 // Keep takes over the collector's pace.
-func Keep(withScript bool) *Keeper {
+func Keep(withScript bool, memoryLimit int64) *Keeper {
 	k := &Keeper{growth: plainGrowth}
 	if withScript {
 		k.growth = scriptGrowth
+		k.huge = reserve(min(mostHuge, memoryLimit/hugeShare))
 	}
 	k.pace(0)
 	return k
@@ -54,6 +59,9 @@ func (k *Keeper) pace(live uint64) {
 func percentFor(live, growth uint64) uint64 {
 	return max(100, min(100*growth, 100*ampleRoom/max(live, 1)))
 }
+
+// Wake precedes work. Script's objects lie all over the heap, and huge pages spare it most page faults and misses of the TLB.
+func (k *Keeper) Wake() { k.huge.useHugePages(true) }
 
 // ReleaseAtRest gives unused memory back to the system once the renderer has stopped working. It returns at once.
 func (k *Keeper) ReleaseAtRest() {
@@ -82,8 +90,13 @@ func (k *Keeper) awaitRest() {
 	k.isWatching = false
 	k.mu.Unlock()
 	if isWorthIt {
-		debug.FreeOSMemory()
+		k.release()
 	}
+}
+
+func (k *Keeper) release() {
+	k.huge.useHugePages(false) // or the kernel would fill the gaps again, to make whole pages
+	debug.FreeOSMemory()
 }
 
 func allocated() uint64 { return statistics().TotalAlloc }

@@ -36,15 +36,16 @@ func TestThePaceFollowsTheHeapAndRestGivesItBack(t *testing.T) {
 			}
 		}
 	}
-	k := Keep(true)
+	k := Keep(true, 0)
 	block := make([]byte, size)
 	await("a large heap's pace", func() bool {
 		runtime.GC()
 		return read("/gc/gogc:percent") == 100
 	})
+	before := read("/memory/classes/heap/released:bytes")
 	runtime.KeepAlive(block)
 
 	k.ReleaseAtRest()
-	await("the block to go back", func() bool { return read("/memory/classes/heap/released:bytes") >= size })
+	await("the block to go back", func() bool { return read("/memory/classes/heap/released:bytes") >= before+size/2 })
 	await("a small heap's pace", func() bool { return read("/gc/gogc:percent") > 100 })
 }

@@ -51,8 +51,8 @@ func Renderer() []Rule {
 		{Name: "munmap", Reason: "the runtime returns reservations"},
 		{Name: "madvise", When: advice(unix.MADV_DONTNEED), Reason: "the scavenger returns pages"},
 		{Name: "madvise", When: advice(unix.MADV_FREE), Reason: "the same, lazily"},
-		{Name: "madvise", When: advice(unix.MADV_HUGEPAGE), Reason: "the collector's tables, once the heap is large"},
-		{Name: "madvise", When: advice(unix.MADV_NOHUGEPAGE), Reason: "the same tables, while it is small"},
+		{Name: "madvise", When: advice(unix.MADV_HUGEPAGE), Reason: "script's heap, and the collector's tables once it is large"},
+		{Name: "madvise", When: advice(unix.MADV_NOHUGEPAGE), Reason: "the same heap at rest, and the tables while it is small"},
 
 		{Name: "clone", When: []Argument{{0, all &^ threadOpts, thread}}, Reason: "threads, and never a process or a namespace"},
 		{Name: "futex", When: futex(0), Reason: "FUTEX_WAIT parks a thread; the priority-inheriting operations stay out"},
