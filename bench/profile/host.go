@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/cookiejar"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,7 +76,8 @@ func (h *host) Receive(time.Duration) (delivery engine.Delivery, arrived bool) {
 	if len(h.queue) == 0 {
 		return delivery, false
 	}
-	delivery, h.queue = h.queue[0], h.queue[1:]
+	delivery = h.queue[0]
+	h.queue = slices.Delete(h.queue, 0, 1) // which lets go of its body
 	return delivery, true
 }
 

@@ -27,6 +27,11 @@ type argumentsUse struct {
 	needsObject   bool
 
 	changesParameter bool // in sloppy code, that changes an item too
+
+	// These are for argument_idioms.go.
+	numbered []numberedItem
+	guards   []countGuard
+	copyLoop copyLoop
 }
 
 // watchArguments walks something that has arguments of its own, or none at all.
@@ -153,6 +158,7 @@ func (u *argumentsUse) replaceArguments(n *ast.FunctionLiteral) (length int) {
 	for _, mention := range u.mentions {
 		mention.Name = allArguments
 	}
+	u.skipCopyLoop(n)
 	list := n.ParameterList.List
 	for i, parameter := range list {
 		parameter.Initializer = element(identifier(n.Function, allArguments), i)
@@ -169,6 +175,8 @@ func (u *argumentsUse) replaceArguments(n *ast.FunctionLiteral) (length int) {
 func (r *rewriter) simplifyArguments(n *ast.FunctionLiteral, use *argumentsUse) {
 	switch {
 	case !r.optimizes || !use.allowsArray(r.strict) || !hasPlainParameters(n):
+	case use.allowsParameters(n):
+		use.replaceByParameters(n)
 	case len(n.ParameterList.List) == 0:
 		use.replaceArguments(n)
 	case !n.Generator:

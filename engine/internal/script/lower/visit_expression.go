@@ -35,6 +35,7 @@ func (r *rewriter) visit(e ast.Expression) ast.Expression {
 		r.arguments.noticeItem(n)
 		n.Left = r.visit(n.Left)
 		n.Member = r.visit(n.Member)
+		return r.holdNumberedItem(n)
 	case *ast.PrivateDotExpression:
 		n.Left = r.visit(n.Left)
 	case *ast.CallExpression:
@@ -50,6 +51,7 @@ func (r *rewriter) visit(e ast.Expression) ast.Expression {
 	case *ast.BinaryExpression:
 		n.Left = r.visit(n.Left)
 		n.Right = r.visit(n.Right)
+		r.arguments.noticeGuardedTest(n)
 	case *ast.UnaryExpression:
 		return r.visitUnary(n)
 	case *ast.AssignExpression:
@@ -58,6 +60,7 @@ func (r *rewriter) visit(e ast.Expression) ast.Expression {
 		n.Test = r.visit(n.Test)
 		n.Consequent = r.visit(n.Consequent)
 		n.Alternate = r.visit(n.Alternate)
+		r.arguments.noticeGuardedRead(n)
 	case *ast.SequenceExpression:
 		r.visitEach(n.Sequence)
 	case *ast.SpreadElement:
