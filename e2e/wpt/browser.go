@@ -28,6 +28,8 @@ type browser struct {
 	binary, home         string
 	taskLimit, verbLimit string
 	site                 *site
+	pictures             string    // the folder for screenshots
+	drawn                *sync.Map // the files that this run has put there
 }
 
 // runAll runs the tests in that many sessions at once.
@@ -78,6 +80,7 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 	if h := b.site.handlers; h != nil {
 		command.Env = append(command.Env, "SSL_CERT_FILE="+h.certificate)
 	}
+	command.Dir = b.pictures // a session writes only under its own folder
 	output, runErr := command.Output()
 	var reply struct {
 		Value json.RawMessage
@@ -92,10 +95,17 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 	return reply.Value, nil
 }
 
-func (b browser) runTest(session, test string) (result, error) {
+func (b browser) open(session, test string) error {
 	_, err := b.verb(session, "open", b.site.addressOf(test), "--new", "--script", "--eval", "--viewport", "800x600",
 		"--allow", b.site.otherHosts(), "--timeout", b.verbLimit, "--script-timeout", b.taskLimit)
-	if err != nil {
+	return err
+}
+
+func (b browser) runTest(session, test string) (result, error) {
+	if name, isReference := strings.CutPrefix(test, referencePrefix); isReference {
+		return b.runReferenceTest(session, name)
+	}
+	if err := b.open(session, test); err != nil {
 		return result{}, err
 	}
 	failure := ""
@@ -132,7 +142,7 @@ func (b browser) evalInTest(session, source string) (json.RawMessage, error) {
 
 // input runs a verb for a test, and returns why it failed. A test is a page like any other, and may ask for input only.
 func (b browser) input(session string, verb []string) (failure string) {
-	if !slices.Contains([]string{"click", "hover", "press", "scroll"}, verb[0]) {
+	if !slices.Contains([]string{"click", "drag", "hover", "press", "scroll"}, verb[0]) {
 		return "that is not an input verb"
 	}
 	if _, err := b.verb(session, verb...); err != nil {

@@ -3,23 +3,93 @@
   const keyNames = {
     "\uE003": "Backspace", "\uE004": "Tab", "\uE006": "Enter", "\uE007": "Enter", "\uE008": "Shift", "\uE009": "Control", "\uE00A": "Alt",
     "\uE00C": "Escape", "\uE00D": "Space", " ": "Space", "\uE00E": "PageUp", "\uE00F": "PageDown", "\uE010": "End", "\uE011": "Home",
-    "\uE012": "ArrowLeft", "\uE013": "ArrowUp", "\uE014": "ArrowRight", "\uE015": "ArrowDown", "\uE017": "Delete", "\uE050": "Shift",
+    "\uE012": "ArrowLeft", "\uE013": "ArrowUp", "\uE014": "ArrowRight", "\uE015": "ArrowDown", "\uE017": "Delete", "\uE03D": "Meta",
+    "\uE050": "Shift", "\uE051": "Control", "\uE052": "Alt", "\uE053": "Meta",
   };
-  const isModifier = (name) => ["Shift", "Control", "Alt"].includes(name);
+  /** @param {string} name */
+  const isModifier = (name) => ["Shift", "Control", "Alt", "Meta"].includes(name);
 
-  /** @param {Element} element @param {(selector: string) => string[]} verb */
-  async function actOn(element, verb) {
-    element.setAttribute("wpt-target", "");
-    await top.wptRun(verb("[wpt-target]")).finally(() => element.removeAttribute("wpt-target"));
+  /** @typedef {[number, number]} Point in the top viewport */
+
+  /** @param {Window} view @param {number} x @param {number} y @returns {Point} */
+  function inTop(view, x, y) {
+    const frame = view.frameElement;
+    if (!frame) return [Math.floor(x), Math.floor(y)];
+    const box = frame.getBoundingClientRect();
+    return inTop(view.parent, x + box.left + frame.clientLeft, y + box.top + frame.clientTop);
   }
 
-  /** @param {{origin?: Element | string, x: number, y: number}} action */
-  const elementAt = ({ origin, x, y }) => origin?.nodeType ? origin : document.elementFromPoint(x, y) ?? document.documentElement;
+  /** The middle of an element's visible part, as WebDriver has it. @param {Element} element @returns {Point} */
+  function middleOf(element) {
+    const view = element.ownerDocument.defaultView, box = element.getClientRects()[0] ?? element.getBoundingClientRect();
+    const middle = (start, end, size) => (Math.max(0, start) + Math.min(size, end)) / 2;
+    return inTop(view, middle(box.left, box.right, view.innerWidth), middle(box.top, box.bottom, view.innerHeight));
+  }
+
+  /** @type {Point} */
+  let position = [0, 0];
+
+  /** @param {{origin?: Element | string, x: number, y: number}} action @returns {Point} */
+  function pointOf({ origin, x, y }) {
+    const from = origin?.nodeType ? middleOf(origin) : origin === "pointer" ? position : inTop(window, 0, 0);
+    return [from[0] + x, from[1] + y];
+  }
+
+  /** Turns WebDriver's actions into verbs. No verb leaves a button down, so a press is sent with its release. */
+  class Performance {
+    /** @type {string[]} */
+    held = [];
+    /** @type {{at: Point, button: number} | undefined} */
+    press;
+
+    /** @param {{type: string, value?: string, button?: number, duration?: number}} action @param {object[]} rest of its source */
+    async perform(action, rest) {
+      const key = keyNames[action.value] ?? action.value;
+      switch (action.type) {
+        case "keyDown":
+          return isModifier(key) ? this.held.push(key) : top.wptRun(["press", "--", [...this.held, key].join("+")]);
+        case "keyUp":
+          return this.held = this.held.filter((name) => name !== key);
+        case "pointerMove":
+          position = pointOf(action);
+          return this.press ?? top.wptRun(["hover", `--at=${position}`]);
+        case "pointerDown":
+          if (this.press) throw new Error("h5i presses one button at a time");
+          return this.press = { at: position, button: action.button };
+        case "pointerUp":
+          return this.press && this.release(rest);
+        case "scroll":
+          return this.scroll(action);
+      }
+    }
+
+    /** @param {{type: string, button?: number}[]} rest */
+    release(rest) {
+      const { at, button } = this.press;
+      const how = ["--button", ["left", "middle", "right"][button] ?? `${button}`, ...this.held.flatMap((key) => ["--modifiers", key])];
+      this.press = undefined;
+      if (`${at}` !== `${position}`) return top.wptRun(["drag", `--from=${at}`, `--to=${position}`, ...how]);
+      const [down, up] = rest.filter(({ type, duration }) => type !== "pause" || duration);
+      if (down?.type === "pointerDown" && up?.type === "pointerUp" && down.button === button) {
+        down.type = up.type = "pause";
+        how.push("--double");
+      }
+      return top.wptRun(["click", `--at=${at}`, ...how]);
+    }
+
+    /** @param {{deltaX: number, deltaY: number, x: number, y: number}} action */
+    async scroll(action) {
+      const at = pointOf(action);
+      for (const [pixels, back, on] of [[action.deltaY, "up", "down"], [action.deltaX, "left", "right"]]) {
+        if (pixels) await top.wptRun(["scroll", pixels > 0 ? on : back, `${Math.abs(pixels)}`, `--at=${at}`]);
+      }
+    }
+  }
 
   Object.assign(window.test_driver_internal, {
     in_automation: true,
     /** @param {Element} element */
-    click: (element) => actOn(element, (target) => ["click", target]),
+    click: (element) => top.wptRun(["click", `--at=${position = middleOf(element)}`]),
     /** @param {Element} element */
     get_computed_label: async (element) => element.computedName,
     /** @param {Element} element */
@@ -28,28 +98,20 @@
     /** @param {HTMLElement} element @param {string} keys */
     async send_keys(element, keys) {
       element.focus();
-      let held = "";
-      for (const name of [...keys].map((key) => keyNames[key] ?? key)) {
-        isModifier(name) ? held += `${name}+` : await top.wptRun(["press", "--", held + name]);
-      }
+      const performance = new Performance();
+      for (const value of keys) await performance.perform({ type: "keyDown", value }, []);
     },
 
     /** @param {{parameters?: {pointerType: string}, actions: object[]}[]} sources */
     async action_sequence(sources) {
-      let pointed, held = "";
-      for (const { parameters, actions } of sources) {
-        if (parameters && parameters.pointerType !== "mouse") throw new Error("h5i has only a mouse");
-        for (const action of actions) {
-          const name = keyNames[action.value] ?? action.value, { deltaX: across, deltaY: down } = action;
-          if (action.type === "pointerMove") await actOn(pointed = elementAt(action), (target) => ["hover", target]);
-          if (action.type === "pointerUp") await actOn(pointed, (target) => ["click", target]);
-          if (action.type === "keyDown") isModifier(name) ? held += `${name}+` : await top.wptRun(["press", "--", held + name]);
-          if (action.type === "keyUp") held = held.replace(`${name}+`, "");
-          if (action.type !== "scroll") continue;
-          const direction = down ? down > 0 ? "down" : "up" : across > 0 ? "right" : "left";
-          await actOn(elementAt(action), (target) => ["scroll", direction, `${Math.abs(down || across)}`, "--target", target]);
+      if (sources.some(({ parameters }) => parameters && parameters.pointerType !== "mouse")) throw new Error("h5i has only a mouse");
+      const performance = new Performance();
+      for (let tick = 0; sources.some(({ actions }) => tick < actions.length); tick++) {
+        for (const { actions } of sources.filter(({ actions }) => tick < actions.length)) {
+          await performance.perform(actions[tick], actions.slice(tick + 1));
         }
       }
+      if (performance.press) await performance.release([]);
     },
   });
 })();

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -13,14 +14,19 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 )
 
 var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html/dom", "html/semantics/forms",
 	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB", "dom/ranges", "dom/traversal", "selection",
 	"urlpattern", "fetch/api", "xhr", "service-workers/cache-storage"}
 
+// laterFolders follow them: those of windows, style and input, and the reference tests.
+var laterFolders = []string{"html/browsers", "html/webappapis", "css/cssom", "css/cssom-view", "pointerevents", "uievents",
+	"ref:css/CSS2", "ref:css/css-text", "ref:css/css-tables", "ref:css/css-grid", "ref:css/css-position"}
+
 func main() {
-	r := runner{browser: browser{verbLimit: "70s"}}
+	r := runner{browser: browser{verbLimit: "70s", drawn: new(sync.Map)}}
 	flag.StringVar(&r.binary, "h5i", "h5i", "the binary to test")
 	flag.StringVar(&r.taskLimit, "script-timeout", "60s", "the time that one script task may take")
 	flag.StringVar(&r.expectedPath, "expected", "e2e/wpt/expected.txt", "the expected results, with flaky.txt beside them")
@@ -28,6 +34,7 @@ func main() {
 	flag.IntVar(&r.retries, "retries", 2, "how often to run a file again before it counts as a regression")
 	flag.IntVar(&r.sessions, "j", runtime.NumCPU(), "how many files to run at once")
 	flag.BoolVar(&r.verbose, "v", false, "list every subtest that fails, and every change")
+	flag.StringVar(&r.pictures, "pictures", "", "a folder in which to keep the screenshots of reference tests")
 	flag.Parse()
 	if flag.NArg() == 0 || r.sessions < 1 {
 		fmt.Fprintln(os.Stderr, "usage: wpt [FLAG ...] CHECKOUT [FOLDER|FILE ...]")
@@ -53,8 +60,11 @@ type runner struct {
 }
 
 func (r *runner) run(checkout string, folders []string) (err error) {
-	if _, err = exec.LookPath(r.binary); err != nil {
+	if r.binary, err = exec.LookPath(r.binary); err != nil {
 		return fmt.Errorf("%w; build h5i, and name it with -h5i", err)
+	}
+	if r.binary, err = filepath.Abs(r.binary); err != nil {
+		return err
 	}
 	if r.expected, err = readExpectations(r.expectedPath); err != nil {
 		return err
@@ -70,9 +80,12 @@ func (r *runner) run(checkout string, folders []string) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(r.home) }()
+	if r.pictures, err = filepath.Abs(cmp.Or(r.pictures, r.home)); err != nil {
+		return err
+	}
 	r.names = userNameCache()
 	if len(folders) == 0 {
-		folders = defaultFolders
+		folders = slices.Concat(defaultFolders, laterFolders)
 	}
 	fmt.Println("| folder | subtests passed | share | files | unfinished files |\n|---|---|---|---|---|")
 	for _, folder := range folders {
@@ -109,7 +122,7 @@ func (r *runner) runFolder(folder string) error {
 		return err
 	}
 	if len(tests) == 0 {
-		return fmt.Errorf("%s has no test that uses testharness.js", folder)
+		return fmt.Errorf("%s has no test that uses testharness.js; write ref:FOLDER for reference tests", folder)
 	}
 	results := r.runAll(tests, r.sessions)
 	for i, test := range tests {
@@ -142,7 +155,7 @@ func (r *runner) judge(test string, got result) result {
 	}
 	found := compare(want, r.flaky.without(test, got), r.names)
 	patient := r.browser
-	patient.verbLimit = "5m"
+	patient.verbLimit, patient.drawn = "5m", new(sync.Map)
 	for try := 0; try < r.retries && len(found.regressions) > 0; try++ {
 		again := patient.runAll([]string{test}, 1)[0]
 		foundAgain := compare(want, r.flaky.without(test, again), r.names)

@@ -66,6 +66,9 @@ func (s *site) read(name string) (string, error) {
 
 // list returns the URLs of the testharness tests under a folder, one for each variant.
 func (s *site) list(folder string) (tests []string, err error) {
+	if folder, isReference := strings.CutPrefix(folder, referencePrefix); isReference {
+		return s.listReferenceTests(folder)
+	}
 	err = fs.WalkDir(s.files, folder, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || helperPath.MatchString(name) {
 			return err
@@ -132,6 +135,10 @@ func (s *site) content(name string) (string, error) {
 		return reportHook, nil
 	case name == "resources/testdriver-vendor.js":
 		return driverHook, nil
+	case name == "fonts/ahem.css":
+		return squareFontSheet, nil
+	case name == "fonts/Ahem.ttf":
+		return squareFont(), nil
 	case name == "resources/WebIDLParser.js":
 		return s.read("resources/webidl2/lib/webidl2.js")
 	case strings.HasSuffix(name, ".any.html") || strings.HasSuffix(name, ".window.html"):
