@@ -48,6 +48,8 @@ type (
 	Config = page.Config
 	// HistoryPosition is what a page knows of the history that its host keeps.
 	HistoryPosition = page.HistoryPosition
+	// HistoryEntry is one of its Entries.
+	HistoryEntry = page.HistoryEntry
 	// Arrival is how a document was reached.
 	Arrival = page.Arrival
 	// Outcome is what a page has to tell after a verb.

@@ -42,7 +42,7 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	if load := call.Load; load != nil {
 		s.site.Load(call.Tab, tabHost{s.host, call.Tab}, engine.Document{
 			Response: &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body},
-			Referrer: load.Referrer, NextRef: load.NextRef, History: engine.HistoryPosition(load.History), Arrival: engine.Arrival(load.Arrival),
+			Referrer: load.Referrer, NextRef: load.NextRef, History: fromWirePosition(load.History), Arrival: engine.Arrival(load.Arrival),
 		})
 	}
 	if s.page = s.site.Page(call.Tab); s.page == nil {
@@ -89,7 +89,7 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 	case call.Unload != nil:
 		page.Unload()
 	case call.Traverse != nil:
-		page.Traverse(call.Traverse.URL, engine.HistoryPosition(call.Traverse.History))
+		page.Traverse(call.Traverse.URL, fromWirePosition(call.Traverse.History))
 	case call.Changes != nil && len(call.Changes.GiveRefs) > 0:
 		reply.Refs = convert(call.Changes.GiveRefs, page.GiveRef)
 	case call.Changes != nil:

@@ -67,7 +67,7 @@ func toWireReport(r engine.Report) wire.Report {
 	}
 	if n := r.Navigation; n != nil {
 		report.Navigation = &wire.Navigation{Request: toWireRequest(n.Request), Replace: n.Replace, Download: n.Download,
-			Filename: n.Filename, Delta: n.Delta, Reload: n.Reload, Automatic: n.Automatic}
+			Filename: n.Filename, Delta: n.Delta, Reload: n.Reload, Automatic: n.Automatic, AppState: n.AppState}
 	}
 	return report
 }
@@ -91,4 +91,9 @@ func toWirePicture(picture engine.Picture, err error) (*wire.Picture, error) {
 		return nil, err
 	}
 	return new(wire.Picture(picture)), err
+}
+
+func fromWirePosition(p wire.HistoryPosition) engine.HistoryPosition {
+	entries := convert(p.Entries, func(entry wire.HistoryEntry) engine.HistoryEntry { return engine.HistoryEntry(entry) })
+	return engine.HistoryPosition{Index: p.Index, Length: p.Length, State: p.State, Entries: entries, Current: p.Current, Serial: p.Serial}
 }

@@ -83,6 +83,19 @@ type Traverse struct {
 type HistoryPosition struct {
 	Index, Length int
 	State         []byte // as the page gave it in a HistoryChange
+
+	// Entries are those around the current one that have its origin, and Current is its place among them.
+	Entries []HistoryEntry
+	Current int
+	Serial  int // differs each time, so that the page can name new entries
+}
+
+// HistoryEntry is what a page may know of an entry of its own origin.
+type HistoryEntry struct {
+	URL          string
+	Key, ID      string // a replacement keeps the key
+	AppState     []byte // the Navigation API's
+	SameDocument bool
 }
 
 // Snapshot asks for Reply.Nodes.

@@ -53,6 +53,10 @@ type HistoryChange struct {
 	URL     string
 	Replace bool
 	State   []byte
+
+	// These are the entry's, as in HistoryEntry.
+	Key, ID  string
+	AppState []byte
 }
 
 // Navigation is a link, a form, a refresh or a script's assignment to location.
@@ -66,6 +70,7 @@ type Navigation struct {
 	// Automatic is true when no action led straight to it, as with a refresh.
 	// Its refusal is then a note on the verb and not the verb's failure.
 	Automatic bool
+	AppState  []byte // for the new entry, if that has the page's origin
 }
 
 // Node is one line of a snapshot.

@@ -29,6 +29,7 @@ type visit struct {
 	delta     int
 	download  bool
 	filename  string
+	appState  []byte // for the new entry
 }
 
 // Follow takes a call's outcome, and carries out what it leads to: the page's navigations,
@@ -89,6 +90,7 @@ func (d *Driver) obey(navigation *wire.Navigation) (*wire.Reply, error) {
 	return d.visit(visit{
 		request: request, activated: d.byUser && !navigation.Automatic,
 		replace: navigation.Replace, download: navigation.Download, filename: navigation.Filename,
+		appState: d.Tab().keptAppState(navigation.AppState),
 	})
 }
 
@@ -182,6 +184,9 @@ func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load 
 		return nil, err
 	}
 	isFirst := t.Location() == nil || t.isBlank()
+	if isFirst || !t.Location().SameOrigin(url) {
+		v.appState = nil
+	}
 	if err := t.adopt(url, load.Status); err != nil {
 		return nil, err
 	}
@@ -189,7 +194,7 @@ func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load 
 		t.history.Move(v.delta)
 	}
 	if t.history.Current().Document != entry {
-		t.history.Add(history.Entry{URL: url.String(), Document: entry}, v.replace || v.traversal || isFirst)
+		t.history.Add(history.Entry{URL: url.String(), Document: entry, AppState: v.appState}, v.replace || v.traversal || isFirst)
 	}
 	t.entry, t.leftFor = entry, 0
 	if t == s.Current() {

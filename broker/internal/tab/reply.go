@@ -123,10 +123,24 @@ func (t *Tab) addEntries(changes []wire.HistoryChange) error {
 			change.State = nil
 		}
 		// The state is cloned so that it does not keep the whole reply in memory.
-		t.history.Add(history.Entry{URL: to.String(), State: slices.Clone(change.State), Document: t.entry}, change.Replace)
+		entry := history.Entry{URL: to.String(), State: slices.Clone(change.State), Document: t.entry, AppState: t.keptAppState(change.AppState)}
+		if len(change.Key) > maxName || len(change.ID) > maxName {
+			return violation("a history entry with too long a name")
+		}
+		entry.Key, entry.ID = strings.Clone(change.Key), strings.Clone(change.ID)
+		t.history.Add(entry, change.Replace)
 		t.setLocation(to)
 	}
 	return nil
+}
+
+// keptAppState returns a copy of an entry's state in the Navigation API, unless it is too large.
+func (t *Tab) keptAppState(state []byte) []byte {
+	if len(state) > history.MaxAppState {
+		t.set.note("the page's navigation state is over %d KB, and loading the page again will not restore it", history.MaxAppState>>10)
+		return nil
+	}
+	return slices.Clone(state)
 }
 
 // mayRewrite is HTML's "can have its URL rewritten".

@@ -12,6 +12,7 @@ const (
 	AlreadyStarted                  // a script that must not run again
 	Clickable                       // script listens for clicks on it
 	FormAssociated                  // a custom element that takes part in forms
+	Transitioning                   // a root element during a view transition
 )
 
 // Has reports whether a flag is set.

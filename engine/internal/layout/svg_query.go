@@ -93,14 +93,6 @@ func (s Shape) TextLength() (length float64) {
 	return length
 }
 
-// Length resolves one of its attributes. A percentage is of the viewport's width, or else its height.
-func (s Shape) Length(text string, horizontal bool) float64 {
-	if horizontal {
-		return s.at.Length(text, s.at.Viewport.X, 0)
-	}
-	return s.at.Length(text, s.at.Viewport.Y, 0)
-}
-
 // ToNearestSVG maps user units to those around the nearest svg element, or to the outermost one's content box.
 func (s Shape) ToNearestSVG() Matrix {
 	for n := s.n; isInsideSVG(n); n = n.FlatParent() {

@@ -45,19 +45,10 @@ func (at UserSpace) Length(text string, whole, otherwise float64) float64 {
 	if len(numbers) == 0 {
 		return otherwise
 	}
-	switch infra.Trim(unit) {
-	case "%":
-		return numbers[0] * whole / 100
-	case "em":
-		if at.Style != nil {
-			return numbers[0] * at.Style.FontSize
-		}
-	case "pt":
-		return numbers[0] * 4 / 3
-	case "mm":
-		return numbers[0] * 96 / 25.4
+	if unit = infra.Trim(unit); unit == "" {
+		return numbers[0]
 	}
-	return numbers[0]
+	return numbers[0] * at.unitSize(unit, whole)
 }
 
 // PointOf reads two attributes, one across and one down.

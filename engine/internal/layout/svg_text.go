@@ -19,6 +19,8 @@ type TextRun struct {
 	Glyphs  []font.Glyph
 	Origin  geom.Point // where its baseline starts
 	Width   float64
+
+	text string
 }
 
 // cell returns the rectangle around the run's characters.
@@ -89,7 +91,7 @@ func (at UserSpace) addRun(node *dom.Node, chunk *textChunk) {
 	if node.NextSibling == nil && node.Parent.IsSVG("text") {
 		text = strings.TrimRight(text, " ")
 	}
-	run := TextRun{Element: node.Parent, Style: at.Style, Origin: chunk.pen}
+	run := TextRun{Element: node.Parent, Style: at.Style, Origin: chunk.pen, text: text}
 	run.Origin.Y += at.baselineDrop(node.Parent)
 	run.Glyphs, run.Width = at.Style.Font.Shape(text, font.IsRightToLeft(text))
 	chunk.runs = append(chunk.runs, run)

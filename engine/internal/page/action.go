@@ -26,6 +26,7 @@ type inputState struct {
 	reselected    map[*dom.Node]bool // documents and fields that owe a selectionchange event
 	chooser       *dom.Node          // the file input whose chooser is open
 	chooserID     int
+	focusMoves    int
 	pointer       pointer
 	keyboardFrame *dom.Document
 	clicking      map[*dom.Node]bool // elements inside their own click

@@ -120,6 +120,7 @@ func (p *Page) moveFocus(next *dom.Node) {
 	if old == next {
 		return
 	}
+	p.input.focusMoves++
 	related := func(target, other *dom.Node) *dom.Node {
 		if other != nil && other.Doc == target.Doc {
 			return other

@@ -42,6 +42,9 @@ type Frame struct {
 	openedFrom string   // for a new window, the URL that stands for it on the network
 	isWorker   bool     // it has no style or layout
 	parsed     bool
+	isInitial  bool // it is the about:blank that a frame or window starts with
+	entries    *entryList
+	announced  *SessionEntry // to which script knows that the host is moving
 	editor     *editing.Editor
 	unloading  bool
 	onLoad     func()

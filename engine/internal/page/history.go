@@ -13,6 +13,11 @@ import (
 type HistoryPosition struct {
 	Index, Length int
 	State         []byte
+
+	// Entries are those around the current one that have its origin, and Current is its place among them.
+	Entries []HistoryEntry
+	Current int
+	Serial  int // differs each time, so that the page can name new entries
 }
 
 // Arrival is how the top document was reached.
@@ -30,48 +35,62 @@ type HistoryChange struct {
 	URL     string
 	Replace bool
 	State   []byte
+
+	// These are the entry's, as in HistoryEntry.
+	Key, ID  string
+	AppState []byte
 }
 
 // maxHistoryChanges bounds what one verb reports; later ones replace the last.
 const maxHistoryChanges = 100
 
+// PushState is pushState or replaceState, which script may cancel or take over.
+func (f *Frame) PushState(change HistoryChange) {
+	change.Replace = change.Replace || f.isInitial
+	if f.mayNavigate(Intent{Kind: pushOrReplace(change.Replace), URL: change.URL, SameDocument: true, State: change.State}) {
+		f.UpdateHistory(change)
+	}
+}
+
 // UpdateHistory changes the document's URL and state without loading anything.
-// Only the top frame's changes become entries of the session's history.
 func (f *Frame) UpdateHistory(change HistoryChange) {
+	from := f.CurrentEntry()
+	entry := &SessionEntry{HistoryEntry: HistoryEntry{URL: change.URL, AppState: change.AppState}, state: change.State, srcdoc: from.srcdoc}
+	disposed := f.history().add(entry, change.Replace)
 	f.Doc.URL, f.State = change.URL, change.State
 	f.Doc.Revise()
+	f.reportEntry(change.Replace)
+	f.entryChanged(EntryChange{Kind: pushOrReplace(change.Replace), From: from, Disposed: disposed})
+}
+
+// SetAppState changes the Navigation API's state of the current entry.
+func (f *Frame) SetAppState(state []byte) {
+	f.CurrentEntry().AppState = state
+	f.reportEntry(true)
+}
+
+// reportEntry tells the host of the current entry. It keeps only the top frame's.
+func (f *Frame) reportEntry(replace bool) {
 	if f.Parent != nil {
 		return
 	}
-	p := f.Page
-	if last := len(p.outcome.History) - 1; last >= 0 && (change.Replace || last+1 >= maxHistoryChanges) {
-		p.outcome.History[last].URL, p.outcome.History[last].State = change.URL, change.State
+	p, entry := f.Page, f.CurrentEntry()
+	change := HistoryChange{URL: f.Doc.URL, Replace: replace, State: f.State, Key: entry.Key, ID: entry.ID, AppState: entry.AppState}
+	if last := len(p.outcome.History) - 1; last >= 0 && (replace || last+1 >= maxHistoryChanges) {
+		change.Replace = p.outcome.History[last].Replace
+		p.outcome.History[last] = change
 		return
 	}
 	p.outcome.History = append(p.outcome.History, change)
-	if !change.Replace {
-		p.History.Index++
+	if !replace {
+		p.History.Index = min(p.History.Index+1, maxEntries-1)
 		p.History.Length = p.History.Index + 1
 	}
 }
 
-// Go asks the host to move through history, if there is an entry there.
-func (p *Page) Go(delta int) {
-	if to := p.History.Index + delta; delta != 0 && 0 <= to && to < p.History.Length {
-		p.leave(Navigation{Delta: delta})
-	}
-}
-
-// Traverse moves to another history entry of the top document.
-func (p *Page) Traverse(url string, position HistoryPosition) {
-	f, old := p.Top, p.Top.Doc.URL
-	p.History, f.Doc.URL, f.State = position, url, position.State
-	f.announceEntry(old)
-}
-
-func (f *Frame) navigateToFragment(url string, replace bool) {
+func (f *Frame) navigateToFragment(navigation Navigation) {
 	old := f.Doc.URL
-	f.UpdateHistory(HistoryChange{URL: url, Replace: replace || url == old})
+	f.UpdateHistory(HistoryChange{URL: navigation.Request.URL, Replace: navigation.Replace, AppState: navigation.AppState})
 	f.announceEntry(old)
 }
 

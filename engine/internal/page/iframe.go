@@ -28,7 +28,7 @@ func (f *Frame) frameInserted(element *dom.Node) {
 	}
 	child := f.Page.newFrame(element, "about:blank", source{doc: f.Doc, referrer: f.Doc.URL})
 	htmlparse.ParseDocument(child.Doc, "")
-	child.ReadyState, child.parsed = Complete, true
+	child.ReadyState, child.parsed, child.isInitial = Complete, true, true
 	if !element.HasAttr("srcdoc") && isAboutBlank(frameSource(element)) {
 		f.Page.firePlain(element, "load")
 		return
@@ -51,7 +51,8 @@ func (f *Frame) loadFromAttributes() {
 	if markup, present := element.LookupAttr("srcdoc"); present {
 		f.incoming.cancel()
 		f.replaceWith(&resource.Response{URL: "about:srcdoc", Body: []byte(markup),
-			Headers: resource.Headers{{Name: "content-type", Value: "text/html;charset=utf-8"}}}, f.Parent, f.Parent.DelayLoad())
+			Headers: resource.Headers{{Name: "content-type", Value: "text/html;charset=utf-8"}}},
+			f.Parent, arrival{kind: pushOrReplace(f.ReadyState != Complete)}, f.Parent.DelayLoad())
 		return
 	}
 	url := frameSource(element)
@@ -60,7 +61,8 @@ func (f *Frame) loadFromAttributes() {
 			return
 		}
 	}
-	f.Navigate(f.Parent, Navigation{Request: resource.Request{URL: url, ReferrerPolicy: element.Attr("referrerpolicy")}})
+	request := resource.Request{URL: url, ReferrerPolicy: element.Attr("referrerpolicy")}
+	f.Navigate(f.Parent, Navigation{Request: request, Replace: f.ReadyState != Complete || url == f.Doc.URL})
 }
 
 // frameNavigation is the fetch of a frame's next document.
@@ -76,7 +78,7 @@ func (n *frameNavigation) cancel() {
 	}
 }
 
-func (f *Frame) fetchNextDocument(from *Frame, request resource.Request) {
+func (f *Frame) fetchNextDocument(from *Frame, request resource.Request, how arrival) {
 	f.incoming.cancel()
 	p, direct := f.Page, f.Page.input.acting
 	request.Destination = resource.ForFrame
@@ -85,7 +87,7 @@ func (f *Frame) fetchNextDocument(from *Frame, request resource.Request) {
 	incoming.transfer = f.Fetch(from.complete(request), func(response *resource.Response) {
 		f.incoming = nil
 		if response.Error == "" && !response.Downloaded && response.Status != 204 && response.Status != 205 {
-			f.replaceWith(response, from, incoming.release)
+			f.replaceWith(response, from, how, incoming.release)
 			return
 		}
 		if response.Error != "" && direct {
@@ -98,11 +100,12 @@ func (f *Frame) fetchNextDocument(from *Frame, request resource.Request) {
 	}, nil)
 }
 
-func (f *Frame) replaceWith(response *resource.Response, from *Frame, onLoad func()) {
+func (f *Frame) replaceWith(response *resource.Response, from *Frame, how arrival, onLoad func()) {
 	if f.unload(); f.Discarded {
 		onLoad()
 		return
 	}
 	next := f.Page.commit(f.Doc.FrameElement, response, source{doc: from.Doc, referrer: from.webURL()})
 	next.onLoad = onLoad
+	next.inherit(f, how, response)
 }

@@ -19,12 +19,47 @@ type Navigation struct {
 	Filename  string
 	Delta     int // if not 0, a move through history
 	Reload    bool
-	Automatic bool // no action led straight to it
+	Automatic bool   // no action led straight to it
+	AppState  []byte // the Navigation API's, for the new entry
+	MustPush  bool   // it adds an entry even if it leads to the same place
+
+	source  *dom.Node // the link, form or button
+	entries []dom.Entry
+}
+
+// kind is what a navigation that is no move through history does to it.
+func (n Navigation) kind() MoveKind {
+	if n.Reload {
+		return Reload
+	}
+	return pushOrReplace(n.Replace)
+}
+
+// intent describes a navigation to script.
+func (f *Frame) intent(n Navigation, sameDocument bool) Intent {
+	intent := Intent{Kind: n.kind(), URL: n.Request.URL, SameDocument: sameDocument, AppState: n.AppState,
+		Entries: n.entries, IsPost: n.Request.Method == "POST", ByUser: n.source != nil && f.Page.input.acting}
+	if n.source != nil && n.source.Doc.Origin == f.Doc.Origin {
+		intent.Source = n.source
+	}
+	if n.Download {
+		intent.Download = &n.Filename
+	}
+	return intent
 }
 
 // Navigate navigates f at the wish of another frame, or of itself.
 func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 	p, request := f.Page, navigation.Request
+	isFragment := request.Method != "POST" && !navigation.Reload && !navigation.Download &&
+		strings.Contains(request.URL, "#") && withoutFragment(request.URL) == withoutFragment(f.Doc.URL)
+	if isFragment && !navigation.MustPush && request.URL == f.Doc.URL || f.isInitial && f.Parent != nil {
+		navigation.Replace = true
+	}
+	if navigation.AppState == nil && (isFragment || navigation.Reload) {
+		navigation.AppState = f.CurrentEntry().AppState
+	}
+	isAnnounced := !navigation.Download && (isFragment || from.Doc.Origin == f.Doc.Origin)
 	switch {
 	case f.Discarded:
 	case p.Host == nil && f.Parent != nil: // another renderer's frame is its page's to navigate
@@ -32,11 +67,14 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 		if f.Doc.Scripting && f.Doc.Origin == from.Doc.Origin {
 			f.Post(func() { p.Script.RunURL(f, request.URL) })
 		}
-	case request.Method != "POST" && !navigation.Reload && !navigation.Download &&
-		strings.Contains(request.URL, "#") && withoutFragment(request.URL) == withoutFragment(f.Doc.URL):
-		f.navigateToFragment(request.URL, navigation.Replace)
+	case isAnnounced && !f.mayNavigate(f.intent(navigation, isFragment)):
+	case isFragment:
+		f.navigateToFragment(navigation)
+	case f.Parent != nil && navigation.Reload:
+		f.SetAppState(navigation.AppState)
+		f.loadEntry(arrival{kind: Reload, to: f.CurrentEntry()})
 	case f.Parent != nil && !navigation.Download:
-		f.fetchNextDocument(from, request)
+		f.fetchNextDocument(from, request, arrival{kind: navigation.kind(), appState: navigation.AppState})
 	case schemeOf(request.URL) == "blob" && !navigation.Download:
 		// A host shows at the top only what a server sent, so a file that the page made is saved.
 		navigation.Download = true
@@ -45,6 +83,9 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 			from.Tell(f, WindowEvent{Kind: CloseWindow})
 		}
 	default:
+		if navigation.Reload && navigation.AppState != nil {
+			f.SetAppState(navigation.AppState)
+		}
 		request.Destination = resource.ForDocument
 		navigation.Request = from.complete(request)
 		p.leave(navigation)
@@ -136,13 +177,15 @@ func (p *Page) followLink(link *dom.Node) {
 		p.failForScript("the link only runs script, and this page has script off")
 		return
 	}
-	navigation := Navigation{Request: resource.Request{URL: url, ReferrerPolicy: link.Attr("referrerpolicy")}}
+	navigation := Navigation{Request: resource.Request{URL: url, ReferrerPolicy: link.Attr("referrerpolicy")}, source: link}
 	if infra.HasToken(link.Attr("rel"), "noreferrer") {
 		navigation.Request.ReferrerPolicy = "no-referrer"
 	}
 	navigation.Filename, navigation.Download = link.LookupAttr("download")
 	if navigation.Download {
-		f.download(navigation)
+		if f.mayNavigate(f.intent(navigation, false)) {
+			f.download(navigation)
+		}
 		return
 	}
 	own, hasOwn := link.LookupAttr("target")

@@ -34,6 +34,8 @@ type Page struct {
 	// Pictures is what the Assets of its documents share.
 	Pictures assets.Shared
 
+	entriesMade int
+
 	refs    refTable
 	input   inputState
 	outcome Outcome

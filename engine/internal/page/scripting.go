@@ -24,6 +24,12 @@ type Scripting interface {
 	RunURL(f *Frame, url string)
 	// Uninterrupted runs a change to a document, and only then the script that follows such changes.
 	Uninterrupted(doc *dom.Document, change func())
+	// WatchesNavigation reports whether a frame's script may want a say in its navigations.
+	WatchesNavigation(f *Frame) bool
+	// AllowsNavigation reports whether script leaves a navigation to the page.
+	AllowsNavigation(f *Frame, intent Intent) bool
+	// EntryChanged tells of a move within a document.
+	EntryChanged(f *Frame, change EntryChange)
 	// Discard tells that a frame's document has gone.
 	Discard(f *Frame)
 }

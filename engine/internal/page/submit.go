@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -154,7 +155,7 @@ func (p *Page) Submit(form, submitter *dom.Node) {
 		if infra.HasToken(form.Attr("rel"), "noreferrer") {
 			request.ReferrerPolicy = "no-referrer"
 		}
-		target.Navigate(f, Navigation{Request: request, Replace: target.ReadyState != Complete})
+		target.Navigate(f, Navigation{Request: request, Replace: target.ReadyState != Complete, source: cmp.Or(submitter, form), entries: entries})
 	}
 }
 

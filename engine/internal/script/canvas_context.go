@@ -211,9 +211,6 @@ func matrixFrom(d dictionary) geom.Matrix {
 }
 
 func (r *realm) defineCanvasTransforms(c class[*context2D]) {
-	matrixAt := func(n []float64) geom.Matrix {
-		return geom.Matrix{A: n[0], B: n[1], C: n[2], D: n[3], E: n[4], F: n[5]}
-	}
 	numeric(c, "translate", 2, func(x *context2D, n []float64) { x.transform = x.transform.Times(geom.Translate(n[0], n[1])) })
 	numeric(c, "scale", 2, func(x *context2D, n []float64) { x.transform = x.transform.Times(geom.Scale(n[0], n[1])) })
 	numeric(c, "rotate", 1, func(x *context2D, n []float64) { x.transform = x.transform.Times(geom.Rotate(n[0])) })
@@ -226,10 +223,7 @@ func (r *realm) defineCanvasTransforms(c class[*context2D]) {
 			x.transform = matrixAt(n)
 		}
 	})
-	c.method("getTransform", 0, func(x *context2D, _ args) Value {
-		m := x.transform
-		return r.record(field{"a", number(m.A)}, field{"b", number(m.B)}, field{"c", number(m.C)}, field{"d", number(m.D)}, field{"e", number(m.E)}, field{"f", number(m.F)})
-	})
+	c.method("getTransform", 0, func(x *context2D, _ args) Value { return c.r.matrix(x.transform) })
 }
 
 // canvasKeyword and canvasNumber define attributes that ignore a value that is not theirs.

@@ -26,6 +26,7 @@ func (r *realm) defineDocument(c nodes) {
 	r.defineDocumentState(c)
 	r.defineDocumentWriting(c)
 	r.defineDocumentEditing(c)
+	r.defineViewTransitionStart(c)
 	c.attribute("fonts", func(*dom.Node) Value { return r.service("FontFaceSet") }, nil)
 	r.defineXPathMethods(c.members)
 	c.handlers(globalEvents + " readystatechange visibilitychange")

@@ -72,25 +72,6 @@ func (r *realm) defineElementInternals(c class[*elementInternals]) {
 
 type stateSet struct{ element *dom.Node }
 
-func (s *stateSet) without(name string) []string {
-	return slices.DeleteFunc(slices.Clone(s.element.CustomStates()), func(state string) bool { return state == name })
-}
-
 func (r *realm) defineCustomStateSet(c class[*stateSet]) {
-	has := func(s *stateSet, a args) Value { return boolean(slices.Contains(s.element.CustomStates(), a.str(0))) }
-	c.integer("size", func(s *stateSet) int { return len(s.element.CustomStates()) }, nil)
-	c.method("has", 1, has)
-	c.action("add", 1, func(s *stateSet, a args) { s.element.SetCustomStates(append(s.without(a.str(0)), a.str(0))) })
-	c.action("clear", 0, func(s *stateSet, _ args) { s.element.SetCustomStates(nil) })
-	c.method("delete", 1, func(s *stateSet, a args) Value {
-		defer s.element.SetCustomStates(s.without(a.str(0)))
-		return has(s, a)
-	})
-	pairLike(c, func(s *stateSet, i int) (name, value Value) {
-		if states := s.element.CustomStates(); i < len(states) {
-			return str(states[i]), str(states[i])
-		}
-		return nil, nil
-	})
-	ignore(c.home.SetSymbol(goja.SymIterator, c.home.Get("values")))
+	setLike(c, func(s *stateSet) []string { return s.element.CustomStates() }, func(s *stateSet, states []string) { s.element.SetCustomStates(states) })
 }

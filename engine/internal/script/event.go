@@ -30,6 +30,8 @@ type event struct {
 	fields []field // the members of its interface that differ from their defaults
 	time   float64
 
+	interception *interception // of a navigate event
+
 	target, related, current *eventTarget
 	phase                    int
 	path                     []pathStep

@@ -9,7 +9,7 @@ import (
 type eventKind struct {
 	name, parent string
 	// members are written name:type, or name:type=default. The types are b(oolean),
-	// i(nteger), u(nsigned), d(ouble), s(tring), o(bject or anything) and l(ist).
+	// i(nteger), u(nsigned), d(ouble), s(tring), o(bject or anything), a(nything, and undefined by default) and l(ist).
 	members string
 	// legacy lists what its init method takes after type, bubbles and cancelable.
 	legacy string
@@ -40,6 +40,9 @@ var eventKinds = [...]eventKind{
 	{"ProgressEvent", "Event", "lengthComputable:b loaded:d total:d", ""},
 	{"PopStateEvent", "Event", "state:o hasUAVisualTransition:b", ""},
 	{"HashChangeEvent", "Event", "oldURL:s newURL:s", ""},
+	{"NavigateEvent", "Event", "navigationType:s=push destination:o canIntercept:b userInitiated:b hashChange:b signal:o formData:o " +
+		"downloadRequest:o info:a hasUAVisualTransition:b sourceElement:o", ""},
+	{"NavigationCurrentEntryChangeEvent", "Event", "navigationType:o from:o", ""},
 	{"PageTransitionEvent", "Event", "persisted:b", ""},
 	{"BeforeUnloadEvent", "Event", "", ""},
 	{"StorageEvent", "Event", "key:o oldValue:o newValue:o url:s storageArea:o", "key oldValue newValue url storageArea"},
@@ -129,6 +132,8 @@ func (r *realm) defineEventKind(c class[*event]) {
 				return integer(toInt32(orUndefined(ev.field("button"))) + 1)
 			case kind == "o":
 				return null
+			case kind == "a":
+				return undefined
 			case kind == "l":
 				return r.array()
 			}
@@ -170,6 +175,8 @@ func (r *realm) defineEventExtras(c class[*event]) {
 		for name, source := range map[string]string{"wheelDelta": "deltaY", "wheelDeltaY": "deltaY", "wheelDeltaX": "deltaX"} {
 			c.integer(name, func(ev *event) int { return -toInt32(orUndefined(ev.field(source))) }, nil)
 		}
+	case "NavigateEvent":
+		r.defineNavigateEvent(c)
 	case "InputEvent":
 		c.method("getTargetRanges", 0, func(ev *event, _ args) Value {
 			if ranges := ev.field("targetRanges"); ranges != nil && ev.phase != 0 {

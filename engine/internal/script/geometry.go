@@ -15,43 +15,8 @@ import (
 
 // The members of https://drafts.csswg.org/cssom-view/.
 
-func (r *realm) rect(rect geom.Rect) Value { return r.wrap("DOMRect", &rect) }
-
 func (r *realm) rectList(rects []geom.Rect) Value {
 	return r.fixedList("DOMRectList", sequence(r, arrayOf(r, rects, r.rect), itself)...)
-}
-
-func (r *realm) defineRect(c class[*geom.Rect]) {
-	c.constructor(0, func(a args) *geom.Rect {
-		at := func(i int) float64 { return str(a.strOr(i, "0")).ToFloat() }
-		return &geom.Rect{X: at(0), Y: at(1), Width: at(2), Height: at(3)}
-	})
-	c.static("fromRect", 0, func(a args) Value {
-		from := a.options(0)
-		return r.wrap(c.definition.name, &geom.Rect{
-			X: from.floatOr("x", 0), Y: from.floatOr("y", 0),
-			Width: from.floatOr("width", 0), Height: from.floatOr("height", 0),
-		})
-	})
-	for i, name := range [...]string{"x", "y", "width", "height"} {
-		part := func(rect *geom.Rect) *float64 { return [...]*float64{&rect.X, &rect.Y, &rect.Width, &rect.Height}[i] }
-		var set func(*geom.Rect, float64)
-		if c.definition.name == "DOMRect" {
-			set = func(rect *geom.Rect, value float64) { *part(rect) = value }
-		}
-		c.number(name, func(rect *geom.Rect) float64 { return *part(rect) }, set)
-	}
-	c.number("left", func(rect *geom.Rect) float64 { return min(rect.X, rect.Right()) }, nil)
-	c.number("right", func(rect *geom.Rect) float64 { return max(rect.X, rect.Right()) }, nil)
-	c.number("top", func(rect *geom.Rect) float64 { return min(rect.Y, rect.Bottom()) }, nil)
-	c.number("bottom", func(rect *geom.Rect) float64 { return max(rect.Y, rect.Bottom()) }, nil)
-	c.put("toJSON", r.function("toJSON", 0, func(this Value, _ args) Value {
-		plain := r.record()
-		for name := range strings.FieldsSeq("x y width height top right bottom left") {
-			put(plain, name, optionsOf(this).get(name))
-		}
-		return plain
-	}))
 }
 
 func scrollingElement(doc *dom.Document) *dom.Node { return layout.Of(doc).ScrollingElement() }

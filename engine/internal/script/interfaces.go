@@ -56,7 +56,6 @@ func interfaceTable() map[string]func(members) {
 		"NamedNodeMap":                                of((*realm).defineNamedNodeMap),
 		"DOMTokenList":                                of((*realm).defineDOMTokenList),
 		"DOMStringMap":                                nil,
-		"SVGAnimatedString":                           of((*realm).defineSVGAnimatedString),
 
 		"MutationObserver":            of((*realm).defineMutationObserver),
 		"MutationRecord":              of((*realm).defineMutationRecord),
@@ -192,52 +191,55 @@ func interfaceTable() map[string]func(members) {
 // elementMembers returns what defines the members that an element's interface has beyond those that it reflects.
 func elementMembers() map[string]func(*realm, nodes) {
 	return map[string]func(*realm, nodes){
-		"Element":                 (*realm).defineElement,
-		"HTMLElement":             (*realm).defineHTMLElement,
-		"MathMLElement":           (*realm).defineStyledElement,
-		"SVGElement":              (*realm).defineSVGElement,
-		"SVGGraphicsElement":      (*realm).defineSVGGraphics,
-		"SVGGeometryElement":      (*realm).defineSVGGeometry,
-		"SVGTextContentElement":   (*realm).defineSVGText,
-		"SVGSVGElement":           (*realm).defineSVGRoot,
-		"SVGStyleElement":         (*realm).defineSheetOwner,
-		"HTMLAnchorElement":       (*realm).defineAnchor,
-		"HTMLAreaElement":         (*realm).defineHyperlink,
-		"HTMLBaseElement":         (*realm).defineBase,
-		"HTMLBodyElement":         (*realm).defineBody,
-		"HTMLButtonElement":       (*realm).defineControl,
-		"HTMLCanvasElement":       (*realm).defineCanvas,
-		"HTMLDataListElement":     (*realm).defineDataList,
-		"HTMLDialogElement":       (*realm).defineDialog,
-		"HTMLFieldSetElement":     (*realm).defineFieldSet,
-		"HTMLFormElement":         (*realm).defineForm,
-		"HTMLFrameElement":        (*realm).defineFrameElement,
-		"HTMLFrameSetElement":     (*realm).defineBody,
-		"HTMLIFrameElement":       (*realm).defineFrameElement,
-		"HTMLImageElement":        (*realm).defineImage,
-		"HTMLInputElement":        (*realm).defineInput,
-		"HTMLLabelElement":        (*realm).defineLabel,
-		"HTMLLegendElement":       (*realm).defineLegend,
-		"HTMLLinkElement":         (*realm).defineSheetOwner,
-		"HTMLMapElement":          (*realm).defineMap,
-		"HTMLMediaElement":        (*realm).defineMedia,
-		"HTMLMeterElement":        (*realm).defineMeter,
-		"HTMLObjectElement":       (*realm).defineControl,
-		"HTMLOptionElement":       (*realm).defineOption,
-		"HTMLOutputElement":       (*realm).defineOutput,
-		"HTMLProgressElement":     (*realm).defineProgress,
-		"HTMLScriptElement":       (*realm).defineScript,
-		"HTMLSelectElement":       (*realm).defineSelect,
-		"HTMLSlotElement":         (*realm).defineSlot,
-		"HTMLStyleElement":        (*realm).defineSheetOwner,
-		"HTMLTableCellElement":    (*realm).defineTableCell,
-		"HTMLTableElement":        (*realm).defineTable,
-		"HTMLTableRowElement":     (*realm).defineTableRow,
-		"HTMLTableSectionElement": (*realm).defineTableSection,
-		"HTMLTemplateElement":     (*realm).defineTemplate,
-		"HTMLTextAreaElement":     (*realm).defineTextArea,
-		"HTMLTitleElement":        (*realm).defineTitle,
-		"HTMLVideoElement":        (*realm).defineVideo,
+		"Element":                  (*realm).defineElement,
+		"HTMLElement":              (*realm).defineHTMLElement,
+		"MathMLElement":            (*realm).defineStyledElement,
+		"SVGElement":               (*realm).defineSVGElement,
+		"SVGGraphicsElement":       (*realm).defineSVGGraphics,
+		"SVGGeometryElement":       (*realm).defineSVGGeometry,
+		"SVGTextContentElement":    (*realm).defineSVGText,
+		"SVGSVGElement":            (*realm).defineSVGRoot,
+		"SVGMarkerElement":         (*realm).defineSVGMarker,
+		"SVGFEDropShadowElement":   (*realm).defineSVGBlur,
+		"SVGFEGaussianBlurElement": (*realm).defineSVGBlur,
+		"SVGStyleElement":          (*realm).defineSheetOwner,
+		"HTMLAnchorElement":        (*realm).defineAnchor,
+		"HTMLAreaElement":          (*realm).defineHyperlink,
+		"HTMLBaseElement":          (*realm).defineBase,
+		"HTMLBodyElement":          (*realm).defineBody,
+		"HTMLButtonElement":        (*realm).defineControl,
+		"HTMLCanvasElement":        (*realm).defineCanvas,
+		"HTMLDataListElement":      (*realm).defineDataList,
+		"HTMLDialogElement":        (*realm).defineDialog,
+		"HTMLFieldSetElement":      (*realm).defineFieldSet,
+		"HTMLFormElement":          (*realm).defineForm,
+		"HTMLFrameElement":         (*realm).defineFrameElement,
+		"HTMLFrameSetElement":      (*realm).defineBody,
+		"HTMLIFrameElement":        (*realm).defineFrameElement,
+		"HTMLImageElement":         (*realm).defineImage,
+		"HTMLInputElement":         (*realm).defineInput,
+		"HTMLLabelElement":         (*realm).defineLabel,
+		"HTMLLegendElement":        (*realm).defineLegend,
+		"HTMLLinkElement":          (*realm).defineSheetOwner,
+		"HTMLMapElement":           (*realm).defineMap,
+		"HTMLMediaElement":         (*realm).defineMedia,
+		"HTMLMeterElement":         (*realm).defineMeter,
+		"HTMLObjectElement":        (*realm).defineControl,
+		"HTMLOptionElement":        (*realm).defineOption,
+		"HTMLOutputElement":        (*realm).defineOutput,
+		"HTMLProgressElement":      (*realm).defineProgress,
+		"HTMLScriptElement":        (*realm).defineScript,
+		"HTMLSelectElement":        (*realm).defineSelect,
+		"HTMLSlotElement":          (*realm).defineSlot,
+		"HTMLStyleElement":         (*realm).defineSheetOwner,
+		"HTMLTableCellElement":     (*realm).defineTableCell,
+		"HTMLTableElement":         (*realm).defineTable,
+		"HTMLTableRowElement":      (*realm).defineTableRow,
+		"HTMLTableSectionElement":  (*realm).defineTableSection,
+		"HTMLTemplateElement":      (*realm).defineTemplate,
+		"HTMLTextAreaElement":      (*realm).defineTextArea,
+		"HTMLTitleElement":         (*realm).defineTitle,
+		"HTMLVideoElement":         (*realm).defineVideo,
 	}
 }
 
@@ -256,6 +258,12 @@ var definitions = sync.OnceValue(func() map[string]*definition {
 		name, parent, _ := strings.Cut(heading, " < ")
 		add(name, parent, define)
 	}
+	for _, table := range [...]map[string]func(members){geometryInterfaces(), svgInterfaces(), navigationInterfaces()} {
+		for heading, define := range table {
+			name, parent, _ := strings.Cut(heading, " < ")
+			add(name, parent, define)
+		}
+	}
 	for _, kind := range eventKinds {
 		add(kind.name, kind.parent, of((*realm).defineEventKind))
 	}
@@ -265,6 +273,7 @@ var definitions = sync.OnceValue(func() map[string]*definition {
 			if r.reflectListed(c); strings.HasPrefix(name, "HTML") {
 				r.htmlConstructor(c)
 			}
+			defineSVGConstants(c)
 			if special[name] != nil {
 				special[name](r, c)
 			}

@@ -75,28 +75,43 @@ func (r *realm) currentState() Value {
 }
 
 func (r *realm) defineHistory(c services) {
+	shown := func() *page.Frame {
+		if r.frame.Discarded {
+			r.throw("SecurityError", "the document is no longer shown")
+		}
+		return r.frame
+	}
 	restoration := "auto"
-	c.text("scrollRestoration", func(*eventTarget) string { return restoration }, func(_ *eventTarget, value string) { restoration = value })
-	c.integer("length", func(*eventTarget) int { return max(1, r.page.History.Length) }, nil)
-	c.attribute("state", func(*eventTarget) Value { return r.currentState() }, nil)
-	c.action("back", 0, func(*eventTarget, args) { r.page.Go(-1) })
-	c.action("forward", 0, func(*eventTarget, args) { r.page.Go(1) })
+	c.text("scrollRestoration", func(*eventTarget) string { return restoration }, func(_ *eventTarget, value string) {
+		if shown(); value == "auto" || value == "manual" {
+			restoration = value
+		}
+	})
+	c.integer("length", func(*eventTarget) int { return shown().Page.HistoryLength() }, nil)
+	c.attribute("state", func(*eventTarget) Value {
+		shown()
+		return r.currentState()
+	}, nil)
+	c.action("back", 0, func(*eventTarget, args) { shown().Page.Go(-1) })
+	c.action("forward", 0, func(*eventTarget, args) { shown().Page.Go(1) })
 	c.action("go", 0, func(_ *eventTarget, a args) {
-		if r.page.Go(a.int(0)); a.int(0) == 0 {
-			r.frame.Reload()
+		if delta := a.int(0); delta != 0 {
+			shown().Page.Go(delta)
+		} else {
+			shown().Reload()
 		}
 	})
 	for name, replace := range map[string]bool{"pushState": false, "replaceState": true} {
 		c.action(name, 2, func(_ *eventTarget, a args) {
-			change := page.HistoryChange{URL: r.doc.URL, Replace: replace, State: r.capture(a.at(0), undefined).encode()}
+			change := page.HistoryChange{URL: shown().Doc.URL, Replace: replace, State: r.capture(a.at(0), undefined).encode()}
 			if ref := a.nullable(2); ref != "" {
 				change.URL = r.resolve(ref, "SecurityError")
 			}
-			if weburl.Origin(change.URL) != weburl.Origin(r.doc.URL) {
+			if !canRewriteURL(r.doc.URL, change.URL) {
 				r.throw("SecurityError", "a history entry for %s cannot be made in a document from %s", change.URL, r.doc.Origin)
 			}
 			r.historyState = cachedState{}
-			r.frame.UpdateHistory(change)
+			r.frame.PushState(change)
 		})
 	}
 }

@@ -57,6 +57,8 @@ type realm struct {
 	entries      []*performanceEntry
 	entryWatches []*performanceObserver
 	navigation   *performanceEntry
+	navigations  *navigationAPI
+	transition   *viewTransition    // the active one
 	moments      map[string]float64 // the steps of loading that have been reached
 	wasm         *assembly
 	firstURL     string

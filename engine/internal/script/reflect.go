@@ -9,14 +9,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dop251/goja"
-
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 )
 
 //go:embed elements.txt
 var elementsText string
+
+//go:embed svg_elements.txt
+var svgElementsText string
 
 // elementKind is an entry of elements.txt.
 type elementKind struct{ parent, members string }
@@ -28,7 +29,7 @@ type elementTable struct {
 
 var elements = sync.OnceValue(func() elementTable {
 	table := elementTable{map[string]elementKind{}, map[string]string{}}
-	for entry := range strings.Lines(strings.ReplaceAll(elementsText, "\n  ", " ")) {
+	for entry := range strings.Lines(strings.ReplaceAll(elementsText+svgElementsText, "\n  ", " ")) {
 		if entry[0] == '#' {
 			continue
 		}
@@ -61,7 +62,11 @@ func (r *realm) reflectListed(c nodes) {
 		names, kind, _ := strings.Cut(member, ":")
 		name, attribute, _ := strings.Cut(names, "/")
 		kind, arguments, _ := strings.Cut(kind, "=")
-		r.reflect(c, name, cmp.Or(attribute, infra.Lower(name)), kind, arguments)
+		if kind != "" && kind[0] <= 'Z' {
+			r.reflectSVG(c, name, cmp.Or(attribute, name), kind, arguments)
+		} else {
+			r.reflect(c, name, cmp.Or(attribute, infra.Lower(name)), kind, arguments)
+		}
 	}
 }
 
@@ -106,10 +111,6 @@ func (r *realm) reflect(c nodes, name, attribute, kind, arguments string) {
 		c.text(name, func(n *dom.Node) string { return either(get(n) == "", n.Doc.URL, reflectedURL(n, attribute)) }, set)
 	case "tokens":
 		r.reflectTokens(c, name, attribute)
-	case "animated":
-		c.attribute(name, r.part(name, func(n *dom.Node) *goja.Object { return r.wrap("SVGAnimatedString", &animatedString{n, attribute}) }), nil)
-	case "length":
-		c.attribute(name, r.part(name, func(n *dom.Node) *goja.Object { return r.animatedLength(n, attribute) }), nil)
 	case "element", "elements":
 		r.reflectElements(c, name, attribute, kind == "elements")
 	case "enum":

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/wasm"
 	"h5i.dev/h5i/engine/internal/webcrypto"
 )
@@ -109,6 +110,11 @@ func (c capturer) describe(object *goja.Object, captured *clonedValue, add func(
 		captured.Key = key.Key
 		return
 	}
+	if h := handleOf(object); h != nil && infra.HasToken(geometryNames, h.definition.name) {
+		captured.Kind = h.definition.name
+		add(sequence(r, arrayOf(r, geometryNumbers(h.self), number), itself)...)
+		return
+	}
 	switch port, _ := unwrap[*messagePort](object); {
 	case slices.Contains(c.ports, port):
 		captured.Items = []int{slices.Index(c.ports, port)}
@@ -149,6 +155,8 @@ func (r *realm) revive(c *clone) Value {
 			made[at] = r.wrap(v.Kind, r.compileNow(v.Data))
 		case v.Kind == "MessagePort":
 			made[at] = c.ports[v.Items[0]].movedTo(r)
+		case infra.HasToken(geometryNames, v.Kind):
+			made[at] = r.geometryOfNumbers(v.Kind, sequence(r, items(), Value.ToFloat))
 		case v.Kind == "ArrayBuffer":
 			made[at] = r.arrayBuffer(v.Data)
 		case v.Kind == "Array" || v.Kind == "Object":

@@ -61,6 +61,8 @@ func (r *realm) defineGlobal(c windows) {
 	r.defineViewport(c)
 	r.defineStyleFunctions(c)
 	r.defineFactories()
+	r.defineGeometryAliases()
+	replaceable(c, "navigation", func(w *realm) Value { return w.navigationAPI().object })
 	r.lazyGlobal("webkitURL", func() Value { return r.class("URL").constructor })
 }
 
@@ -78,7 +80,6 @@ func (r *realm) defineSharedGlobals(c windows) {
 	r.defineBase64(c)
 	r.defineStreams()
 	r.defineLanguageGlobals()
-	r.defineMatrices()
 	r.lazyGlobal("console", r.newConsole)
 	r.lazyGlobal("WebAssembly", r.newWebAssembly)
 	r.lazyGlobal("Intl", func() Value { return r.intl().Get("Intl") })

@@ -31,7 +31,7 @@ const workerInterfaces = `DOMException WeakRef FinalizationRegistry EventTarget 
 	URLPattern CacheStorage Cache XMLHttpRequestEventTarget XMLHttpRequestUpload`
 
 func isInWorkers(name string) bool {
-	return infra.HasToken(workerInterfaces, name) || strings.HasPrefix(name, "IDB")
+	return infra.HasToken(workerInterfaces, name) || strings.HasPrefix(name, "IDB") || infra.HasToken(geometryNames, name)
 }
 
 func isWorkerOnly(name string) bool { return name != "Worker" && strings.Contains(name, "Worker") }

@@ -116,7 +116,7 @@ func (p *parser) functional(s *Complex, step *compound, call syntax.Value) error
 		}
 		step.require(s, ofClass+list.specificity(), t)
 		return err
-	case "lang", "dir", "state":
+	case "lang", "dir", "state", "active-view-transition-type":
 		if len(words) == 0 {
 			return errUnfinished
 		}

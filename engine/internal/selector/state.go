@@ -44,8 +44,10 @@ func stateTest(name string) func(*dom.Node) bool {
 			return (n.Tag() == atom.Details || n.Tag() == atom.Dialog) && n.HasAttr("open")
 		}
 	case "visited", "autofill", "-webkit-autofill", "fullscreen", "-webkit-full-screen", "picture-in-picture",
-		"window-inactive", "active-view-transition":
+		"window-inactive":
 		return func(*dom.Node) bool { return false }
+	case "active-view-transition":
+		return func(n *dom.Node) bool { return n.Has(dom.Transitioning) }
 	}
 	return controlTest(name)
 }
@@ -129,7 +131,10 @@ func argumentTest(name string, words []syntax.Value) predicate {
 		case "dir":
 			return words[0].IsKeyword(n.Direction())
 		case "state":
-			return slices.Contains(n.CustomStates(), words[0].Text)
+			return !n.Has(dom.Transitioning) && slices.Contains(n.CustomStates(), words[0].Text)
+		case "active-view-transition-type":
+			isActive := func(word syntax.Value) bool { return slices.Contains(n.CustomStates(), word.Text) }
+			return n.Has(dom.Transitioning) && slices.ContainsFunc(words, isActive)
 		}
 		language := infra.Lower(n.Language()) + "-"
 		return slices.ContainsFunc(words, func(wanted syntax.Value) bool {
