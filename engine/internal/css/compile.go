@@ -198,6 +198,19 @@ func (c *compiler) addAmongSiblings(rule *syntax.Rule) {
 	}
 }
 
+// Namespaces returns those that a sheet's rules declare, by prefix.
+func Namespaces(rules []*syntax.Rule) (namespaces map[string]string) {
+	for _, rule := range rules {
+		if rule.HasBlock {
+			break
+		}
+		if isNamespace(rule) {
+			namespaces = withNamespace(namespaces, syntax.Words(syntax.Parse(rule.Prelude)))
+		}
+	}
+	return namespaces
+}
+
 func withNamespace(namespaces map[string]string, words []syntax.Value) map[string]string {
 	extended := map[string]string{}
 	maps.Copy(extended, namespaces)

@@ -193,7 +193,7 @@ func (e *Engine) AttrChanged(change dom.AttrChange) {
 		}
 	case "href", "rel", "type", "disabled":
 		if change.Old != change.New || change.Had != change.Has {
-			s.update(owner)
+			s.updateAs(owner, change.Name == "disabled")
 		}
 	}
 }

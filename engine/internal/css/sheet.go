@@ -40,6 +40,14 @@ type Sheet struct {
 // NewSheet returns a constructed sheet.
 func NewSheet(base string) *Sheet { return &Sheet{Base: base, root: &syntax.Rule{}} }
 
+// Title returns the name of the set of alternatives that a sheet is in, or "".
+func (sheet *Sheet) Title() string {
+	if sheet.Owner == nil || sheet.Owner.Root().Type != dom.DocumentNode {
+		return ""
+	}
+	return sheet.Owner.Attr("title")
+}
+
 // Root returns a rule whose Rules are the sheet's own, for script to change.
 func (sheet *Sheet) Root() *syntax.Rule {
 	if sheet.shared && sheet.Imports == nil {
@@ -121,7 +129,10 @@ func (s *Styles) drop(owner *dom.Node) {
 }
 
 // update gives a style or link element the sheet that it now asks for.
-func (s *Styles) update(owner *dom.Node) {
+func (s *Styles) update(owner *dom.Node) { s.updateAs(owner, false) }
+
+// updateAs is update. A link that script has enabled applies even if it is an alternative.
+func (s *Styles) updateAs(owner *dom.Node, isEnabled bool) {
 	s.drop(owner)
 	kind, _ := web.ParseMediaType(owner.Attr("type"))
 	if !owner.IsConnected() || owner.Attr("type") != "" && kind.Essence != "text/css" {
@@ -134,7 +145,7 @@ func (s *Styles) update(owner *dom.Node) {
 			return
 		}
 		// Only script could put these to use, so without it they are not worth a request.
-		sheet.Disabled = infra.HasToken(rel, "alternate")
+		sheet.Disabled = infra.HasToken(rel, "alternate") && !isEnabled
 		if !s.doc.Scripting && (sheet.Disabled || !s.MatchesMedia(sheet.Media)) {
 			return
 		}
@@ -225,12 +236,22 @@ func (s *Styles) fetchImports(sheet *Sheet) {
 		if rule.HasBlock || rule.At == "namespace" {
 			return
 		}
-		if wanted, ok := ParseImport(rule); ok && Supports(wanted.Supports) && s.MatchesMedia(wanted.Media) {
-			imported := &Sheet{Parent: sheet, Base: sheet.Base, Media: wanted.Media, encoding: sheet.encoding}
-			sheet.Imports[rule] = imported
-			s.fetch(imported, wanted.Ref)
-		}
+		s.Import(sheet, rule)
 	}
+}
+
+// Import fetches the sheet that one of a sheet's rules asks for, if any.
+func (s *Styles) Import(sheet *Sheet, rule *syntax.Rule) {
+	wanted, ok := ParseImport(rule)
+	if !ok || !Supports(wanted.Supports) || !s.MatchesMedia(wanted.Media) {
+		return
+	}
+	if sheet.Imports == nil {
+		sheet.Imports = map[*syntax.Rule]*Sheet{}
+	}
+	imported := &Sheet{Parent: sheet, Base: sheet.Base, Media: wanted.Media, encoding: sheet.encoding}
+	sheet.Imports[rule] = imported
+	s.fetch(imported, wanted.Ref)
 }
 
 func mentionsImport(text string) bool {

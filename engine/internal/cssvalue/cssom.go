@@ -1,8 +1,11 @@
 package cssvalue
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"h5i.dev/h5i/engine/internal/css"
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
@@ -16,6 +19,36 @@ func Longhands(name string) []string {
 		return s.longhands
 	}
 	return nil
+}
+
+// Shorthands returns those that set a longhand, the largest first, for reading only.
+func Shorthands(longhand string) []string { return shorthandsByLonghand()[longhand] }
+
+var shorthandsByLonghand = sync.OnceValue(func() map[string][]string {
+	all, byLonghand := properties().shorthands, map[string][]string{}
+	largestFirst := func(a, b string) int {
+		return cmp.Or(len(all[b].longhands)-len(all[a].longhands), strings.Compare(a, b))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(all), largestFirst) {
+		for _, longhand := range all[name].longhands {
+			byLonghand[longhand] = append(byLonghand[longhand], name)
+		}
+	}
+	return byLonghand
+})
+
+// LogicalGroup names the properties that set the same sides or sizes as a longhand does, logically or physically. It may be "".
+func LogicalGroup(longhand string) string {
+	p := properties().longhands[longhand]
+	if p == nil {
+		return ""
+	}
+	if p.physical[0] != nil {
+		p = p.physical[0]
+	}
+	isPlace := func(word string) bool { return infra.HasToken("top right bottom left", word) }
+	words := strings.Split(strings.Replace(p.name, "height", "width", 1), "-")
+	return "*" + strings.Join(slices.DeleteFunc(words, isPlace), "-")
 }
 
 // CanonicalName returns the property that an old or prefixed name stands for, and any other as it is.

@@ -63,7 +63,7 @@ func dependsOnLayout(s *cssvalue.Style, name, computed string) bool {
 	case "grid-template-columns", "grid-template-rows":
 		return kindOf(s.Display) == Grid
 	case "top", "right", "bottom", "left":
-		return s.Position != "static" && s.Position != "sticky" && !strings.HasSuffix(computed, "px")
+		return s.Position != "static" && (computed != "auto" || s.Position != "sticky") && !strings.HasSuffix(computed, "px")
 	case "transform":
 		return strings.Contains(computed, "%")
 	}
@@ -98,6 +98,9 @@ func (b *Box) usedValue(name string) (string, bool) {
 	case sideNamed(name) < 0:
 		return "", false
 	}
+	if side := sideNamed(name); b.Style.Inset[side].IsMeasure() {
+		return cssvalue.Pixels(b.Style.Inset[side].Resolve(b.insetBase()[1-side%2])), true
+	}
 	shift := b.relativeOffset()
 	insets := Edges{shift[1], -shift[0], -shift[1], shift[0]}
 	if b.isAbsolute {
@@ -105,6 +108,19 @@ func (b *Box) usedValue(name string) (string, bool) {
 		insets = Edges{own.Y - outer.Y, outer.Right() - own.Right(), outer.Bottom() - own.Bottom(), own.X - outer.X}
 	}
 	return cssvalue.Pixels(insets[sideNamed(name)]), true
+}
+
+// insetBase returns the size that percentages in b's insets are of.
+func (b *Box) insetBase() point {
+	switch {
+	case b.isAbsolute:
+		return b.containingRect().Size()
+	case b.Style.Position == "sticky" && b.scroller() != nil:
+		return b.scroller().ContentRect().Size()
+	case b.Parent.Kind == Grid:
+		return b.static.Size()
+	}
+	return b.enclosingBlock().ContentRect().Size()
 }
 
 func formatMatrix(m Matrix) string {

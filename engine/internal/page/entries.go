@@ -98,7 +98,8 @@ func (l *entryList) follow(position HistoryPosition) (gone []*SessionEntry) {
 	for _, told := range position.Entries {
 		entry := &SessionEntry{HistoryEntry: told}
 		if i := slices.IndexFunc(gone, func(old *SessionEntry) bool { return old.ID == told.ID }); i >= 0 {
-			entry, gone = gone[i], slices.Delete(gone, i, i+1)
+			entry = gone[i]
+			gone = slices.Delete(gone, i, i+1)
 		}
 		l.entries = append(l.entries, entry)
 	}

@@ -1,18 +1,14 @@
 package script
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/css"
 	syntax "h5i.dev/h5i/engine/internal/csssyntax"
 	"h5i.dev/h5i/engine/internal/dom"
-	"h5i.dev/h5i/engine/internal/infra"
-	"h5i.dev/h5i/engine/internal/selector"
 )
 
 // ruleHolder is a sheet or one of its rules.
@@ -22,7 +18,9 @@ type ruleHolder struct {
 	rule     *syntax.Rule // nil for the sheet itself
 	parent   *ruleHolder
 	children map[*syntax.Rule]*ruleHolder
-	list     *goja.Object
+
+	list, media, style *goja.Object
+	isChecked          bool // the sheet's invalid rules have been dropped
 }
 
 func (r *realm) sheetObject(sheet *css.Sheet) Value {
@@ -47,7 +45,17 @@ func (h *ruleHolder) contents() *syntax.Rule {
 	if h.sheet.Opaque {
 		h.r.throw("SecurityError", "the rules of a sheet from another origin cannot be read")
 	}
-	return cmp.Or(h.rule, h.sheet.Root())
+	if h.rule != nil {
+		return h.rule
+	}
+	// The cascade passes over an invalid rule without knowing it, and script must not see one.
+	if !h.isChecked {
+		h.isChecked = true
+		if h.place().dropInvalid(h.sheet.Root()) {
+			h.changed()
+		}
+	}
+	return h.sheet.Root()
 }
 
 // changed tells the cascade of a change to a rule or what is in it, or to which sheets apply.
@@ -93,205 +101,122 @@ func (l ruleList) item(i int) Value                  { return l.ruleAt(i) }
 func (ruleList) bindTo(*goja.Object, *realm)         {}
 func (r *realm) defineCSSRuleList(c class[ruleList]) { listLike(c, false) }
 
-type ruleKind struct {
-	at, class string
-	code      int
-}
-
-var ruleKinds = [...]ruleKind{{"", "CSSStyleRule", 1}, {"import", "CSSImportRule", 3}, {"media", "CSSMediaRule", 4},
-	{"font-face", "CSSFontFaceRule", 5}, {"keyframes", "CSSKeyframesRule", 7}, {"supports", "CSSSupportsRule", 12},
-	{"layer", "CSSLayerBlockRule", 0}, {"container", "CSSContainerRule", 0}}
-
-func (h *ruleHolder) kind() ruleKind {
-	if strings.HasSuffix(h.parent.contents().At, "keyframes") {
-		return ruleKind{class: "CSSKeyframeRule", code: 8}
-	}
-	for _, kind := range ruleKinds {
-		if kind.at == strings.TrimPrefix(h.rule.At, "-webkit-") {
-			return kind
-		}
-	}
-	return ruleKind{class: "CSSRule"}
-}
-
-func ruleText(rule *syntax.Rule) string {
-	head := infra.Trim(either(rule.At != "", "@"+rule.At+" ", "") + rule.Prelude)
-	if !rule.HasBlock {
-		return head + ";"
-	}
-	parts := []string{head, "{"}
-	for _, d := range rule.Declarations {
-		parts = append(parts, d.Name+": "+d.Value+either(d.Important, " !important;", ";"))
-	}
-	for _, inner := range rule.Rules {
-		parts = append(parts, ruleText(inner))
-	}
-	if head == "" {
-		return strings.Join(parts[2:], " ")
-	}
-	return strings.Join(append(parts, "}"), " ")
-}
-
+// insert is https://drafts.csswg.org/cssom/#insert-a-css-rule.
 func (h *ruleHolder) insert(text string, at int) {
-	r, holder, parsed := h.r, h.contents(), syntax.ParseSheet(text)
+	r, holder, place := h.r, h.contents(), h.place()
 	if at > len(holder.Rules) {
 		r.throw("IndexSizeError", "the index %d is past the last rule", at)
 	}
-	if len(parsed) != 1 {
-		r.throw("SyntaxError", "the text is not one rule")
+	parsed := syntax.ParseSheet(text)
+	if len(parsed) == 0 && place.isNested {
+		parsed = syntax.ParseSheet("&{" + text + "}")
+		if len(parsed) == 1 && len(parsed[0].Declarations) > 0 {
+			parsed[0].Prelude = ""
+		} else {
+			parsed = nil
+		}
 	}
-	if parsed[0].At == "" && h.rule == nil {
-		_, err := selector.Parse(parsed[0].Prelude)
-		r.check(err)
+	if len(parsed) != 1 || !place.admits(parsed[0]) {
+		r.throw("SyntaxError", "the text is not one valid rule")
 	}
-	holder.Rules = slices.Insert(holder.Rules, at, parsed[0])
-	h.spliced(at, nil, parsed[0])
+	rule := parsed[0]
+	isMisplaced := at > 0 && rankOf(holder.Rules[at-1]) > rankOf(rule) && !isLayerStatement(rule) ||
+		at < len(holder.Rules) && rankOf(holder.Rules[at]) < rankOf(rule) && !isLayerStatement(holder.Rules[at])
+	if isMisplaced || h.rule != nil && (rule.At == "import" || rule.At == "namespace") {
+		r.throw("HierarchyRequestError", "@import rules come first in a sheet, and then @namespace rules")
+	}
+	h.expectNamespacesOpen(rule)
+	place.inside(rule).dropInvalid(rule)
+	holder.Rules = slices.Insert(holder.Rules, at, rule)
+	h.spliced(at, nil, rule)
+	if styles := css.Of(r.doc); styles != nil && rule.At == "import" {
+		styles.Import(h.sheet, rule)
+	}
 }
 
-func (r *realm) defineRuleContainer(c class[*ruleHolder]) {
-	c.attribute("cssRules", func(h *ruleHolder) Value {
+func (h *ruleHolder) expectNamespacesOpen(rule *syntax.Rule) {
+	if rule.At == "namespace" && slices.ContainsFunc(h.contents().Rules, func(other *syntax.Rule) bool { return other.HasBlock }) {
+		h.r.throw("InvalidStateError", "namespaces cannot change once a sheet has other rules")
+	}
+}
+
+func (h *ruleHolder) remove(at int) {
+	holder := h.contents()
+	if at >= len(holder.Rules) {
+		h.r.throw("IndexSizeError", "there is no rule %d", at)
+	}
+	removed := holder.Rules[at]
+	h.expectNamespacesOpen(removed)
+	holder.Rules = slices.Delete(holder.Rules, at, at+1)
+	delete(h.children, removed)
+	h.spliced(at, removed, nil)
+}
+
+func (r *realm) defineRuleList(c class[*ruleHolder], name string) {
+	c.attribute(name, func(h *ruleHolder) Value {
 		if h.contents(); h.list == nil {
 			h.list = r.wrap("CSSRuleList", ruleList{h})
 		}
 		return h.list
 	}, nil)
+}
+
+func (r *realm) defineRuleContainer(c class[*ruleHolder]) {
+	r.defineRuleList(c, "cssRules")
 	c.method("insertRule", 1, func(h *ruleHolder, a args) Value { h.insert(a.str(0), a.uint(1)); return integer(a.uint(1)) })
-	c.action("deleteRule", 1, func(h *ruleHolder, a args) {
-		if a.uint(0) >= h.length() {
-			r.throw("IndexSizeError", "there is no rule %d", a.uint(0))
-		}
-		holder, at := h.contents(), a.uint(0)
-		removed := holder.Rules[at]
-		holder.Rules = slices.Delete(holder.Rules, at, at+1)
-		h.spliced(at, removed, nil)
-	})
-}
-
-func (r *realm) defineMediaAttribute(c class[*ruleHolder], text func(*ruleHolder) *string) {
-	get := func(h *ruleHolder) Value { return r.wrap("MediaList", &mediaList{text(h), h}) }
-	c.attribute("media", get, forwards(r, get, "mediaText"))
-}
-
-type mediaList struct {
-	text   *string
-	holder *ruleHolder
-}
-
-func (l *mediaList) queries() []string {
-	return strings.FieldsFunc(*l.text, func(c rune) bool { return c == ',' })
-}
-func (l *mediaList) length() int      { return len(l.queries()) }
-func (l *mediaList) item(i int) Value { return str(infra.Trim(l.queries()[i])) }
-
-func (l *mediaList) without(query string) (rest []string) {
-	for _, other := range l.queries() {
-		other = infra.Trim(other)
-		if infra.Lower(other) != infra.Lower(query) {
-			rest = append(rest, other)
-		}
-	}
-	return rest
-}
-
-func (l *mediaList) set(queries []string) {
-	*l.text = strings.Join(queries, ", ")
-	l.holder.changed()
-}
-
-func (r *realm) defineMediaList(c class[*mediaList]) {
-	listLike(c, false)
-	c.textOrEmpty("mediaText", func(l *mediaList) string { return *l.text }, func(l *mediaList, text string) { *l.text = text; l.holder.changed() })
-	c.method("toString", 0, func(l *mediaList, _ args) Value { return str(*l.text) })
-	c.action("appendMedium", 1, func(l *mediaList, a args) {
-		query := infra.Trim(a.str(0))
-		if rest := l.without(query); len(rest) == l.length() && query != "" && !strings.Contains(query, ",") {
-			l.set(append(rest, query))
-		}
-	})
-	c.action("deleteMedium", 1, func(l *mediaList, a args) {
-		rest := l.without(infra.Trim(a.str(0)))
-		if len(rest) == l.length() {
-			r.throw("NotFoundError", "the list has no medium '%s'", a.str(0))
-		}
-		l.set(rest)
-	})
+	c.action("deleteRule", 1, func(h *ruleHolder, a args) { h.remove(a.uint(0)) })
 }
 
 func (r *realm) defineStyleSheet(c class[*ruleHolder]) {
 	c.fixed("type", str("text/css"))
 	c.attribute("href", func(h *ruleHolder) Value { return strOrNull(h.sheet.URL) }, nil)
-	c.node("ownerNode", func(h *ruleHolder) *dom.Node { return h.sheet.Owner })
-	c.attribute("parentStyleSheet", func(h *ruleHolder) Value { return r.sheetObject(h.sheet.Parent) }, nil)
+	c.node("ownerNode", func(h *ruleHolder) *dom.Node {
+		return either(h.sheet.Owner != nil && sheetOf(h.sheet.Owner) == h.sheet, h.sheet.Owner, nil)
+	})
+	c.attribute("title", func(h *ruleHolder) Value { return strOrNull(h.sheet.Title()) }, nil)
+	c.attribute("parentStyleSheet", func(h *ruleHolder) Value {
+		return r.sheetObject(either(h.ownerRule() != null, h.sheet.Parent, nil))
+	}, nil)
 	c.flag("disabled", func(h *ruleHolder) bool { return h.sheet.Disabled }, func(h *ruleHolder, on bool) { h.sheet.Disabled = on; h.changed() })
 	r.defineMediaAttribute(c, func(h *ruleHolder) *string { return &h.sheet.Media })
 }
 
 func (r *realm) defineCSSStyleSheet(c class[*ruleHolder]) {
 	c.constructor(0, func(a args) *ruleHolder {
-		sheet := css.NewSheet(r.doc.BaseURL())
+		sheet := css.NewSheet(r.resolve(a.options(0).strOr("baseURL", r.doc.BaseURL()), "NotAllowedError"))
 		sheet.Media, sheet.Disabled = a.options(0).strOr("media", ""), a.options(0).bool("disabled")
 		return r.holdSheet(sheet)
 	})
 	r.defineRuleContainer(c)
-	c.alias("removeRule", "deleteRule")
-	c.attribute("rules", func(h *ruleHolder) Value { return h.object.Get("cssRules") }, nil)
+	r.defineRuleList(c, "rules")
+	c.action("removeRule", 0, func(h *ruleHolder, a args) { h.remove(a.uint(0)) })
+	c.attribute("ownerRule", (*ruleHolder).ownerRule, nil)
 	c.method("addRule", 0, func(h *ruleHolder, a args) Value {
 		h.insert(a.str(0)+"{"+a.str(1)+"}", toUint32(str(a.strOr(2, strconv.Itoa(h.length())))))
 		return integer(-1)
 	})
 	replace := func(h *ruleHolder, a args) {
-		if h.sheet.Owner != nil || h.sheet.Parent != nil {
+		if !h.isConstructed() {
 			r.throw("NotAllowedError", "only a constructed sheet can be replaced")
 		}
-		h.contents().Rules, h.children = syntax.ParseSheet(a.str(0)), nil
+		h.sheet.Root().Rules, h.children, h.isChecked = syntax.ParseSheet(a.str(0)), nil, false
 		h.changed()
 	}
 	c.action("replaceSync", 1, replace)
 	c.async("replace", 1, func(h *ruleHolder, a args) Value { replace(h, a); return h.object })
 }
 
-func (r *realm) defineCSSRule(c class[*ruleHolder]) {
-	c.constants(1, "STYLE_RULE CHARSET_RULE IMPORT_RULE MEDIA_RULE FONT_FACE_RULE PAGE_RULE KEYFRAMES_RULE KEYFRAME_RULE MARGIN_RULE NAMESPACE_RULE")
-	c.constant("SUPPORTS_RULE", 12)
-	c.integer("type", func(h *ruleHolder) int { return h.kind().code }, nil)
-	c.text("cssText", func(h *ruleHolder) string { return ruleText(h.rule) }, nil)
-	c.attribute("parentStyleSheet", func(h *ruleHolder) Value { return r.sheetObject(h.sheet) }, nil)
-	c.attribute("parentRule", func(h *ruleHolder) Value {
-		if h.parent.rule == nil {
-			return null
+func (h *ruleHolder) isConstructed() bool { return h.sheet.Owner == nil && h.sheet.Parent == nil }
+
+// ownerRule returns the @import rule that a sheet came by, or null.
+func (h *ruleHolder) ownerRule() Value {
+	if outer := h.sheet.Parent; outer != nil && !outer.Opaque {
+		holder := expect[*ruleHolder](h.r, h.r.sheetObject(outer), "CSSStyleSheet")
+		if i := slices.IndexFunc(holder.contents().Rules, func(rule *syntax.Rule) bool { return outer.Imports[rule] == h.sheet }); i >= 0 {
+			return holder.ruleAt(i)
 		}
-		return h.parent.object
-	}, nil)
-}
-
-// defineRuleKind defines the members of one kind of rule.
-func (r *realm) defineRuleKind(c class[*ruleHolder]) {
-	prelude := func(name string) {
-		c.text(name, func(h *ruleHolder) string { return h.rule.Prelude }, func(h *ruleHolder, text string) { h.rule.Prelude = text; h.changed() })
 	}
-	switch c.definition.name {
-	case "CSSStyleRule", "CSSKeyframeRule", "CSSFontFaceRule":
-		prelude(either(c.definition.name == "CSSKeyframeRule", "keyText", "selectorText"))
-		c.attribute("style", r.ruleStyle, forwards(r, r.ruleStyle, "cssText"))
-	case "CSSConditionRule":
-		prelude("conditionText")
-	case "CSSKeyframesRule", "CSSLayerBlockRule":
-		prelude("name")
-	case "CSSMediaRule":
-		r.defineMediaAttribute(c, func(h *ruleHolder) *string { return &h.rule.Prelude })
-	case "CSSImportRule":
-		c.text("href", func(h *ruleHolder) string { wanted, _ := css.ParseImport(h.rule); return wanted.Ref }, nil)
-		c.attribute("styleSheet", func(h *ruleHolder) Value { return r.sheetObject(h.sheet.Imports[h.rule]) }, nil)
-	}
-}
-
-func (r *realm) ruleStyle(h *ruleHolder) Value {
-	return r.wrap("CSSStyleDeclaration", &declarationBlock{r: r, rule: h.object,
-		read: func() longhands { return expandAll(h.rule.Declarations) },
-		write: func(l longhands) {
-			h.rule.Declarations = syntax.ParseDeclarations(l.String())
-			h.changed()
-		}})
+	return null
 }
 
 func sheetOf(owner *dom.Node) *css.Sheet {
@@ -336,7 +261,7 @@ func (a adoptedSheets) Set(i int, value Value) bool {
 	}
 	// Splice and pop clear a place before they shorten the array.
 	if value != undefined {
-		css.Adopt(a.root, slices.Replace(sheets, i, min(i+1, len(sheets)), a.r.expectSheet(value)))
+		css.Adopt(a.root, slices.Replace(sheets, i, min(i+1, len(sheets)), a.sheetOf(value)))
 	}
 	return true
 }
@@ -346,8 +271,12 @@ func (a adoptedSheets) SetLen(length int) bool {
 	return length <= a.Len()
 }
 
-func (r *realm) expectSheet(value Value) *css.Sheet {
-	return expect[*ruleHolder](r, value, "CSSStyleSheet").sheet
+func (a adoptedSheets) sheetOf(value Value) *css.Sheet {
+	h := expect[*ruleHolder](a.r, value, "CSSStyleSheet")
+	if !h.isConstructed() || h.r.doc != a.root.Doc && css.Of(a.root.Doc) != nil {
+		a.r.throw("NotAllowedError", "only a sheet that was constructed in this document can be adopted")
+	}
+	return h.sheet
 }
 
 func (r *realm) defineSheetLists(c nodes) {
@@ -362,5 +291,5 @@ func (r *realm) defineSheetLists(c nodes) {
 		}})
 	}), nil)
 	c.attribute("adoptedStyleSheets", r.part("adopted", func(root *dom.Node) *goja.Object { return r.vm.NewDynamicArray(adoptedSheets{r, root}) }),
-		func(root *dom.Node, value Value) { css.Adopt(root, sequence(r, value, r.expectSheet)) })
+		func(root *dom.Node, value Value) { css.Adopt(root, sequence(r, value, adoptedSheets{r, root}.sheetOf)) })
 }

@@ -76,25 +76,13 @@ func interfaceTable() map[string]func(members) {
 		"ValidityState":               of((*realm).defineValidityState),
 		"FormData":                    of((*realm).defineFormData),
 
-		"CSSStyleDeclaration":                 of((*realm).defineCSSStyleDeclaration),
-		"StyleSheet":                          of((*realm).defineStyleSheet),
-		"CSSStyleSheet < StyleSheet":          of((*realm).defineCSSStyleSheet),
-		"StyleSheetList":                      of((*realm).defineValueList),
-		"MediaList":                           of((*realm).defineMediaList),
-		"MediaQueryList < EventTarget":        of((*realm).defineMediaQueryList),
-		"CSSRuleList":                         of((*realm).defineCSSRuleList),
-		"CSSRule":                             of((*realm).defineCSSRule),
-		"CSSGroupingRule < CSSRule":           of((*realm).defineRuleContainer),
-		"CSSStyleRule < CSSGroupingRule":      of((*realm).defineRuleKind),
-		"CSSKeyframesRule < CSSGroupingRule":  of((*realm).defineRuleKind),
-		"CSSLayerBlockRule < CSSGroupingRule": of((*realm).defineRuleKind),
-		"CSSConditionRule < CSSGroupingRule":  of((*realm).defineRuleKind),
-		"CSSMediaRule < CSSConditionRule":     of((*realm).defineRuleKind),
-		"CSSSupportsRule < CSSConditionRule":  nil,
-		"CSSContainerRule < CSSConditionRule": nil,
-		"CSSImportRule < CSSRule":             of((*realm).defineRuleKind),
-		"CSSFontFaceRule < CSSRule":           of((*realm).defineRuleKind),
-		"CSSKeyframeRule < CSSRule":           of((*realm).defineRuleKind),
+		"CSSStyleDeclaration":          of((*realm).defineCSSStyleDeclaration),
+		"StyleSheet":                   of((*realm).defineStyleSheet),
+		"CSSStyleSheet < StyleSheet":   of((*realm).defineCSSStyleSheet),
+		"StyleSheetList":               of((*realm).defineValueList),
+		"MediaList":                    of((*realm).defineMediaList),
+		"MediaQueryList < EventTarget": of((*realm).defineMediaQueryList),
+		"CSSRuleList":                  of((*realm).defineCSSRuleList),
 
 		"Animation < EventTarget":   of((*realm).defineAnimation),
 		"KeyframeEffect":            of((*realm).defineKeyframeEffect),
@@ -258,7 +246,7 @@ var definitions = sync.OnceValue(func() map[string]*definition {
 		name, parent, _ := strings.Cut(heading, " < ")
 		add(name, parent, define)
 	}
-	for _, table := range [...]map[string]func(members){geometryInterfaces(), svgInterfaces(), navigationInterfaces()} {
+	for _, table := range [...]map[string]func(members){geometryInterfaces(), svgInterfaces(), navigationInterfaces(), ruleInterfaces()} {
 		for heading, define := range table {
 			name, parent, _ := strings.Cut(heading, " < ")
 			add(name, parent, define)

@@ -113,7 +113,7 @@ func (e *keyframeEffect) endOf(a *animation) (final []cssvalue.Declaration) {
 	for _, frame := range e.frames {
 		if frame.offset == either(turnsBack == strings.HasSuffix(direction, "reverse"), 1., 0.) {
 			for _, name := range slices.Sorted(maps.Keys(frame.values)) {
-				final = append(final, cssvalue.Declaration{Name: either(strings.HasPrefix(name, "--"), name, propertyFor(name)), Value: frame.values[name]})
+				final = append(final, cssvalue.Declaration{Name: either(strings.HasPrefix(name, "--"), name, propertyFor(name, "")), Value: frame.values[name]})
 			}
 		}
 	}

@@ -36,14 +36,14 @@ func (r *realm) announceResize() {
 	for _, q := range slices.Clone(r.mediaQueries) {
 		if now := r.matchesMedia(q.text); now != q.matched {
 			q.matched = now
-			q.dispatch(r.newEvent("MediaQueryListEvent", "change", 0, field{"media", str(q.text)}, field{"matches", boolean(now)}))
+			q.dispatch(r.newEvent("MediaQueryListEvent", "change", 0, field{"media", str(mediaText(q.text))}, field{"matches", boolean(now)}))
 		}
 	}
 }
 
 func (r *realm) defineMediaQueryList(c class[*mediaQuery]) {
 	c.handlers("change")
-	c.text("media", func(q *mediaQuery) string { return q.text }, nil)
+	c.text("media", func(q *mediaQuery) string { return mediaText(q.text) }, nil)
 	c.flag("matches", func(q *mediaQuery) bool { return r.matchesMedia(q.text) }, nil)
 	c.action("addListener", 1, func(q *mediaQuery, a args) { r.addListener(&q.eventTarget, args{str("change"), a.at(0)}) })
 	c.action("removeListener", 1, func(q *mediaQuery, a args) {
