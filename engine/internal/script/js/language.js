@@ -198,14 +198,24 @@
     return intl().formatDate(this, locales, options, required, defaults);
   };
   for (const { prototype } of [Number, BigInt]) {
-    install(prototype, { toLocaleString(locales, options) { return intl().formatNumber(this.valueOf(), locales, options); } });
+    install(prototype, { toLocaleString(locales = undefined, options = undefined) { return intl().formatNumber(this.valueOf(), locales, options); } });
   }
   install(Date.prototype, {
     toLocaleString: dateMethod("any", "all"),
     toLocaleDateString: dateMethod("date", "date"),
     toLocaleTimeString: dateMethod("time", "time"),
   });
-  install(String.prototype, { localeCompare(other, locales, options) { return intl().compare(`${this}`, `${other}`, locales, options); } });
+  const { concat, toLowerCase, toUpperCase } = String.prototype;
+  install(String.prototype, {
+    localeCompare(other, locales = undefined, options = undefined) { return intl().compare(concat.call(this), `${other}`, locales, options); },
+    toLocaleLowerCase(locales = undefined) { return locales === undefined ? toLowerCase.call(this) : intl().changeCase(concat.call(this), locales, false); },
+    toLocaleUpperCase(locales = undefined) { return locales === undefined ? toUpperCase.call(this) : intl().changeCase(concat.call(this), locales, true); },
+  });
+  install(Array.prototype, {
+    toLocaleString(locales = undefined, options = undefined) {
+      return Array.prototype.map.call(this, (item) => item === null || item === undefined ? "" : `${item.toLocaleString(locales, options)}`).join();
+    },
+  });
 
   return {
     eval: originalEval, RegExp: ExtendedRegExp, OriginalRegExp, generatorPrototype, defineConstructor, bind: bindTo,
