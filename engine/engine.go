@@ -80,6 +80,7 @@ type Page struct {
 	watching watching
 
 	comparison comparison
+	held       heldOutlines
 }
 
 // Open returns a page that the first Settle loads.

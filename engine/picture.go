@@ -43,6 +43,7 @@ type Picture struct {
 
 // Screenshot fetches the images and fonts that the page needs, and draws it. It leaves the page scrolled as it was.
 func (p *Page) Screenshot(shot Shot) (picture Picture, err error) {
+	p.held.inParts = nil
 	p.page.CatchUp()
 	var target *dom.Node
 	if shot.Target != "" {
@@ -168,7 +169,10 @@ func inTopViewport(n *dom.Node, r geom.Rect) geom.Rect {
 
 func (p *Page) labelRefs(painter *paint.Painter, s raster.Surface) {
 	face := new(font.Library).Font(font.Spec{Families: "sans-serif", Size: 11, Weight: 700})
-	for _, node := range axtree.Snapshot(p.page.Top.Doc.Node, p.page.Ref) {
+	var outline axtree.Outline
+	outline.Add(p.page.Top.Doc.Node, p.page.Ref, false)
+	for i := range outline.Len() {
+		node := outline.Nodes(i, i+1)[0]
 		if element := p.page.ElementOf(node.Ref); element != nil {
 			r := inTopViewport(element, layout.Of(element.Doc).UnclippedRect(element))
 			if geom.Enclosing(r).Overlaps(s.Area) {

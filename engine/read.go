@@ -25,6 +25,7 @@ import (
 // roots returns what a ref or selector names, less what lies inside another
 // match. An empty one is the whole page.
 func (p *Page) roots(target string) (roots []*dom.Node, err error) {
+	p.held.inParts = nil // whose reader has stopped early
 	if p.page.CatchUp(); target == "" {
 		return []*dom.Node{p.page.Top.Doc.Node}, nil
 	}
@@ -37,24 +38,25 @@ func (p *Page) roots(target string) (roots []*dom.Node, err error) {
 }
 
 // Snapshot returns the outline of the page, or of what a ref or selector names.
-func (p *Page) Snapshot(target string) ([]Node, error) { return p.snapshot(target, axtree.Snapshot) }
+func (p *Page) Snapshot(target string) ([]Node, error) {
+	outline, err := p.outlineOf(target, false)
+	return outline.Nodes(0, outline.Len()), err
+}
 
 // SnapshotWithAllText is Snapshot with the text that is visible and aria-hidden too.
 func (p *Page) SnapshotWithAllText(target string) ([]Node, error) {
-	return p.snapshot(target, axtree.SnapshotWithAllText)
+	outline, err := p.outlineOf(target, true)
+	return outline.Nodes(0, outline.Len()), err
 }
 
-func (p *Page) snapshot(target string, outline func(*dom.Node, func(*dom.Node) int) []Node) ([]Node, error) {
+func (p *Page) outlineOf(target string, allText bool) (*axtree.Outline, error) {
 	roots, err := p.roots(target)
 	p.page.ForgetRemoved()
-	if len(roots) == 1 {
-		return outline(roots[0], p.page.Ref), nil
-	}
-	var nodes []Node
+	outline := new(axtree.Outline)
 	for _, root := range roots {
-		nodes = append(nodes, outline(root, p.page.Ref)...)
+		outline.Add(root, p.page.Ref, allText)
 	}
-	return nodes, err
+	return outline, err
 }
 
 // Format is a way to write a page as text.

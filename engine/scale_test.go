@@ -56,7 +56,7 @@ func BenchmarkChanges(b *testing.B) {
 		{"empty", `<div id=list></div>`, "div", `item = list.appendChild(document.createElement(TAG))`},
 		{"styled", `<style>li:nth-child(odd) { color: red } li:last-child, li:last-of-type { margin: 3px } li + li { padding: 1px }
 			ol::after { content: ""; display: block; clear: both } body:has(.modal), ol:empty { overflow: hidden }</style>
-			<div style="display:flex"><nav>menu</nav><main><p style="float:left">a</p><ol id=list></ol><p>end</main></div>`, "li", appendItem},
+			<div style="display:flex"><nav>menu</nav><main style="flex:1"><p style="float:left">a</p><ol id=list></ol><p>end</main></div>`, "li", appendItem},
 		{"column", `<div id=list style="display:flex;flex-direction:column"></div>`, "div", appendItem},
 		{"rows", `<table><tbody id=list></table>`, "tr", `item = list.insertRow(); item.insertCell().textContent = "item " + i`},
 		{"insertRule", `<style id=sheet></style><div id=list class=c5>x</div>`, "", `item = list; sheet.sheet.insertRule(` + rule + `)`},

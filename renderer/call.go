@@ -1,11 +1,14 @@
 package renderer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"h5i.dev/h5i/engine"
+	"h5i.dev/h5i/engine/note"
 	"h5i.dev/h5i/renderer/wire"
 )
 
@@ -39,18 +42,19 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	if call.Viewport != [2]int{} {
 		s.site.Resize(call.Viewport[0], call.Viewport[1])
 	}
-	if load := call.Load; load != nil {
-		s.site.Load(call.Tab, tabHost{s.host, call.Tab}, engine.Document{
-			Response: &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body},
-			Referrer: load.Referrer, NextRef: load.NextRef, History: fromWirePosition(load.History), Arrival: engine.Arrival(load.Arrival),
-		})
+	if call.Load != nil {
+		s.load(call.Tab, *call.Load)
 	}
 	if s.page = s.site.Page(call.Tab); s.page == nil {
 		return &wire.Reply{Failure: &wire.Failure{Code: "usage", Message: "no page is loaded; navigate to one first"}}
 	}
 	reply := new(wire.Reply)
 	s.page.BeginContext(ctx, call.Budget)
-	if err := s.run(call, reply); err != nil {
+	err := s.run(call, reply)
+	if errors.Is(err, errTooLargeForVerb) && call.Load != nil {
+		err = s.loadNothing(ctx, call)
+	}
+	if err != nil {
 		reply.Failure = &wire.Failure{Code: "limit", Message: err.Error()}
 		if failure, ok := errors.AsType[*engine.Failure](err); ok {
 			reply.Failure = &wire.Failure{Code: string(failure.Code), Message: failure.Message, Request: failure.Request, Cause: failure.Cause}
@@ -62,9 +66,36 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	return reply
 }
 
+func (s *server) load(tab int, load wire.Load) {
+	s.site.Load(tab, tabHost{s.host, tab}, engine.Document{
+		Response: &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body},
+		Referrer: load.Referrer, NextRef: load.NextRef, History: fromWirePosition(load.History), Arrival: engine.Arrival(load.Arrival),
+	})
+}
+
+// loadNothing replaces a document that did not fit, since half of one could be taken for all of it.
+func (s *server) loadNothing(ctx context.Context, call *wire.Call) error {
+	empty := *call.Load
+	empty.Body = nil
+	s.load(call.Tab, empty)
+	s.page = s.site.Page(call.Tab)
+	s.page.BeginContext(ctx, call.Budget)
+	s.page.Settle()
+	return errTooLargeToOpen
+}
+
+var (
+	errTooLargeToOpen = &engine.Failure{Code: "limit", Cause: note.OutOfMemory,
+		Message: "the page is too large for the renderer's memory, so nothing of it is shown"}
+	errTooLargeForVerb = &engine.Failure{Code: "limit", Cause: note.OutOfMemory,
+		Message: "the page is too large for the renderer's memory to do that; it is still open"}
+)
+
 func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 	defer func() {
-		if fault := recover(); fault != nil {
+		if fault := recover(); engine.IsOutOfMemory(fault) {
+			err = errTooLargeForVerb
+		} else if fault != nil {
 			err = fmt.Errorf("h5i's engine failed on this page (%v); reload it, and please report this", fault)
 		}
 	}()
@@ -94,17 +125,15 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 		reply.Refs = convert(call.Changes.GiveRefs, page.GiveRef)
 	case call.Changes != nil:
 		var before []engine.Node
-		before, nodes = page.Changes()
+		before, nodes, err = page.ChangesWithin(cmp.Or(call.Changes.Most, math.MaxInt))
 		reply.Before = convert(before, toWireNode)
-	case call.Snapshot != nil && call.Snapshot.AllText:
-		nodes, err = page.SnapshotWithAllText(call.Snapshot.Selector)
 	case call.Snapshot != nil:
-		if call.Snapshot.Boxes {
-			page.PrepareBoxes()
-		}
-		nodes, err = page.Snapshot(call.Snapshot.Selector)
+		nodes, err = s.snapshot(call.Snapshot, reply)
 	case call.Read != nil:
 		reply.Text, err = page.Read(engine.Format(call.Read.Format), call.Read.Selector, call.Read.Main)
+		if most := call.Read.Most; most > 0 {
+			reply.Whole, reply.Text = len(reply.Text), reply.Text[:min(most, len(reply.Text))]
+		}
 	case call.Extract != nil:
 		reply.Text, err = page.Extract(call.Extract.Schema)
 	case call.Action != nil:
@@ -134,4 +163,14 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 		}
 	}
 	return err
+}
+
+func (s *server) snapshot(wanted *wire.Snapshot, reply *wire.Reply) ([]engine.Node, error) {
+	if wanted.Boxes && wanted.From == 0 {
+		s.page.PrepareBoxes()
+	}
+	part, err := s.page.SnapshotPart(engine.PartWanted{Target: wanted.Selector, AllText: wanted.AllText, From: wanted.From,
+		Most: cmp.Or(wanted.Most, math.MaxInt), Keep: wanted.Keep, Compare: wanted.Compare, Margin: wanted.Margin})
+	reply.Whole, reply.IsComparison, reply.Before = part.Lines, part.IsComparison, convert(part.Before, toWireNode)
+	return part.Nodes, err
 }

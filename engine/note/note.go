@@ -65,6 +65,7 @@ const (
 
 	// These are only ever the cause of a failure.
 	OutOfTime     Kind = "out-of-time"
+	OutOfMemory   Kind = "out-of-memory"
 	OutOfReach    Kind = "out-of-reach"
 	AwaitsWindows Kind = "awaits-windows" // the call can go on once the host has seen to other windows
 	EmptyScope    Kind = "empty-scope"

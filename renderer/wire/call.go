@@ -103,6 +103,14 @@ type Snapshot struct {
 	Selector string // a ref or CSS selector that narrows it; empty is the page
 	Boxes    bool
 	AllText  bool // with the text that is visible and aria-hidden
+
+	// Most, if set, is the most nodes for one reply. A longer outline comes in parts, and Reply.Whole has its length.
+	Most int
+	From int // if not 0, the node from which to go on with the latest outline
+	// Keep has an outline that comes in parts kept. Compare asks how a new one differs from
+	// that, with Margin unchanged nodes around each difference; see Reply.IsComparison.
+	Keep, Compare bool
+	Margin        int
 }
 
 // Changes asks for the outline before the latest Action, in Reply.Before, and as it is now,
@@ -110,6 +118,7 @@ type Snapshot struct {
 type Changes struct {
 	// GiveRefs, if set, asks only for a true ref for each of these provisional ones, in Reply.Refs.
 	GiveRefs []int
+	Most     int // if set, it fails rather than send more nodes than this of either outline
 }
 
 // Format is a way to write a page as text.
@@ -127,6 +136,7 @@ type Read struct {
 	Format   Format
 	Main     bool   // only the main content
 	Selector string // as in Snapshot
+	Most     int    // if set, only so many bytes from the start are sent; Reply.Whole has the length of all
 }
 
 // ReadFile asks for the text of a download in Reply.Text. It needs no tab.

@@ -33,6 +33,10 @@ type Reply struct {
 	Choices []string // for Watch, those of the drop-down list that has the focus
 	Typed   []Typed
 	Asked   *OpenDialog // for Watch
+
+	Whole int // how many Nodes, or bytes of Text, there are in all, if the call set a bound
+	// IsComparison says that Before and Nodes are a kept outline and the new one, less the long runs that they share.
+	IsComparison bool
 }
 
 // Failure says why a Call could not be done.

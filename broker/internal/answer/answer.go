@@ -40,6 +40,7 @@ type Answer struct {
 	file *Page // what was read in place of the page
 
 	room       int // for the whole answer, or 0
+	expected   int // about how long a text is of which only the start is held, or 0
 	toContinue func(offset int) string
 	long       *longText
 

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"h5i.dev/h5i/broker/internal/feed"
@@ -17,7 +19,8 @@ import (
 // longText is a text of which an answer shows a window.
 type longText struct {
 	text          string
-	offset, limit int
+	skipped       int // how much came before text, and is not held
+	offset, limit int // the offset is into text
 	toContinue    func(offset int) string
 	show          func(present.Window) // if set, it puts a window in the Result
 	goOn          string               // the line that tells how to read the rest, if there is more
@@ -34,15 +37,36 @@ func (a *Answer) ShowTextThen(text string, toContinue func(offset int) string) (
 	return a.showLong(&longText{text: text, toContinue: toContinue})
 }
 
-func (a *Answer) showLong(long *longText) (present.Window, error) {
+// limit returns what --max-bytes says.
+func (a *Answer) limit() int {
 	maxBytes, isOwn := a.verb.Arg(verb.ArgMaxBytes.Name)
 	if !isOwn {
 		maxBytes = verb.ArgMaxBytes
 	}
-	long.offset, long.limit = a.args.Count(verb.ArgOffset), a.args.Count(maxBytes)
-	if long.offset > len(long.text) {
+	return a.args.Count(maxBytes)
+}
+
+// Needs returns how many bytes from the start of a text the answer needs, to show its part and tell that more follows. 0 is all.
+func (a *Answer) Needs() int {
+	const longestCharacter = 4
+	limit, offset := a.limit(), a.args.Count(verb.ArgOffset)
+	if a.room > 0 && (limit == 0 || limit > a.room) {
+		limit = a.room
+	}
+	if limit == 0 || max(limit, offset) > math.MaxInt/8 {
+		return 0
+	}
+	return offset + limit + longestCharacter + 1
+}
+
+// ExpectAbout tells that the text to be shown is only the start of one of about so many bytes.
+func (a *Answer) ExpectAbout(size int) { a.expected = size }
+
+func (a *Answer) showLong(long *longText) (present.Window, error) {
+	offset := a.args.Count(verb.ArgOffset)
+	if long.offset, long.limit = offset-long.skipped, a.limit(); long.offset > len(long.text) {
 		return present.Window{}, verb.Errorf(verb.Usage,
-			"--offset %d is past the end of the %d bytes; if the page has changed, start again without it", long.offset, len(long.text))
+			"--offset %d is past the end of the %d bytes; if the page has changed, start again without it", offset, long.skipped+len(long.text))
 	}
 	a.long = long
 	window := present.Cut(long.text, long.offset, long.limit)
@@ -54,19 +78,46 @@ func (a *Answer) showWindow(window present.Window) {
 	long, r := a.long, &a.Result
 	a.Body = long.text[window.Start:window.End]
 	r.Truncated, r.NextOffset, long.goOn = false, 0, ""
-	if window.End < len(long.text) {
-		r.Truncated, r.NextOffset = true, window.End
-		long.goOn = fmt.Sprintf("Cut at %d of %d bytes. %s\n", window.End, len(long.text), long.toContinue(window.End))
+	if window.End < len(long.text) || a.expected > 0 {
+		r.Truncated, r.NextOffset = true, long.skipped+window.End
+		total := strconv.Itoa(long.skipped + len(long.text))
+		if a.expected > 0 {
+			total = "about " + strconv.Itoa(roundUp(max(a.expected, r.NextOffset)))
+		}
+		long.goOn = fmt.Sprintf("Cut at %d of %s bytes. %s\n", r.NextOffset, total, long.toContinue(r.NextOffset))
 	}
 	if long.show != nil && a.asJSON {
 		long.show(window)
 	}
 }
 
+// roundUp returns the next number that has two significant digits.
+func roundUp(number int) int {
+	unit := 1
+	for number/unit >= 100 {
+		unit *= 10
+	}
+	return (number/unit + 1) * unit
+}
+
 // ShowNodes shows an outline of the page at an origin.
 func (a *Answer) ShowNodes(nodes []present.Node, origin string) error {
-	outline := present.Style{URLs: a.args.On(verb.ArgShowURLs), Origin: origin}.Write(nodes)
-	_, err := a.showLong(&longText{text: outline.Text, toContinue: a.toContinue, show: func(window present.Window) {
+	return a.ShowOutline(a.outlineStyle(origin).Write(nodes))
+}
+
+func (a *Answer) outlineStyle(origin string) present.Style {
+	return present.Style{URLs: a.args.On(verb.ArgShowURLs), Origin: origin}
+}
+
+// OutlineWriter returns a writer that keeps only what this answer can show of the page at an origin.
+func (a *Answer) OutlineWriter(origin string) *present.Writer {
+	return &present.Writer{Style: a.outlineStyle(origin), From: a.args.Count(verb.ArgOffset), Until: a.Needs(), KeepsNodes: a.asJSON}
+}
+
+// ShowOutline shows an outline, or the part of one that an OutlineWriter has kept.
+func (a *Answer) ShowOutline(outline present.Outline) error {
+	a.ExpectAbout(outline.Expected)
+	_, err := a.showLong(&longText{text: outline.Text, skipped: outline.Skipped, toContinue: a.toContinue, show: func(window present.Window) {
 		a.Result.Nodes = outline.Nodes(window)
 		for i := 0; a.IsBounded() && i < len(a.Result.Nodes); i++ {
 			a.Result.Nodes[i].Href = safetext.Clip(a.Result.Nodes[i].Href, a.room/4) // which the outline's bytes do not count

@@ -18,6 +18,9 @@ type Cleaner struct{ Vault *secret.Vault }
 // Text keeps line breaks.
 func (c Cleaner) Text(text string) string { return c.Vault.Scrub(safetext.Clean(text)) }
 
+// Start is Text for the start of a longer text. It leaves out the end, which may be half of a secret.
+func (c Cleaner) Start(text string) string { return c.Vault.ScrubStart(safetext.Clean(text)) }
+
 // Line makes one line of a text.
 func (c Cleaner) Line(text string) string { return c.Vault.Scrub(safetext.Line(text)) }
 

@@ -30,7 +30,7 @@ func (t *Turn) tellChanges() error {
 
 func (t *Turn) showChanges() error {
 	document := t.Page.Tab().Document()
-	reply, err := t.Page.Ask(&wire.Call{Changes: &wire.Changes{}})
+	reply, err := t.Page.Ask(&wire.Call{Changes: &wire.Changes{Most: mostLines}})
 	if err != nil || t.Page.Tab().Document() != document {
 		return err
 	}

@@ -25,11 +25,31 @@ func readAs(format wire.Format) Handler {
 			return readDownload(t, format)
 		}
 		read := &wire.Read{Format: format, Main: t.Args.On(verb.ArgMain), Selector: t.Args.Text(verb.ArgSelector)}
+		return t.readText(read)
+	}
+}
+
+// mostText is the longest text that is sent whole when an answer needs less of it.
+const mostText = 2 << 20
+
+// readText asks for as much of a text as the answer needs, with room for what cleaning takes away.
+func (t *Turn) readText(read *wire.Read) error {
+	needed := t.Answer.Needs()
+	if needed > 0 {
+		read.Most = max(mostText, needed+needed/8+2*t.Clean.Vault.Reach())
+	}
+	for ; ; read.Most *= 2 {
 		reply, err := t.Page.Ask(&wire.Call{Read: read})
 		if err != nil {
 			return err
 		}
-		return t.show(format, t.Clean.Text(reply.Text))
+		if read.Most <= 0 || len(reply.Text) < read.Most || reply.Whole <= len(reply.Text) {
+			return t.show(read.Format, t.Clean.Text(reply.Text))
+		}
+		if start := t.Clean.Start(reply.Text); len(start) >= needed {
+			t.Answer.ExpectAbout(reply.Whole)
+			return t.show(read.Format, start)
+		}
 	}
 }
 

@@ -36,6 +36,8 @@ func (p *Plan) Advice(kind note.Kind) string {
 		return "; open what holds it, or use the keyboard, as with `press Enter --target`"
 	case note.OutOfTime:
 		return "; --timeout allows longer"
+	case note.OutOfMemory:
+		return "; a session that is opened with a larger --max-memory allows more"
 	case note.PagesUnread:
 		return "; --pages goes on from there"
 	case note.MainInDoubt:

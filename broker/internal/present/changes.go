@@ -55,7 +55,7 @@ func Digest(delta []Node, extent Extent) (shown []Node, omitted int) {
 		}
 	}
 	omitted, at := len(changes), -1
-	shown = closeGaps(delta, func(n Node) bool {
+	shown = new(Depths).closeGaps(delta, func(n Node) bool {
 		at++
 		if wanted[at] && n.Change != "" {
 			omitted--

@@ -58,7 +58,15 @@ const textRole = "text"
 
 // Nodes takes a renderer's nodes. Whatever it sent, each is at most one level
 // below the one before. scrub masks secrets in cleaned text.
-func Nodes(sent []wire.Node, scrub func(string) string) []Node {
+func Nodes(sent []wire.Node, scrub func(string) string) []Node { return new(Depths).Nodes(sent, scrub) }
+
+// Depths renumbers the depths of nodes that come in parts. Its zero value is at the start.
+type Depths struct {
+	open []int // the earlier depths of the kept ancestors
+}
+
+// Nodes is the function of that name for the next part.
+func (d *Depths) Nodes(sent []wire.Node, scrub func(string) string) []Node {
 	nodes := make([]Node, len(sent))
 	for i, n := range sent {
 		nodes[i] = Node{
@@ -75,15 +83,13 @@ func Nodes(sent []wire.Node, scrub func(string) string) []Node {
 			nodes[i].Value = new(scrub(safetext.Clean(n.Value)))
 		}
 	}
-	closeGaps(nodes, nil)
-	return nodes
+	return d.closeGaps(nodes, nil)
 }
 
 // closeGaps sets each node's depth to the number of its ancestors that are kept.
 // With no keep, all are.
-func closeGaps(nodes []Node, keep func(Node) bool) []Node {
-	var open []int // the earlier depths of the kept ancestors
-	kept := nodes[:0]
+func (d *Depths) closeGaps(nodes []Node, keep func(Node) bool) []Node {
+	kept, open := nodes[:0], d.open
 	for _, n := range nodes {
 		for len(open) > 0 && open[len(open)-1] >= n.Depth {
 			open = open[:len(open)-1]
@@ -94,12 +100,16 @@ func closeGaps(nodes []Node, keep func(Node) bool) []Node {
 			kept = append(kept, n)
 		}
 	}
+	d.open = open
 	return kept
 }
 
 // Interactive returns what can be acted on, and the options that it offers.
-func Interactive(nodes []Node) []Node {
-	return closeGaps(append([]Node{}, nodes...), func(n Node) bool { return n.Ref != "" || n.Role == "option" })
+func Interactive(nodes []Node) []Node { return new(Depths).Interactive(nodes) }
+
+// Interactive is the function of that name for the next part.
+func (d *Depths) Interactive(nodes []Node) []Node {
+	return d.closeGaps(append([]Node{}, nodes...), func(n Node) bool { return n.Ref != "" || n.Role == "option" })
 }
 
 func (n Node) value() string {
@@ -125,14 +135,17 @@ func parents(nodes []Node) []int {
 // contextLength is how much of its name a node shows when it is only context.
 const contextLength = 160
 
-// inContext returns the wanted nodes under their ancestors.
-func inContext(nodes []Node, wanted []bool) []Node {
-	parent := parents(nodes)
-	for i := len(nodes) - 1; i >= 0; i-- {
+func wantAncestors(wanted []bool, parent []int) {
+	for i := len(wanted) - 1; i >= 0; i-- {
 		if wanted[i] && parent[i] >= 0 {
 			wanted[parent[i]] = true
 		}
 	}
+}
+
+// inContext returns the wanted nodes under their ancestors.
+func inContext(nodes []Node, wanted []bool) []Node {
+	wantAncestors(wanted, parents(nodes))
 	shown := []Node{}
 	for i, n := range nodes {
 		if !wanted[i] {

@@ -3,7 +3,7 @@
 package present
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,7 +27,10 @@ type Style struct {
 
 // Outline is nodes as indented lines.
 type Outline struct {
-	Text  string
+	Text string
+	// If Text is only a part: how many bytes come before it and, unless it reaches the end, about how many there are in all.
+	Skipped, Expected int
+
 	nodes []Node
 	lines []line
 }
@@ -38,23 +41,13 @@ type line struct{ start, node int }
 // Write writes nodes as an outline. If any is marked by Delta or Find, the
 // lines start with a column for the marks.
 func (s Style) Write(nodes []Node) Outline {
-	marked := slices.ContainsFunc(nodes, func(n Node) bool { return n.mark() != "" })
+	w := Writer{Style: s, isMarked: slices.ContainsFunc(nodes, func(n Node) bool { return n.mark() != "" })}
 	lines := make([]line, 0, len(nodes))
-	var out strings.Builder
-	for i := 0; i < len(nodes); i++ {
-		n := nodes[i]
-		lines = append(lines, line{out.Len(), i})
-		if holdsOnlyText(nodes[i:]) {
-			i++
-			text := nodes[i]
-			n.Value, n.Change, n.Was, n.Match = &text.Name, text.Change, text.Was, text.Match
-		}
-		if marked {
-			out.WriteString(cmp.Or(n.mark(), " ") + " ")
-		}
-		s.writeLine(&out, n)
+	for i := 0; i < len(nodes); {
+		lines = append(lines, line{w.out.Len(), i})
+		i += w.writeFirst(nodes[i:])
 	}
-	return Outline{out.String(), nodes, lines}
+	return Outline{Text: w.out.String(), nodes: nodes, lines: lines}
 }
 
 // holdsOnlyText reports whether the first node can share a line with its one child.
@@ -82,7 +75,7 @@ func (n Node) mark() string {
 	return ""
 }
 
-func (s Style) writeLine(out *strings.Builder, n Node) {
+func (s Style) writeLine(out *bytes.Buffer, n Node) {
 	for range min(n.Depth, maxIndent) {
 		out.WriteString("  ")
 	}

@@ -192,7 +192,9 @@ func TestWrappersInAControlGetNoRef(t *testing.T) {
 
 func TestAllTextHasWhatIsOnlyAriaHidden(t *testing.T) {
 	doc := enginetest.Parse(`<div aria-hidden=true><p>a <a href=/>b</a><p hidden>c</div><p inert>d</p><a href=/>e</a>`)
-	if got, want := brief(SnapshotWithAllText(doc.Node, anyRef)), "text a b|link@ e"; got != want {
+	var outline Outline
+	outline.Add(doc.Node, anyRef, true)
+	if got, want := brief(outline.Nodes(0, outline.Len())), "text a b|link@ e"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package axtree
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -17,22 +18,21 @@ import (
 // Snapshot returns the outline of a document or element, in document order.
 // ref is asked for the number of each element that can be acted on.
 func Snapshot(root *dom.Node, ref func(*dom.Node) int) []Node {
-	return (&outliner{ref: ref}).outline(root)
+	var o Outline
+	o.Add(root, ref, false)
+	return o.Nodes(0, o.Len())
 }
 
-// SnapshotWithAllText is Snapshot with the text that is visible and aria-hidden too.
-func SnapshotWithAllText(root *dom.Node, ref func(*dom.Node) int) []Node {
-	return (&outliner{ref: ref, allText: true}).outline(root)
-}
-
-func (o *outliner) outline(root *dom.Node) []Node {
+// Add appends the snapshot of a document or element. With allText it has the text that is visible and aria-hidden too.
+func (o *Outline) Add(root *dom.Node, ref func(*dom.Node) int, allText bool) {
 	if root = reachablePart(root); root == nil {
-		return nil
+		return
 	}
-	o.wholePage, o.open = !root.IsElement(), []scope{{line: -1}}
-	visible.Part{Root: root}.Walk(o)
-	o.flush()
-	return o.finish()
+	start := o.count
+	writer := &outliner{lines: o, ref: ref, allText: allText, wholePage: !root.IsElement(), open: []scope{{line: -1}}}
+	visible.Part{Root: root}.Walk(writer)
+	writer.flush()
+	o.finish(start)
 }
 
 // reachablePart returns the modal dialog in root if there is one, or nil if root is inert.
@@ -63,10 +63,10 @@ type outliner struct {
 	wholePage bool
 	allText   bool
 	textOnly  *dom.Node // the aria-hidden element that is being read
-	lines     []Node
-	parents   []int // for each line, its parent's index, or -1
+	lines     *Outline
 	open      []scope
 	text      []byte // inline text that is not yet a line
+	latest    string // the last piece of that
 	preserved bool   // the white space of some of it matters
 }
 
@@ -87,7 +87,8 @@ func (o *outliner) Text(n *dom.Node, computed *style.Computed) {
 	if notation.StandsApart(n, computed, o.text) {
 		o.text = append(o.text, ' ')
 	}
-	o.text = append(o.text, visible.Transform(n.Data(), computed, o.text)...)
+	o.latest = visible.Transform(n.Data(), computed, o.text)
+	o.text = append(o.text, o.latest...)
 	o.preserved = o.preserved || computed.WhiteSpace != style.Collapse
 }
 
@@ -247,28 +248,30 @@ func (o *outliner) end() {
 		o.top().children += closed.children
 		return
 	}
-	node, last := &o.lines[closed.line], len(o.lines)-1
-	onlyText := last == closed.line+1 && o.lines[last].Role == "text"
-	saysNothing := closed.children == 0 && node.Placeholder == "" || closed.element.Tag() == atom.Select
-	if node.Ref != 0 && saysNothing && !saysSomething([]byte(node.Name)) {
-		node.Hint = hint(closed.element)
+	own, last := o.lines.at(closed.line), o.lines.at(o.lines.count-1)
+	onlyText := o.lines.count == closed.line+2 && last.role == "text"
+	saysNothing := closed.children == 0 && (own.rest == nil || own.rest.Placeholder == "") || closed.element.Tag() == atom.Select
+	if own.ref != 0 && saysNothing && !saysSomething([]byte(own.name)) {
+		own.rest = cmp.Or(own.rest, new(Node))
+		own.rest.Hint = hint(closed.element)
 	}
 	switch {
-	case node.Name != "":
-	case onlyText && (isCell(node.Role) || node.Ref != 0 && traitsOf(node.Role).has(silent)):
-		node.Name = o.lines[last].Name
-		o.lines, o.parents = o.lines[:last], o.parents[:last]
-	case node.Ref != 0 || traitsWithOwn(node.Role).has(keptEmpty):
-	case closed.children == 0, closed.children == 1 && (node.Role == "listitem" || node.Role == "group"), traitsOf(node.Role).has(silent):
-		node.Role = ""
+	case own.name != "":
+	case onlyText && (isCell(own.role) || own.ref != 0 && traitsOf(own.role).has(silent)):
+		own.name = last.name
+		o.lines.count--
+	case own.ref != 0 || traitsWithOwn(own.role).has(keptEmpty):
+	case closed.children == 0, closed.children == 1 && (own.role == "listitem" || own.role == "group"), traitsOf(own.role).has(silent):
+		own.role = ""
 		o.top().children += closed.children - 1
 	}
 }
 
 func (o *outliner) add(node Node) (line int) {
-	o.lines, o.parents = append(o.lines, node), append(o.parents, o.top().line)
+	node.Depth = o.top().line
+	o.lines.append(node)
 	o.top().children++
-	return len(o.lines) - 1
+	return o.lines.count - 1
 }
 
 // flush turns the inline text so far into a line.
@@ -278,8 +281,11 @@ func (o *outliner) flush() {
 	if !saysSomething(raw) {
 		return
 	}
-	text := strings.TrimSpace(string(raw))
-	if !preserved {
+	text := o.latest // which a line can share with its node, if it is all
+	if text != string(raw) {
+		text = string(raw)
+	}
+	if text = strings.TrimSpace(text); !preserved {
 		text = infra.Collapse(text)
 	}
 	if !o.repeats(text) {
@@ -293,7 +299,7 @@ const maxRepeat = 4096
 // repeats reports whether text is already in the name of what holds it.
 func (o *outliner) repeats(text string) bool {
 	top := o.top()
-	if top.line >= 0 && o.lines[top.line].Name == text {
+	if top.line >= 0 && o.lines.at(top.line).name == text {
 		return true
 	}
 	return top.said != "" && len(top.said) < maxRepeat && strings.Contains(top.said, squeeze(text))
@@ -316,19 +322,4 @@ func squeeze(text string) string {
 		}
 		return r
 	}, text)
-}
-
-// finish drops the lines that lost their role, and works out the depths.
-func (o *outliner) finish() []Node {
-	childDepth, kept := make([]int, len(o.lines)), o.lines[:0]
-	for i, node := range o.lines {
-		if parent := o.parents[i]; parent >= 0 {
-			node.Depth = childDepth[parent]
-		}
-		if childDepth[i] = node.Depth; node.Role != "" {
-			childDepth[i]++
-			kept = append(kept, node)
-		}
-	}
-	return kept
 }

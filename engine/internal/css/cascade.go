@@ -202,45 +202,48 @@ type Applied struct {
 // Declared yields the declarations that apply to an element or one of its
 // pseudo-elements, weakest first, without custom properties.
 func (s *Styles) Declared(element *dom.Node, pseudo style.Pseudo) iter.Seq[Applied] {
-	if s.Style(element) == nil {
-		return inCascadeOrder(nil, everything)
+	return func(yield func(Applied) bool) {
+		if s.Style(element) != nil {
+			yieldInCascadeOrder(s.matches(make([]match, 0, 16), element, pseudo, everything), everything, yield)
+		}
 	}
-	return inCascadeOrder(s.matches(make([]match, 0, 8), element, pseudo, everything), everything)
 }
 
 func inCascadeOrder(matches []match, t tier) iter.Seq[Applied] {
-	return func(yield func(Applied) bool) {
-		var important []match
-		each := func(list []match, importance bool) bool {
-			for _, m := range list {
-				noted := importance
-				for i := range m.block.declarations {
-					switch d := &m.block.declarations[i]; {
-					case !t.includes(d.Name):
-					case d.Important == importance:
-						if !yield(Applied{d, m.block.base, m.context == agentContext, m.rank == inlineRank, m.rank}) {
-							return false
-						}
-					case !noted:
-						important, noted = append(important, m), true
+	return func(yield func(Applied) bool) { yieldInCascadeOrder(matches, t, yield) }
+}
+
+func yieldInCascadeOrder(matches []match, t tier, yield func(Applied) bool) {
+	var important []match
+	each := func(list []match, importance bool) bool {
+		for _, m := range list {
+			noted := importance
+			for i := range m.block.declarations {
+				switch d := &m.block.declarations[i]; {
+				case !t.includes(d.Name):
+				case d.Important == importance:
+					if !yield(Applied{d, m.block.base, m.context == agentContext, m.rank == inlineRank, m.rank}) {
+						return false
 					}
+				case !noted:
+					important, noted = append(important, m), true
 				}
 			}
-			return true
 		}
-		if !each(matches, false) {
-			return
-		}
-		// Importance reverses trees and layers, but a style attribute still wins in its tree.
-		weight := func(m match) int {
-			if m.rank == inlineRank {
-				return m.rank
-			}
-			return -m.rank
-		}
-		slices.SortFunc(important, func(a, b match) int {
-			return cmp.Or(cmp.Compare(b.context, a.context), cmp.Compare(weight(a), weight(b)), byWeight(a, b))
-		})
-		each(important, true)
+		return true
 	}
+	if !each(matches, false) {
+		return
+	}
+	// Importance reverses trees and layers, but a style attribute still wins in its tree.
+	weight := func(m match) int {
+		if m.rank == inlineRank {
+			return m.rank
+		}
+		return -m.rank
+	}
+	slices.SortFunc(important, func(a, b match) int {
+		return cmp.Or(cmp.Compare(b.context, a.context), cmp.Compare(weight(a), weight(b)), byWeight(a, b))
+	})
+	each(important, true)
 }

@@ -27,7 +27,9 @@ func (c Color) String() string {
 
 // ParseColor reads a colour that is not in a style sheet, such as one in a canvas or an SVG file.
 func ParseColor(text string, current Color) (Color, bool) {
-	s := new(Style)
+	s, _ := scratchStyles.Get().(*Style)
+	defer scratchStyles.Put(s)
+	*s = Style{}
 	s.Color = current
 	return colorKind().parse(wordsOf(text), &context{style: s})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/net/html/atom"
+
+	"h5i.dev/h5i/engine/internal/headroom"
 )
 
 // nodesPerBatch trades allocations against the dead nodes that a live one keeps. So many fill one of Go's size classes.
@@ -12,6 +14,7 @@ const nodesPerBatch = 33
 // allocate takes from a batch of the document's own. One that two shared would have each page keep the one before it.
 func (d *Document) allocate() *Node {
 	if len(d.spare) == 0 {
+		headroom.Check()
 		d.batchSize = min(d.batchSize+4, nodesPerBatch) // script makes many tiny documents
 		d.spare = make([]Node, d.batchSize)
 	}

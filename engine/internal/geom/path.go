@@ -1,6 +1,9 @@
 package geom
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 type verb uint8
 
@@ -31,6 +34,28 @@ func (p *Path) Current() Point {
 		return Point{}
 	}
 	return p.segments[len(p.segments)-1].to
+}
+
+// Bytes returns about how much memory the path takes.
+func (p *Path) Bytes() int {
+	const perSegment = 56
+	return perSegment * len(p.segments)
+}
+
+// Hull returns a rectangle that the path lies in, more quickly than Bounds returns the least.
+func (p *Path) Hull() Rect {
+	low, high := p.Current(), p.Current()
+	add := func(at Point) {
+		low, high = Point{min(low.X, at.X), min(low.Y, at.Y)}, Point{max(high.X, at.X), max(high.Y, at.Y)}
+	}
+	for i := range p.segments {
+		s := &p.segments[i]
+		if add(s.to); s.verb == curveTo {
+			add(s.a)
+			add(s.b)
+		}
+	}
+	return Rect{low.X, low.Y, high.X - low.X, high.Y - low.Y}
 }
 
 // MoveTo starts a subpath.
@@ -89,6 +114,7 @@ func (p *Path) Arc(ellipse Matrix, from, sweep float64) {
 
 // Append adds the image of another path under a map.
 func (p *Path) Append(other *Path, m Matrix) *Path {
+	p.segments = slices.Grow(p.segments, len(other.segments))
 	for _, s := range other.segments {
 		p.segments = append(p.segments, segment{s.verb, s.a.Under(m), s.b.Under(m), s.to.Under(m)})
 		p.start = other.start.Under(m)

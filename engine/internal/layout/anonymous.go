@@ -25,7 +25,7 @@ func (b *builder) arrange(box *Box) {
 			return child.Kind != TableSection && child.Kind != TableColumn && !child.displays(style.TableCaption)
 		})
 	case TableSection:
-		b.wrap(box, style.TableRow, func(child *Box) bool { return child.Kind != TableRow })
+		b.wrap(box, style.TableRow, func(child *Box) bool { return child.Kind != TableRow && child.fold == nil })
 	case TableRow:
 		b.wrap(box, style.TableCell, func(child *Box) bool { return !child.displays(style.TableCell) })
 	case TableColumn:

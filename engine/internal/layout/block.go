@@ -134,7 +134,9 @@ func (b *Box) shiftContents(by point) {
 	b.progress, b.isFinished = nil, false
 	for _, child := range b.Children {
 		if child.Kind < Inline {
-			child.Rect, child.static.Rect = child.Moved(by), child.static.Moved(by)
+			if child.Rect = child.Moved(by); child.isAbsolute {
+				child.own().static.Rect = child.static.Moved(by)
+			}
 			continue
 		}
 		for i := range child.Fragments {

@@ -11,7 +11,8 @@
 // pseudo-elements, markers, the text of controls, and the anonymous boxes that
 // tables, flexboxes and grids need. A block inside an inline stays its child, and
 // so does a positioned box, wherever its containing block is; only the top layer
-// moves to the root. An svg element is one Replaced box.
+// moves to the root. An svg element is one Replaced box. Most rows of a very long
+// table have boxes only while they are asked for (fold.go).
 //
 // Each box has its own coordinates, which [Box.Matrix] maps to the viewport's.
 // The origin is the corner of its border box, except that Inline, Text and
@@ -20,7 +21,7 @@
 //
 // # Painting
 //
-// [View.Steps] lists what to draw, from back to front, and hit testing reads the
+// [View.StepsIn] lists what to draw in an area, from back to front, and hit testing reads the
 // same list backwards. For each step, set [Box.DrawingMatrix] and [Box.Clip], and:
 //
 //   - Background: draw the shadows, background and border of each of [Box.Pieces].
@@ -93,58 +94,83 @@ type Fragment struct {
 
 // Box is a node of the box tree. It is for reading only, and holds until the document changes.
 type Box struct {
-	Kind     Kind
-	Node     *dom.Node    // nil for an anonymous box; the originating element for a pseudo-element
-	Pseudo   style.Pseudo // which one, if it is one
-	Style    *cssvalue.Style
-	Parent   *Box
-	Children []*Box
-
-	Rect                    // the border box, in the coordinates of the box that contains it, before any relative offset
-	Margin, Border, Padding Edges
-	Fragments               []Fragment
-	// Collapsed is the borders of a cell whose table collapses them, each centred on the cell's edge.
-	// They replace those of the cell, its row and its table.
-	Collapsed *[4]cssvalue.Border
-
-	// Image is the URL that a Replaced box without a Node shows, for content: url() or list-style-image.
-	Image string
-
-	view      *View
-	container *Box   // the parent, or the containing block of an absolutely positioned box
-	text      string // of a Text box
-	shown     string // that text with its white space collapsed
-	shownAt   int32  // where that is in its paragraph
-	natural   *Natural
-	role      role
+	Kind   Kind
+	Pseudo style.Pseudo // which one, if it is one
+	role   role
+	mode   writingMode
 
 	floats, isAbsolute bool
 	hasSpanners        bool // it has columns, which anonymous children hold
 	scrolls            bool
 	clips              [2]bool
+	isFinished         bool // overflow holds, and so does all inside
+	escapes            escapes
 
-	index int32 // among its parent's children
-	// The first child, from 1, that has an aspect ratio in it, and the first that refers to this box's height.
-	ratioFrom, relativeFrom int32
+	index    int32     // among its parent's children
+	Node     *dom.Node // nil for an anonymous box; the originating element for a pseudo-element
+	Style    *cssvalue.Style
+	Parent   *Box
+	Children []*Box
+
+	Rect      // the border box, in the coordinates of the box that contains it, before any relative offset
+	Fragments []Fragment
+	overflow  Rect // what can be scrolled to
+
+	view      *View
+	container *Box // the parent, or the containing block of an absolutely positioned box
+	placed    *placement
+	text      string // of a Text box
+	shown     string // that text with its white space collapsed
+	shownAt   int32  // where that is in its paragraph
+
+	*body
+	*extras
+}
+
+// body is what every box has but text, whose boxes share noBody.
+type body struct {
+	Margin, Border, Padding Edges
 
 	sizing
 	parts     []part // of a block container
-	collected int32  // how many of the children those cover
 	progress  *progress
-	table     *tableGrid // of a table
-	grid      *gridTracks
-	subgrid   *subgridding
+	collected int32 // how many of the children the parts cover
+	// The first child, from 1, that has an aspect ratio in it, and the first that refers to this box's height.
+	ratioFrom, relativeFrom int32
+}
 
-	mode     writingMode
+// extras is what most boxes lack. Those share noExtras, so it is written only through own.
+type extras struct {
+	// Collapsed is the borders of a cell whose table collapses them, each centred on the cell's edge.
+	// They replace those of the cell, its row and its table.
+	Collapsed *[4]cssvalue.Border
+	// Image is the URL that a Replaced box without a Node shows, for content: url() or list-style-image.
+	Image string
+
+	natural *Natural
+	table   *tableGrid // of a table
+	fold    *fold
+	grid    *gridTracks
+	subgrid *subgridding
+
 	physical *cssvalue.Style // set only if the page has vertical writing
 	inner    *Box
 
-	static     staticPosition
-	isFinished bool // overflow holds, and so does all inside
-	escapes    escapes
-	overflow   Rect // what can be scrolled to
-	placed     *placement
-	inSVG      *svgPlacement
+	static staticPosition
+	inSVG  *svgPlacement
+}
+
+// These stand in for reading, and are never written.
+var (
+	noBody   body
+	noExtras extras
+)
+
+func (b *Box) own() *extras {
+	if b.extras == &noExtras {
+		b.extras = new(extras)
+	}
+	return b.extras
 }
 
 // role is what HTML adds to the layout that CSS gives a box.

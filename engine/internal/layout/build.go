@@ -10,6 +10,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/headroom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/style"
 )
@@ -21,6 +22,8 @@ type builder struct {
 	*View
 	depth int
 	list  *numbering
+
+	isUnfolding bool
 }
 
 // buildRoot makes the box of the viewport.
@@ -68,7 +71,12 @@ func (v *View) overflowSource() *dom.Node {
 // newBox makes a box. A node's takes the place of the one that it had, so that what points to that need not change.
 func (b *builder) newBox(kind Kind, of styled, s *cssvalue.Style) *Box {
 	box := b.ensureBox(of)
-	*box = Box{Kind: kind, Node: of.node, Pseudo: of.pseudo, Style: s, view: b.View, Parent: box.Parent, index: box.index}
+	*box = Box{Kind: kind, Node: of.node, Pseudo: of.pseudo, Style: s, view: b.View, Parent: box.Parent, index: box.index,
+		body: &noBody, extras: &noExtras}
+	b.inkReach = max(b.inkReach, inkReach(box))
+	if headroom.Check(); kind != Text {
+		box.body = b.spareBodies.take()
+	}
 	if kind >= Text {
 		return box
 	}
@@ -166,21 +174,31 @@ func kindOf(display style.Display) Kind {
 	return Block
 }
 
+// place notes that a node has its place in the box tree, and returns its style if it is an element that is displayed.
+func (b *builder) place(node *dom.Node) *cssvalue.Style {
+	basic := node.Style()
+	if basic == nil {
+		return nil
+	}
+	r := b.recordOf(node)
+	if basic.Display != style.None || r.style != nil {
+		b.styleOf(node, style.NoPseudo)
+	}
+	if r.isPlaced = true; basic.Display == style.None {
+		return nil
+	}
+	return r.style
+}
+
 func (b *builder) addElement(parent *Box, element *dom.Node) {
-	basic := element.Style()
-	if basic == nil || b.depth >= maxDepth {
+	if b.depth >= maxDepth {
 		return
 	}
-	r := b.recordOf(element)
-	if basic.Display != style.None || r.style != nil {
-		b.styleOf(element, style.NoPseudo)
-	}
-	r.isPlaced = true
-	switch {
-	case basic.Display == style.None:
-	case r.style.Display == style.Contents:
+	switch s := b.place(element); {
+	case s == nil:
+	case s.Display == style.Contents:
 		b.depth++
-		b.addContents(parent, element, r.style)
+		b.addContents(parent, element, s)
 		b.depth--
 	case !slices.Contains(b.topLayer, element):
 		parent.append(b.boxFor(element))
@@ -202,7 +220,9 @@ func (b *builder) boxFor(element *dom.Node) *Box {
 func (b *builder) rebuild(element *dom.Node) *Box {
 	s, start := b.styleOf(element, style.NoPseudo), *b.list
 	r := b.recordOf(element)
-	delete(b.stale, element)
+	if delete(b.stale, element); !b.isUnfolding {
+		delete(b.foldOf, element)
+	}
 	former := r.box.detach(nil, 0)
 	b.depth++
 	box := b.makeBox(element, s)
@@ -247,8 +267,12 @@ func (b *builder) addContents(box *Box, element *dom.Node, s *cssvalue.Style) {
 		b.addText(summary, nil, dom.DefaultSummary, summary.Style)
 		box.append(summary)
 	}
-	for child := range element.FlatChildren() {
-		b.addChild(box, element, child, s)
+	if rows := b.foldableRows(box, element); rows != nil {
+		b.addRows(box, rows)
+	} else {
+		for child := range element.FlatChildren() {
+			b.addChild(box, element, child, s)
+		}
 	}
 	b.addGenerated(box, element, style.After)
 }

@@ -58,7 +58,7 @@ func (b *builder) controlBox(element *dom.Node, s *cssvalue.Style) *Box {
 	}
 	box := b.newBox(Block, styled{node: element}, s)
 	metrics := s.Font.Metrics()
-	box.role, box.natural = field, &Natural{Height: indefinite}
+	box.role, box.own().natural = field, &Natural{Height: indefinite}
 	switch kind {
 	case "button", "submit", "reset":
 		box.role, box.natural = button, nil

@@ -141,7 +141,7 @@ func (f *flexer) crossOffset(it *flexItem, line *flexLine) float64 {
 
 // setStatic places an absolute child as if it were the only item.
 func (f *flexer) setStatic(child *Box) {
-	child.static.Rect = Rect{Width: f.size[horizontal], Height: f.size[vertical]}.Moved(f.box.contentStart())
+	child.own().static.Rect = Rect{Width: f.size[horizontal], Height: f.size[vertical]}.Moved(f.box.contentStart())
 	child.static.share[f.main] = f.shareOf(f.box.Style.JustifyContent.Keyword, f.main, child)
 	child.static.share[f.cross] = f.shareOf(f.box.selfAlignment(f.cross, child).Keyword, f.cross, child)
 }

@@ -158,7 +158,7 @@ func (g *gridTracks) measureRows() {
 func (b *Box) layoutGrid(e extent) float64 {
 	size := point{b.contentWidth(), e.size}
 	g := b.newGrid(size[horizontal], e)
-	b.grid = g
+	b.own().grid = g
 	g.sizeColumns(size[horizontal])
 	if g.sizers = nil; b.loan(vertical).sizes == nil {
 		g.measureRows()
@@ -183,7 +183,7 @@ func (b *Box) layoutGrid(e extent) float64 {
 	}
 	for _, child := range b.Children {
 		if child.isAbsolute {
-			child.static.Rect = Rect{Width: size[horizontal], Height: size[vertical]}.Moved(b.contentStart())
+			child.own().static.Rect = Rect{Width: size[horizontal], Height: size[vertical]}.Moved(b.contentStart())
 			for axis := range size {
 				child.static.share[axis] = b.shareOf(b.selfAlignment(axis, child).Keyword, axis, child)
 			}
@@ -235,7 +235,7 @@ func (g *gridTracks) placeItem(it *gridItem) {
 	for axis := range start {
 		start[axis], size[axis] = g.area(it, axis)
 	}
-	it.static.Rect = g.rectOf(start, size)
+	it.own().static.Rect = g.rectOf(start, size)
 	g.lend(it, 2)
 	it.forgetOtherLoans()
 	it.layout(g.spaceOf(it, size[vertical]))

@@ -15,7 +15,7 @@ func (v *View) ElementsAt(x, y float64) (elements []*dom.Node) {
 		return nil
 	}
 	seen := map[*dom.Node]bool{}
-	for _, element := range elementsAt(v.Steps(), geom.Point{X: x, Y: y}) {
+	for _, element := range elementsAt(v.StepsIn(Rect{X: x, Y: y}), geom.Point{X: x, Y: y}) {
 		if !seen[element] && !element.IsInert() {
 			elements = append(elements, element)
 			seen[element] = true

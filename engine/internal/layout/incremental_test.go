@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -65,10 +66,32 @@ func newChanger(seed uint64) *changer {
 	}
 	c.long = c.element(pick(c, []string{"div", "ol", "ul"}))
 	pick(c, append(c.elements(), c.doc.Body(), c.doc.Body())).Append(c.long)
+	if seed%5 == 4 {
+		c.long.SetAttr("style", pick(c, []string{"display:table", "display:table;border-collapse:collapse;border:6px solid"}))
+		c.long.Append(c.element("tbody"))
+		c.long = c.long.LastChild
+	}
 	for range c.IntN(30) {
-		c.long.Append(c.tree(c.IntN(2)))
+		c.long.Append(c.item())
 	}
 	return c
+}
+
+// item returns a child for the long run.
+func (c *changer) item() *dom.Node {
+	if c.long.Tag() != atom.Tbody {
+		return c.tree(c.IntN(2))
+	}
+	row := c.doc.NewElement(dom.HTML, "tr")
+	for range pick(c, []int{2, 2, 2, 2, 2, 2, 2, 2, 2, 3}) {
+		cell := c.doc.NewElement(dom.HTML, "td", dom.Attr{Key: "style", Val: "border:1px solid;border-top-width:3px"})
+		if c.IntN(30) == 0 {
+			cell.SetAttr(pick(c, []string{"rowspan", "colspan"}), "3")
+		}
+		cell.Append(pick(c, []*dom.Node{c.doc.NewText(pick(c, randomText)), c.tree(0)}))
+		row.Append(cell)
+	}
+	return row
 }
 
 func (c *changer) declarations(count int) (text string) {
@@ -212,7 +235,7 @@ func (c *changer) change() {
 	case kind < 5:
 		c.setAttribute(pick(c, []*dom.Node{n, n, n, n, n, n, n, n, c.doc.Root()}))
 	case kind < 9:
-		c.long.Append(c.tree(c.IntN(2)))
+		c.long.Append(c.item())
 	case kind < 11:
 		n.InsertBefore(c.tree(1), pick(c, append(slices.Collect(n.Children()), nil)))
 	case kind == 11 && isMovable:
@@ -304,17 +327,30 @@ func describeBox(facts []fact, b *Box, path string) []fact {
 		path += b.Node.LocalName()
 	}
 	s, m := b.Style, b.Matrix()
-	f := fact{words: fmt.Sprint(path, " ", b.Kind, b.Pseudo, b.role, s.Color, s.Visibility, s.FontSize, len(b.Children), b.Collapsed)}
+	f := fact{words: fmt.Sprint(path, " ", b.Kind, b.Pseudo, b.role, s.Color, s.Visibility, s.FontSize, len(unfolded(b)), b.Collapsed)}
 	f.lengths = slices.Concat([]float64{m.E, m.F, b.Width, b.Height, b.overflow.X, b.overflow.Y, b.overflow.Width, b.overflow.Height},
 		b.Margin[:], b.Border[:], b.Padding[:])
 	for _, piece := range b.Fragments {
 		f.words, f.lengths = f.words+"|"+piece.Text, append(f.lengths, piece.X, piece.Y, piece.Width, piece.Height, piece.Baseline)
 	}
 	facts = append(facts, f)
-	for i, child := range b.Children {
+	for i, child := range unfolded(b) {
 		facts = describeBox(facts, child, fmt.Sprint(path, "/", i))
 	}
 	return facts
+}
+
+// unfolded returns a box's children, with the rows of each fold in its place.
+func unfolded(b *Box) (children []*Box) {
+	for _, child := range b.Children {
+		if child.fold == nil {
+			children = append(children, child)
+			continue
+		}
+		b.view.openFold(child.fold)
+		children = append(children, child.Children...)
+	}
+	return children
 }
 
 // describe lists the box tree, and with styles also what is known of every node, shown or not.
@@ -334,8 +370,11 @@ func describe(doc *dom.Document, withStyles bool) []fact {
 	return facts
 }
 
-// One document is kept up to date through a run of changes, and its twin is styled and laid out afresh.
+// One document is kept up to date through a run of changes, with its tables folded. Its twin is styled and laid out afresh.
 func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
+	usualLeast, usualRows := leastFolded, rowsPerFold
+	defer func() { leastFolded, rowsPerFold = usualLeast, usualRows }()
+	rowsPerFold = 3
 	for seed := *firstSeed; seed < *firstSeed+*numSeeds; seed++ {
 		kept, fresh := newChanger(seed), newChanger(seed)
 		reader := rand.New(rand.NewPCG(seed, 2))
@@ -350,14 +389,21 @@ func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
 				Of(kept.doc).Style(all[reader.IntN(len(all))], style.NoPseudo)
 				continue
 			}
-			fresh.doc.Node.Touch()
-			Of(fresh.doc).Invalidate()
 			withStyles := reader.IntN(4) == 0
-			if difference := firstDifferences(describe(kept.doc, withStyles), describe(fresh.doc, withStyles)); difference != "" {
+			leastFolded = 5
+			got := describe(kept.doc, withStyles)
+			leastFolded = usualLeast
+			if fresh.doc.Node.Touch(); withStyles {
+				Of(fresh.doc).Invalidate() // which also drops the values that like elements share
+			}
+			if difference := firstDifferences(got, describe(fresh.doc, withStyles)); difference != "" {
 				t.Errorf("seed %d, step %d, after %v:\n%s", seed, step, kept.log[max(0, step-3):], difference)
 				break
 			}
 		}
+	}
+	if !reflect.ValueOf(noBody).IsZero() || noExtras != (extras{}) {
+		t.Errorf("what boxes share has been written: %+v, %+v", noBody, noExtras)
 	}
 }
 

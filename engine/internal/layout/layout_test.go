@@ -162,7 +162,7 @@ func TestDrawnText(t *testing.T) {
 		<div style="width:48px;overflow:hidden;text-overflow:ellipsis;text-transform:uppercase">abcdefgh</div>`)
 	byID("secret").Control().Secret = true
 	var got []string
-	for _, step := range v.Steps() {
+	for _, step := range v.StepsIn(v.Extent()) {
 		for _, f := range step.Box.Fragments {
 			if step.Action == Content {
 				got = append(got, f.Text)

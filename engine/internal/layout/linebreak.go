@@ -81,8 +81,10 @@ func (m *lineMaker) addEmpty() {
 		case it.kind == outOfFlow || it.kind == opening:
 			from, to, _ = m.room(m.next(), 0, from, to)
 			x := from + (to-from)*m.alignment(true) - m.in.left
-			if m.setStatic(b, x, y, y); it.kind == opening {
+			if it.kind == opening {
 				b.Fragments = append(b.Fragments, Fragment{Rect: Rect{X: x, Y: y}})
+			} else {
+				m.setStatic(b, x, y, y)
 			}
 		}
 	}
@@ -90,7 +92,7 @@ func (m *lineMaker) addEmpty() {
 
 // setStatic notes where an absolute box would have been: at x on a line if it is an inline, and otherwise below.
 func (m *lineMaker) setStatic(b *Box, x, lineTop, below float64) {
-	b.static = staticPosition{Rect{X: x, Y: lineTop}, point{m.block.shareOf("start", horizontal, b), 0}}
+	b.own().static = staticPosition{Rect{X: x, Y: lineTop}, point{m.block.shareOf("start", horizontal, b), 0}}
 	if !strings.HasPrefix(b.Style.DisplayText, "inline") {
 		b.static.Rect = Rect{X: m.block.contentStart()[horizontal], Y: below, Width: m.in.within[horizontal], Height: 0}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/font"
+	"h5i.dev/h5i/engine/internal/headroom"
 )
 
 // part is a piece of a block container's content: a block, or the paragraph between two.
@@ -166,6 +167,9 @@ func kindOfByte(char byte) itemKind {
 
 // segment cuts the text of each box into words and spaces, measures them, and marks where lines may break.
 func (p *paragraph) segment() {
+	const bytesPerLetter = 16 // of the items and the lines, for words of usual length
+	headroom.Check()
+	headroom.Need(bytesPerLetter * len(p.text))
 	whole, breaks, levels := p.items, font.Breaks(p.text), font.Levels(p.text, p.block.Style.IsRTL())
 	p.items, p.hasLevels = make([]item, 0, len(whole)+2*strings.Count(p.text, " ")), levels != nil
 	wraps := false // the text before

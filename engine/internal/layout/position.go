@@ -57,6 +57,9 @@ func (b *Box) finishInside() {
 	} else {
 		b.overflow = b.PaddingRect()
 	}
+	if b.fold != nil {
+		b.overflow = b.fold.overflow
+	}
 	b.escapes = b.passedOn(b.finishChildren())
 	if b.isSideways() {
 		b.overflow = sideways().Bounds(b.overflow)

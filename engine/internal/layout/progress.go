@@ -197,7 +197,9 @@ func (b *Box) finishChildren() (inside escapes) {
 // outdate forgets all that b has worked out from its children from some index on.
 func (b *Box) outdate(index int) {
 	b.unlay(index)
-	b.measures, b.widths, b.table = b.measures[:0], b.widths[:0], nil
+	if b.measures, b.widths = b.measures[:0], b.widths[:0]; b.table != nil {
+		b.table = nil
+	}
 	if p := b.progress; p != nil && index < p.widthsUpTo.children {
 		p.widthsUpTo = checkpoint{}
 	}

@@ -42,8 +42,29 @@ type records struct {
 
 	pseudos    map[styled]*pseudoRecord
 	tallies    map[*dom.Node]tally
-	containers map[*dom.Node]bool // that queries may ask about
-	awaiting   map[*dom.Node]bool // the elements whose boxes went without an image
+	foldOf     map[*dom.Node]*fold // by row, for as long as that is unchanged
+	containers map[*dom.Node]bool  // that queries may ask about
+	awaiting   map[*dom.Node]bool  // the elements whose boxes went without an image
+
+	spareBoxes  spares[Box]
+	spareBodies spares[body]
+}
+
+// spares is values that nothing points to any more, to be used in place of new ones.
+type spares[T any] []*T
+
+func (s *spares[T]) put(value *T) {
+	var zero T
+	*value, *s = zero, append(*s, value)
+}
+
+func (s *spares[T]) take() (value *T) {
+	last := len(*s) - 1
+	if last < 0 {
+		return new(T)
+	}
+	value, *s = (*s)[last], (*s)[:last]
+	return value
 }
 
 // with sets an entry of a map that is made on first use.
@@ -115,6 +136,7 @@ func (rs *records) forget(n *dom.Node) {
 	if n.IsElement() {
 		delete(rs.tallies, n)
 		delete(rs.awaiting, n)
+		delete(rs.foldOf, n)
 	}
 	*r, rs.free = record{}, append(rs.free, n.Cache.Record)
 }
@@ -136,12 +158,12 @@ func (rs *records) ensureBox(of styled) *Box {
 	switch {
 	case box != nil:
 	case of.node == nil:
-		box = new(Box)
+		box = rs.spareBoxes.take()
 	case of.pseudo != style.NoPseudo:
-		box = new(Box)
+		box = rs.spareBoxes.take()
 		rs.pseudoRecordOf(of).box = box
 	default:
-		box = new(Box)
+		box = rs.spareBoxes.take()
 		rs.recordOf(of.node).box = box
 	}
 	return box

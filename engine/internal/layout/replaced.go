@@ -57,7 +57,7 @@ func (b *builder) specialBox(element *dom.Node, s *cssvalue.Style) *Box {
 
 func (b *builder) replacedBox(element *dom.Node, s *cssvalue.Style, natural Natural) *Box {
 	box := b.newBox(Replaced, styled{node: element}, s)
-	box.natural = &natural
+	box.own().natural = &natural
 	return box
 }
 
@@ -85,7 +85,7 @@ func (b *builder) addImage(parent *Box, url string) (loaded bool) {
 			display = style.Block
 		}
 		box := b.replacedBox(nil, b.derive(parent.Style, display), natural)
-		box.Image = url
+		box.own().Image = url
 		parent.append(box)
 	} else {
 		b.awaiting = with(b.awaiting, parent.Node, true)

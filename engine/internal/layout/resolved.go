@@ -27,7 +27,7 @@ func (v *View) ComputedValue(element *dom.Node, pseudo style.Pseudo, name string
 	name = s.PhysicalName(name)
 	computed := s.Value(name)
 	if dependsOnLayout(s, name, computed) && element.IsRendered() {
-		v.Root()
+		v.BoxOf(element)
 		if b := v.boxOf(styled{element, pseudo}); b != nil {
 			if used, ok := b.usedValue(name); ok {
 				return used

@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
+	"h5i.dev/h5i/engine/internal/cssvalue"
+	"h5i.dev/h5i/engine/internal/headroom"
 	"h5i.dev/h5i/engine/internal/style"
 )
 
@@ -27,16 +31,35 @@ type Step struct {
 	Box    *Box
 }
 
-// Steps returns what to draw, in the order of https://drafts.csswg.org/css2/#painting-order.
-func (v *View) Steps() []Step {
-	if root := v.Root(); root != nil && v.steps == nil {
-		var s stacker
-		for _, child := range root.Children { // the root element, and then the top layer
-			s.context(child)
-		}
-		v.steps = s.steps
+// StepsIn returns what to draw in an area of the viewport, in the order of https://drafts.csswg.org/css2/#painting-order.
+// It leaves out the blocks that lie well outside, with all that is in them.
+func (v *View) StepsIn(area Rect) []Step {
+	root := v.Root()
+	if root == nil {
+		return nil
 	}
-	return v.steps
+	v.closeFolds(maxOpenFolds)
+	s := stacker{area: &area}
+	for _, child := range root.Children { // the root element, and then the top layer
+		s.context(child)
+	}
+	return s.steps
+}
+
+// inkReach returns how far outside b it may draw, or a filter of it may read.
+func inkReach(b *Box) float64 {
+	const far = 1000
+	s := b.Style
+	reach := max(s.FontSize, s.Outline.Width+s.OutlineOffset.Px, s.Border[top].Width, s.Border[right].Width, s.Border[bottom].Width, s.Border[left].Width)
+	for _, shadows := range [...][]cssvalue.Shadow{s.BoxShadow, s.TextShadow} {
+		for _, shadow := range shadows {
+			reach = max(reach, math.Abs(shadow.X)+math.Abs(shadow.Y)+1.5*shadow.Blur+shadow.Spread)
+		}
+	}
+	if s.Filter != "none" || s.BackdropFilter != "none" || s.OverflowX == "visible" && b.Node.IsSVG("svg") {
+		reach += far
+	}
+	return reach + 2
 }
 
 func (b *Box) zIndex() (z int, applies bool) {
@@ -89,25 +112,40 @@ func (b *Box) isAtomic() bool {
 type stacker struct {
 	steps    []Step
 	outlined []*Box
+	area     *Rect // nil for everywhere
+}
+
+// skips reports whether all that is drawn with b lies outside the area. What is layered in it is drawn apart.
+func (s *stacker) skips(b *Box) bool {
+	if s.area == nil || b.Kind >= Inline || b.is(atom.Body) { // whose background may be the canvas's
+		return false
+	}
+	reach := b.view.inkReach
+	_, meets := b.Matrix().Bounds(b.overflow.Union(b.bounds()).Outset(Edges{reach, reach, reach, reach})).Intersect(*s.area)
+	return !meets
 }
 
 func (s *stacker) add(action Action, b *Box) {
 	if b.Style.Visibility != "visible" || b.showsHiddenBack() {
 		return
 	}
+	headroom.Check()
 	s.steps = append(s.steps, Step{action, b})
 	if action == Background && b.Style.Outline.Style != "none" && b.Style.Outline.Width > 0 {
 		s.outlined = append(s.outlined, b)
 	}
 }
 
-func appendLayered(found []*Box, b *Box) []*Box {
+func (s *stacker) appendLayered(found []*Box, b *Box) []*Box {
 	for _, child := range b.Children {
+		if child.fold != nil && !s.skips(child) {
+			b.view.openFold(child.fold)
+		}
 		if child.isLayered() {
 			found = append(found, child)
 		}
 		if !child.isStackingContext() {
-			found = appendLayered(found, child)
+			found = s.appendLayered(found, child)
 		}
 	}
 	return found
@@ -117,7 +155,7 @@ func (s *stacker) context(b *Box) {
 	if b.showsHiddenBack() && !b.preservesDepth() {
 		return
 	}
-	layered, z := appendLayered(nil, b), func(b *Box) int { z, _ := b.zIndex(); return z }
+	layered, z := s.appendLayered(nil, b), func(b *Box) int { z, _ := b.zIndex(); return z }
 	slices.SortStableFunc(layered, func(x, y *Box) int { return cmp.Compare(z(x), z(y)) })
 	draw := func(least, most int) {
 		for _, child := range layered {
@@ -155,7 +193,7 @@ func (s *stacker) inside(b *Box, outlined int) {
 
 func (s *stacker) blocks(b *Box) {
 	for _, child := range b.Children {
-		if child.Kind < Text && !child.isLayered() && !child.floats && !child.isAtomic() {
+		if child.Kind < Text && !child.isLayered() && !child.floats && !child.isAtomic() && !s.skips(child) {
 			if hidden := child.displays(style.TableCell) && child.Style.EmptyCells == "hide" && len(child.Children) == 0; child.Kind != Inline && !hidden {
 				s.add(Background, child)
 			}
@@ -167,7 +205,7 @@ func (s *stacker) blocks(b *Box) {
 func (s *stacker) floats(b *Box) {
 	for _, child := range b.Children {
 		switch {
-		case child.Kind >= Text || child.isLayered():
+		case child.Kind >= Text || child.isLayered() || s.skips(child):
 		case child.floats:
 			s.atomic(child)
 		case !child.isAtomic():
@@ -182,7 +220,7 @@ func (s *stacker) inlines(b *Box) {
 	}
 	for _, child := range b.Children {
 		switch {
-		case child.floats || child.isLayered():
+		case child.floats || child.isLayered() || s.skips(child):
 		case child.isAtomic():
 			s.atomic(child)
 		case child.Kind == Inline:

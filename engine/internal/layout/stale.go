@@ -195,6 +195,7 @@ func (v *View) discard(element *dom.Node) {
 		v.release(r.box)
 	}
 	r.isPlaced = false
+	delete(v.foldOf, element)
 }
 
 // dropBoxes keeps only the styles.
@@ -206,5 +207,6 @@ func (v *View) dropBoxes() {
 		p.box = nil
 	}
 	v.staleness = staleness{}
-	v.root, v.turned, v.foreign, v.steps, v.tallies, v.containers, v.awaiting = nil, nil, nil, nil, nil, nil, nil
+	v.root, v.turned, v.foreign, v.openFolds = nil, nil, nil, nil
+	v.tallies, v.foldOf, v.containers, v.awaiting = nil, nil, nil, nil
 }

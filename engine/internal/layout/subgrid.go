@@ -64,7 +64,7 @@ func (g *gridTracks) lend(it *gridItem, sizedAxes int) {
 			continue
 		}
 		if it.subgrid == nil {
-			it.subgrid = &subgridding{}
+			it.own().subgrid = &subgridding{}
 		}
 		l := &it.subgrid.loans[axis]
 		*l = loan{count: it.end[axis] - it.start[axis], gap: g.gaps[axis], names: map[string][]int{}}

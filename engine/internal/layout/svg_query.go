@@ -145,7 +145,8 @@ func (v *View) shapeBox(n *dom.Node) *Box {
 		Kind: Replaced, Node: n, Style: shape.at.Style, view: v,
 		Rect:      Rect{Width: bounds.Width, Height: bounds.Height},
 		container: v.clipperOf(n, outermost),
-		inSVG:     &svgPlacement{outermost, shape.at.Matrix.Times(translation(bounds.Start()))},
+		body:      &noBody,
+		extras:    &extras{inSVG: &svgPlacement{outermost, shape.at.Matrix.Times(translation(bounds.Start()))}},
 	}
 }
 
@@ -168,7 +169,7 @@ func (v *View) clipperOf(n *dom.Node, outermost *Box) *Box {
 		if at := ShapeOf(n).at; at.Style.OverflowX != "visible" {
 			return &Box{
 				Kind: Replaced, Style: at.Style, view: v, Rect: unitSquare, clips: [2]bool{true, true},
-				container: v.clipperOf(n, outermost), inSVG: &svgPlacement{outermost, at.port},
+				container: v.clipperOf(n, outermost), body: &noBody, extras: &extras{inSVG: &svgPlacement{outermost, at.port}},
 			}
 		}
 	}

@@ -12,45 +12,63 @@ import (
 type tableRow struct {
 	top, height     float64
 	ascent, descent float64 // of the cells that align by their baselines
+	folded          float64 // the room that the rows in a fold after it take
 	constrained     bool
 }
 
-// layoutTable is https://drafts.csswg.org/css-tables/#table-layout-algorithm. Its result includes the captions.
-func (b *Box) layoutTable(e extent) float64 {
+// columnPlaces is all that the layout of a row has from its table.
+type columnPlaces struct {
+	starts, ends     []float64
+	width            float64
+	spacing          point
+	isRTL, hasHeight bool
+}
+
+func (p columnPlaces) equals(other columnPlaces) bool {
+	return slices.Equal(p.starts, other.starts) && slices.Equal(p.ends, other.ends) &&
+		p.spacing == other.spacing && p.isRTL == other.isRTL && p.hasHeight == other.hasHeight
+}
+
+func (p columnPlaces) across(from, to int) (x, size float64) {
+	if p.isRTL {
+		return p.width - p.ends[to-1], p.ends[to-1] - p.starts[from]
+	}
+	return p.starts[from], p.ends[to-1] - p.starts[from]
+}
+
+func (p columnPlaces) spaceOf(c tableCell) space {
+	_, size := p.across(c.start[horizontal], c.end[horizontal])
+	return space{width: size, height: indefinite, within: point{p.width, indefinite}, contentOnly: true}
+}
+
+func (b *Box) placeColumns(hasHeight bool) columnPlaces {
 	columns, t := b.tableColumns(), b.table
-	sizes := distributeWidth(columns, b.contentWidth()-t.gutters(columns))
-	starts, ends, x := make([]float64, len(sizes)), make([]float64, len(sizes)), 0.0
+	sizes, x := distributeWidth(columns, b.contentWidth()-t.gutters(columns)), 0.0
+	p := columnPlaces{spacing: t.spacing, isRTL: b.Style.IsRTL(), hasHeight: hasHeight}
+	p.starts, p.ends = make([]float64, len(sizes)), make([]float64, len(sizes))
 	for i, size := range sizes {
 		if i > 0 && columns[i].hasCell {
 			x += t.spacing[horizontal]
 		}
-		starts[i], ends[i], x = snap(x), snap(x+size), x+size
+		p.starts[i], p.ends[i], x = snap(x), snap(x+size), x+size
 	}
-	width := snap(x)
-	across := func(from, to int) (x, size float64) {
-		if b.Style.IsRTL() {
-			return width - ends[to-1], ends[to-1] - starts[from]
-		}
-		return starts[from], ends[to-1] - starts[from]
-	}
-	spaceOf := func(c tableCell) space {
-		_, size := across(c.start[horizontal], c.end[horizontal])
-		return space{width: size, height: indefinite, within: point{width, indefinite}, contentOnly: true}
-	}
+	p.width = snap(x)
+	return p
+}
 
+// layoutTable is https://drafts.csswg.org/css-tables/#table-layout-algorithm. Its result includes the captions.
+func (b *Box) layoutTable(e extent) float64 {
+	places, t := b.placeColumns(e.size >= 0), b.table
 	t.captionRoom = Edges{top: b.placeCaptions("top", 0)}
 	if b.last.height >= 0 { // a height from the parent includes the captions
 		e.size = max(0, e.size-t.captionRoom[top]-b.placeCaptions("bottom", 0))
 	}
-	rows, height := t.sizeRows(spaceOf, e)
+	rows, height := t.sizeRows(places, e)
 	origin := b.contentStart().Plus(t.spacing).Plus(point{0, t.captionRoom[top]})
-	t.placeRows(rows, origin, width)
-	for _, c := range t.cells {
-		c.X, _ = across(c.start[horizontal], c.end[horizontal])
-		c.fillRows(spaceOf(c), rows, e.size >= 0)
-	}
+	t.placeRows(rows, origin, places.width)
+	t.placeCells(rows, places)
 	for i, box := range t.columnBoxes {
-		x, size := across(i, i+1)
+		x, size := places.across(i, i+1)
 		own := Rect{X: origin[0] + x, Y: origin[1], Width: size, Height: max(0, height-2*t.spacing[vertical])}
 		if box.Parent != b {
 			box = box.Parent
@@ -61,7 +79,7 @@ func (b *Box) layoutTable(e extent) float64 {
 		box.Rect = own
 	}
 	for i, box := range t.columnBoxes {
-		if x, size := across(i, i+1); box.Parent != b {
+		if x, size := places.across(i, i+1); box.Parent != b {
 			box.Rect = Rect{X: origin[0] + x - box.Parent.X, Y: 0, Width: size, Height: box.Parent.Height}
 		}
 	}
@@ -101,7 +119,7 @@ func (c tableCell) ascent(found measured) float64 {
 }
 
 // sizeRows returns the rows, and the height of the table's content box.
-func (t *tableGrid) sizeRows(spaceOf func(tableCell) space, e extent) (rows []tableRow, height float64) {
+func (t *tableGrid) sizeRows(places columnPlaces, e extent) (rows []tableRow, height float64) {
 	rows = make([]tableRow, len(t.rows))
 	for i, row := range t.rows {
 		rows[i].height = max(0, row.Style.Height.Resolve(max(e.size, 0)))
@@ -113,7 +131,7 @@ func (t *tableGrid) sizeRows(spaceOf func(tableCell) space, e extent) (rows []ta
 			if spanning != (len(own) > 1) {
 				continue
 			}
-			found := c.measure(spaceOf(c))
+			found := c.measure(places.spaceOf(c))
 			stated, row := c.resolve(c.Style.Height, vertical, point{found.within[horizontal], e.size}), &own[0]
 			if c.alignsBaseline() {
 				if row.ascent = max(row.ascent, c.ascent(found)); !spanning {
@@ -127,17 +145,22 @@ func (t *tableGrid) sizeRows(spaceOf func(tableCell) space, e extent) (rows []ta
 	if len(rows) == 0 {
 		return nil, e.used(0)
 	}
+	least := e.used(0) - 2*t.spacing[vertical]
+	for _, f := range t.folds {
+		rows[f.after].folded = f.measureHeight(places) + t.spacing[vertical]
+		least -= rows[f.after].folded
+	}
 	// The header and the footer keep their heights if the body can take what is spare.
 	if slices.ContainsFunc(t.rows, isBodyRow) {
-		t.growBodies(rows, e.used(0)-2*t.spacing[vertical])
+		t.growBodies(rows, least)
 	} else {
-		t.growRows(rows, e.used(0)-2*t.spacing[vertical])
+		t.growRows(rows, least)
 	}
 	for i := range rows {
 		if rows[i].top = height; t.rows[i].Style.Visibility == "collapse" {
 			rows[i].height = 0
 		} else {
-			height += rows[i].height + t.spacing[vertical]
+			height += rows[i].height + t.spacing[vertical] + rows[i].folded
 		}
 	}
 	return rows, height + t.spacing[vertical]
@@ -188,11 +211,24 @@ func (t *tableGrid) placeRows(rows []tableRow, origin point, width float64) {
 	y := origin[1]
 	for _, section := range t.sections {
 		section.Rect = Rect{X: origin[0], Y: y, Width: width}
-		for i, row := range section.Children {
-			row.Rect = Rect{X: 0, Y: rows[i].top - rows[0].top, Width: width, Height: rows[i].height}
+		count := 0
+		for _, row := range section.Children {
+			if row.fold != nil {
+				row.Rect = Rect{Y: section.Height + t.spacing[vertical], Width: width, Height: row.fold.height}
+				continue
+			}
+			row.Rect = Rect{X: 0, Y: rows[count].top - rows[0].top, Width: width, Height: rows[count].height}
 			section.Height, y = row.Bottom(), section.Y+row.Bottom()+t.spacing[vertical]
+			count++
 		}
-		rows = rows[len(section.Children):]
+		rows = rows[count:]
+	}
+}
+
+func (t *tableGrid) placeCells(rows []tableRow, places columnPlaces) {
+	for _, c := range t.cells {
+		c.X, _ = places.across(c.start[horizontal], c.end[horizontal])
+		c.fillRows(places.spaceOf(c), rows, places.hasHeight)
 	}
 }
 

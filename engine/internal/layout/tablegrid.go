@@ -12,15 +12,24 @@ import (
 // maxColumns bounds a table. Cells that would go further overlap at its end.
 const maxColumns = 10000
 
+const maxRowSpan = 65534
+
 // tableGrid is the structure of a table: https://drafts.csswg.org/css-tables/#dimensioning-the-row-column-grid.
 type tableGrid struct {
 	captions, sections, rows []*Box
 	columnBoxes              []*Box // by column; there may be fewer
 	cells                    []tableCell
+	folds                    []foldPlace
 	numColumns               int
 	spacing                  point
 	columns                  []tableColumn // once measured
 	captionRoom              Edges
+}
+
+// foldPlace is a fold, and the index of the row before it.
+type foldPlace struct {
+	*fold
+	after int
 }
 
 type tableCell struct {
@@ -40,7 +49,7 @@ func (b *Box) tableGrid() *tableGrid {
 		return b.table
 	}
 	t := &tableGrid{}
-	b.table = t
+	b.own().table = t
 	var header, footer []*Box
 	for _, child := range b.Children {
 		switch {
@@ -65,6 +74,9 @@ func (b *Box) tableGrid() *tableGrid {
 	} else {
 		t.spacing = point{float64(int(b.Style.BorderSpacing[0].Px)), float64(int(b.Style.BorderSpacing[1].Px))}
 	}
+	for _, f := range t.folds {
+		f.takeBorders(t.rows[f.after], t.rows[f.after+1])
+	}
 	return t
 }
 
@@ -79,8 +91,17 @@ func (t *tableGrid) addColumns(b *Box) {
 
 func (t *tableGrid) addRows(section *Box) {
 	var busyUntil []int // by column, the row at which a cell from above ends
-	end := len(t.rows) + len(section.Children)
+	end := len(t.rows)
 	for _, row := range section.Children {
+		if row.fold == nil {
+			end++
+		}
+	}
+	for _, row := range section.Children {
+		if row.fold != nil {
+			t.folds = append(t.folds, foldPlace{row.fold, len(t.rows) - 1})
+			continue
+		}
 		x, y := 0, len(t.rows)
 		for _, cell := range row.Children {
 			for x < len(busyUntil) && busyUntil[x] > y {
@@ -88,7 +109,7 @@ func (t *tableGrid) addRows(section *Box) {
 			}
 			x = min(x, maxColumns-1)
 			c := tableCell{cell, [2]int{x, y}, [2]int{min(x+cell.spanAttr("colspan", 1, 1000, atom.Td, atom.Th), maxColumns), end}}
-			if span := cell.spanAttr("rowspan", 0, 65534, atom.Td, atom.Th); span > 0 {
+			if span := cell.spanAttr("rowspan", 0, maxRowSpan, atom.Td, atom.Th); span > 0 {
 				c.end[vertical] = min(y+span, end)
 			}
 			for ; x < c.end[horizontal]; x++ {
@@ -156,7 +177,7 @@ func (t *tableGrid) collapseBorders(table *Box) {
 	table.Border = Edges{}
 	for _, c := range t.cells {
 		before := c.Border
-		c.Collapsed, c.Border = new([4]cssvalue.Border), Edges{}
+		c.own().Collapsed, c.Border = new([4]cssvalue.Border), Edges{}
 		visit(c, func(side int, e edge) {
 			if border := won[e]; border.Width/2 > c.Border[side] {
 				c.Collapsed[side], c.Border[side] = border, border.Width/2

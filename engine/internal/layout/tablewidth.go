@@ -72,6 +72,11 @@ func (b *Box) tableColumns() []tableColumn {
 			column.merge(c.columnMeasure(fixed))
 		}
 	}
+	for _, f := range t.folds {
+		for i := 0; i < len(f.pattern)-1 && !fixed; i++ {
+			t.columns[i].merge(f.measureColumns()[i])
+		}
+	}
 	slices.SortStableFunc(spanning, func(x, y tableCell) int { return cmp.Compare(x.end[0]-x.start[0], y.end[0]-y.start[0]) })
 	for _, c := range spanning {
 		t.spread(c.columnMeasure(fixed), t.columns[c.start[horizontal]:c.end[horizontal]], fixed)

@@ -21,6 +21,7 @@ func (v *View) updateBoxes() bool {
 		return false
 	}
 	v.isUpdated = v.root != nil
+	v.closeFolds(0)
 	// Vertical writing turns the boxes to lay them out and then turns them back, which they cannot go through twice.
 	for v.root != nil && v.turned == nil && len(v.unsorted) > 0 {
 		v.renewStale()
@@ -123,7 +124,7 @@ func (v *View) renew(element *dom.Node, depth int) {
 	}
 	box := r.box
 	if box == nil {
-		if r.style != nil && r.style.Display != style.None {
+		if delete(v.foldOf, element); r.style != nil && r.style.Display != style.None {
 			v.placeChanged(element)
 		}
 		return
@@ -141,7 +142,9 @@ func (v *View) renew(element *dom.Node, depth int) {
 	}
 	now := box.Style
 	staysPut := s.DisplayText == now.DisplayText && s.Direction == now.Direction && s.AlignSelf == now.AlignSelf && s.JustifySelf == now.JustifySelf
-	box.static = static
+	if box.isAbsolute {
+		box.own().static = static
+	}
 	box.outdateAncestors(!(before.isAbsolute && box.isAbsolute && staysPut))
 }
 

@@ -60,7 +60,8 @@ type kept struct {
 	root         *Box
 	topLayer     []*dom.Node
 	overflowFrom *dom.Node // the element whose overflow applies to the viewport instead
-	steps        []Step
+	inkReach     float64   // the farthest that anything is drawn from its box
+	openFolds    []*fold
 	foreign      map[*dom.Node]foreignContent
 }
 
@@ -129,18 +130,32 @@ func (v *View) Root() *Box {
 	hasMoved := false
 	for round := 1; v.refresh() && !v.isCurrent; round++ {
 		v.epoch++
-		v.isCurrent, v.steps = true, nil
-		if v.updateBoxes() {
-			hasMoved = true
-			if v.layOut(); round < maxContainerPasses {
-				v.measureContainers()
+		v.isCurrent = true
+		v.orInvalidate(func() {
+			if v.updateBoxes() {
+				hasMoved = true
+				if v.layOut(); round < maxContainerPasses {
+					v.measureContainers()
+				}
 			}
-		}
+		})
 	}
 	if hasMoved {
 		v.clampScrolling()
 	}
 	return v.root
+}
+
+// orInvalidate drops all that the view keeps if some work on it does not get to its end, as when memory runs short.
+func (v *View) orInvalidate(work func()) {
+	isDone := false
+	defer func() {
+		if !isDone {
+			v.Invalidate()
+		}
+	}()
+	work()
+	isDone = true
 }
 
 func (v *View) layOut() {
@@ -170,6 +185,7 @@ func (v *View) clampScrolling() {
 // BoxOf returns the box of an element or a text node, or nil if it has none, as the shapes in an svg element do.
 func (v *View) BoxOf(node *dom.Node) *Box {
 	if v.Root() != nil && v.boxOf(styled{node: node}) == nil {
+		v.openFoldAround(node)
 		v.layOutForeign(node)
 	}
 	return v.boxOf(styled{node: node})

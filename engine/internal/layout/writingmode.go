@@ -80,7 +80,10 @@ func (b *Box) enterMode(outer writingMode) {
 		outer = horizontalTB
 	}
 	own, border, inside := modeOf(b.Style), b.Border, b
-	b.physical, b.mode = b.Style, outer
+	if b.body == &noBody {
+		b.body = new(body)
+	}
+	b.own().physical, b.mode = b.Style, outer
 	switch {
 	case b.Kind == Replaced && outer != horizontalTB:
 		if b.natural.Width, b.natural.Height = b.natural.Height, b.natural.Width; b.natural.Ratio > 0 {
@@ -88,6 +91,7 @@ func (b *Box) enterMode(outer writingMode) {
 		}
 	case own != outer && b.Kind <= Table && !b.isCell():
 		inside = new(*b)
+		inside.body, inside.extras = new(*b.body), new(*b.extras)
 		inside.Style, inside.Border, inside.mode = b.view.turn(b.Style, own), turnSides(border, own), own
 		b.inner, b.Kind, b.Children, b.natural, b.ratioFrom = inside, Block, nil, nil, 1
 	}

@@ -65,7 +65,7 @@ func (p *Painter) scene(doc *dom.Document, base matrix) *scene {
 func (p *Painter) Draw(s surface, doc *dom.Document, base matrix) {
 	if c := p.scene(doc, base); c != nil {
 		c.canvasBackground(s)
-		c.steps(s, c.view.Steps())
+		c.steps(s, c.stepsIn(s.Area))
 		if p.ShowsSelection {
 			c.selection(s, doc)
 		}
@@ -78,7 +78,7 @@ func (p *Painter) Want(area image.Rectangle, doc *dom.Document, base matrix) {
 	if c == nil {
 		return
 	}
-	for _, step := range c.view.Steps() {
+	for _, step := range c.stepsIn(area) {
 		b := step.Box
 		if b.Kind == layout.Text || b != c.canvas && !c.extent(step).Overlaps(area) {
 			continue
@@ -94,6 +94,15 @@ func (p *Painter) Want(area image.Rectangle, doc *dom.Document, base matrix) {
 			}
 		}
 	}
+}
+
+// stepsIn returns the steps that may touch some pixels.
+func (c *scene) stepsIn(area image.Rectangle) []layout.Step {
+	inverse, ok := c.base.Inverse()
+	if !ok {
+		return nil
+	}
+	return c.view.StepsIn(inverse.Bounds(geom.RectOf(area)))
 }
 
 func (c *scene) matrix(b *layout.Box) matrix { return c.base.Times(b.DrawingMatrix()) }

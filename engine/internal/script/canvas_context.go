@@ -7,31 +7,30 @@ import (
 	"slices"
 	"strings"
 
-	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/raster"
-	"h5i.dev/h5i/engine/note"
 )
 
 // context2D is https://html.spec.whatwg.org/#canvasrenderingcontext2d.
 type context2D struct {
 	platform
 	drawingState
+	bitmap
 	element *dom.Node
-	pixels  *image.RGBA // nil until it is drawn on
-	tainted bool        // another origin's image is in it
-	path    geom.Path   // in pixels
+	tainted bool      // another origin's image is in it
+	path    geom.Path // in pixels
 	saved   []drawingState
 	glyphs  raster.Glyphs
+	colors  map[string]cssvalue.Color // as parsed: a chart sets the same few for every point
 }
 
 // drawingState is what save and restore keep.
 type drawingState struct {
 	transform                 geom.Matrix
-	clipped                   *raster.Surface
+	clip                      *canvasClip
 	fill, stroke              canvasStyle
 	pen                       geom.Pen
 	alpha                     float64
@@ -56,7 +55,7 @@ type paintServer struct {
 
 func (c *context2D) reset() {
 	black := canvasStyle{color: cssvalue.Color{A: 255}}
-	c.pixels, c.path, c.saved = nil, geom.Path{}, nil
+	c.bitmap, c.path, c.saved = bitmap{}, geom.Path{}, nil
 	c.drawingState = drawingState{
 		transform: geom.Identity(), fill: black, stroke: black, pen: geom.Pen{Width: 1, MiterLimit: 10, Cap: "butt", Join: "miter"},
 		alpha: 1, operation: "source-over", smooth: true, font: "10px sans-serif", textAlign: "start", baseline: "alphabetic",
@@ -64,25 +63,11 @@ func (c *context2D) reset() {
 	c.r.page.Pictures.Revision++
 }
 
-// surface returns the pixels under the clip, to be drawn on. A canvas that is too large has none.
-func (c *context2D) surface() raster.Surface {
-	if size := canvasSize(c.element); c.pixels == nil && size.Dx()*size.Dy() > assets.MaxPixels {
-		c.r.page.Note(note.Note{Kind: note.CanvasTooLarge, Count: assets.MaxPixels / 1_000_000})
-		c.pixels = new(image.RGBA)
-	} else if c.pixels == nil {
-		c.pixels = image.NewRGBA(size)
-	}
-	if c.r.page.Pictures.Revision++; c.clipped != nil {
-		return *c.clipped
-	}
-	return raster.Surface{Pixels: c.pixels, Area: c.pixels.Rect}
-}
-
 func (c *context2D) readable() *image.RGBA {
 	if c.tainted {
 		c.r.throw("SecurityError", "the canvas has been tainted by cross-origin data")
 	}
-	return c.surface().Pixels
+	return c.Pixels()
 }
 
 func (c *context2D) source(style canvasStyle) raster.Source {
@@ -92,41 +77,10 @@ func (c *context2D) source(style canvasStyle) raster.Source {
 	return raster.Faded(raster.Color(style.color), c.alpha)
 }
 
-// draw is https://html.spec.whatwg.org/#drawing-model, for something within bounds.
-func (c *context2D) draw(bounds image.Rectangle, paint func(raster.Surface)) {
-	s := c.surface()
-	if c.operation == "copy" {
-		s.Erases = true
-		s.Cover(raster.Solid{A: 255})
-	}
-	s.Erases = c.operation == "destination-out"
-	if shadow := c.shadow; shadow.Color.A > 0 && (shadow.Blur > 0 || shadow.X != 0 || shadow.Y != 0) {
-		offset, reach := image.Pt(int(shadow.X), int(shadow.Y)), raster.BlurReach(shadow.Blur/2)
-		cast := raster.NewSurface(bounds.Inset(-reach).Intersect(s.Area.Sub(offset).Inset(-reach)))
-		paint(cast)
-		s.Stamp(raster.Blur(cast.Alpha(false), shadow.Blur/2), offset, raster.Color(shadow.Color))
-	}
-	if c.operation == "destination-over" || c.operation == "source-atop" {
-		s = s.Within(bounds)
-		before := raster.NewSurface(s.Area)
-		before.Compose(s, 1)
-		if mask := before.Alpha(false); c.operation == "source-atop" {
-			s = s.ClipMask(mask)
-		} else {
-			s = s.ClipMask(raster.Invert(mask))
-		}
-	}
-	paint(s)
-}
-
-func (c *context2D) fillShape(shape geom.Shape, style canvasStyle) {
-	c.draw(shape.Bounds(), func(s raster.Surface) { s.Fill(shape, c.source(style)) })
-}
-
-// chosenPath returns the Path2D that the arguments start with, or else the current path, with the other arguments.
+// chosenPath returns a copy of the Path2D that the arguments start with, or else of the current path, with the other arguments.
 func (c *context2D) chosenPath(a args) (*geom.Path, args) {
 	if given, ok := unwrap[*path2D](a.at(0)); ok {
-		return &given.path, a[1:]
+		return new(geom.Path).Append(&given.path, geom.Identity()), a[1:]
 	}
 	inverse, ok := c.transform.Inverse()
 	if !ok {
@@ -166,29 +120,23 @@ func (r *realm) defineContext2D(c class[*context2D]) {
 			x.drawingState, x.saved = x.saved[last], x.saved[:last]
 		}
 	})
-	numeric(c, "fillRect", 4, func(x *context2D, n []float64) {
-		x.fillShape(geom.Rectangle(rectAt(n)).Shape(x.transform, false), x.fill)
-	})
-	numeric(c, "strokeRect", 4, func(x *context2D, n []float64) {
-		x.fillShape(x.pen.Stroke(geom.Rectangle(rectAt(n)), x.transform), x.stroke)
-	})
-	numeric(c, "clearRect", 4, func(x *context2D, n []float64) {
-		s := x.surface()
-		s.Erases = true
-		s.Fill(geom.Rectangle(rectAt(n)).Shape(x.transform, false), raster.Solid{A: 255})
-	})
+	numeric(c, "fillRect", 4, func(x *context2D, n []float64) { x.fillRect(rectAt(n)) })
+	numeric(c, "strokeRect", 4, func(x *context2D, n []float64) { x.strokePath(geom.Rectangle(rectAt(n)), x.transform) })
+	numeric(c, "clearRect", 4, func(x *context2D, n []float64) { x.clearRect(rectAt(n)) })
 	c.action("beginPath", 0, func(x *context2D, _ args) { x.path = geom.Path{} })
 	c.action("fill", 0, func(x *context2D, a args) {
 		path, a := x.chosenPath(a)
-		x.fillShape(path.Shape(x.transform, a.str(0) == "evenodd"), x.fill)
+		x.fillPath(path, a.str(0) == "evenodd")
 	})
 	c.action("stroke", 0, func(x *context2D, a args) {
 		path, _ := x.chosenPath(a)
-		x.fillShape(x.pen.Stroke(path, x.transform), x.stroke)
+		x.strokePath(path, x.transform)
 	})
 	c.action("clip", 0, func(x *context2D, a args) {
 		path, a := x.chosenPath(a)
-		x.clipped = new(x.surface().Clip(path.Shape(x.transform, a.str(0) == "evenodd")))
+		m, evenOdd := x.transform, a.str(0) == "evenodd"
+		x.clip = &canvasClip{outer: x.clip, shape: func() geom.Shape { return path.Shape(m, evenOdd) }}
+		x.load.bytes += path.Bytes()
 	})
 	c.method("isPointInPath", 2, func(x *context2D, a args) Value {
 		path, a := x.chosenPath(a)
@@ -228,8 +176,9 @@ func (r *realm) defineCanvasTransforms(c class[*context2D]) {
 
 // canvasKeyword and canvasNumber define attributes that ignore a value that is not theirs.
 func canvasKeyword(c class[*context2D], name, keywords string, at func(*context2D) *string) {
+	allowed := strings.Fields(keywords)
 	c.text(name, func(x *context2D) string { return *at(x) }, func(x *context2D, value string) {
-		if slices.Contains(strings.Fields(keywords), value) {
+		if slices.Contains(allowed, value) {
 			*at(x) = value
 		} else if name == "globalCompositeOperation" {
 			x.r.engine.lacks("canvas compositing by " + value)
@@ -251,6 +200,21 @@ func canvasColor(color cssvalue.Color) string {
 
 func parseCanvasColor(text string) (cssvalue.Color, bool) {
 	return cssvalue.ParseColor(infra.Trim(text), cssvalue.Color{A: 255})
+}
+
+func (c *context2D) parseColor(text string) (cssvalue.Color, bool) {
+	const kept = 256
+	color, ok := c.colors[text]
+	if ok {
+		return color, true
+	}
+	if color, ok = parseCanvasColor(text); ok {
+		if c.colors == nil || len(c.colors) >= kept {
+			c.colors = map[string]cssvalue.Color{}
+		}
+		c.colors[text] = color
+	}
+	return color, ok
 }
 
 func (r *realm) defineCanvasLines(c class[*context2D]) {

@@ -28,7 +28,7 @@ func (c *context2D) imageSource(value Value, magnification float64) (pixels *ima
 	switch n := c.r.expectElement(value); n.Tag() {
 	case atom.Canvas:
 		other := c.r.contextOf(n)
-		if pixels, c.tainted = other.surface().Pixels, c.tainted || other.tainted; pixels.Rect.Empty() {
+		if pixels, c.tainted = other.Pixels(), c.tainted || other.tainted; pixels.Rect.Empty() {
 			return nil, size
 		} else if other == c {
 			pixels = copyOf(pixels)
@@ -64,7 +64,14 @@ func (c *context2D) drawImage(a args) {
 	m := c.transform.Times(geom.Matrix{A: to.Width / part.Width, D: to.Height / part.Height, E: to.X, F: to.Y}).Times(geom.Translate(-part.X, -part.Y))
 	part, _ = part.Intersect(geom.Rect{Width: size.X, Height: size.Y})
 	shape, source := geom.Rectangle(part).Shape(m, false), raster.Picture(pixels, size, geom.Magnification(m), c.smooth).Under(m)
-	c.draw(shape.Bounds(), func(s raster.Surface) { s.Fill(shape, raster.Faded(source, c.alpha)) })
+	faded, kept := raster.Faded(source, c.alpha), either(pixels == c.lastImage, 0, len(pixels.Pix))
+	c.lastImage = pixels
+	c.draw(kept, m.Bounds(part), func() (image.Rectangle, func(raster.Surface)) {
+		return shape.Bounds(), func(s raster.Surface) { s.Fill(shape, faded) }
+	})
+	if c.r.expectElement(a.at(0)).Tag() == atom.Canvas { // whose pixels will not stay as they are
+		c.Pixels()
+	}
 }
 
 func (r *realm) blankPixels(area image.Rectangle) *image.NRGBA {
@@ -122,7 +129,8 @@ func (r *realm) defineCanvasImages(c class[*context2D]) {
 			dirty = dirty.Intersect(areaAt(a[3:]))
 		}
 		if len(pixels.Pix) == pixels.Stride*given.size.Y { // unless its buffer has been detached
-			draw.Draw(x.surface().Pixels, dirty.Add(image.Pt(a.int(1), a.int(2))), pixels, dirty.Min, draw.Src)
+			r.page.Pictures.Revision++
+			draw.Draw(x.Pixels(), dirty.Add(image.Pt(a.int(1), a.int(2))), pixels, dirty.Min, draw.Src)
 		}
 	})
 }

@@ -22,13 +22,13 @@ func (r *realm) defineCanvasStyles(c class[*context2D]) {
 		}, func(x *context2D, value Value) {
 			if server, ok := unwrap[*paintServer](value); ok {
 				at(x).server = server
-			} else if color, ok := parseCanvasColor(toString(value)); ok {
+			} else if color, ok := x.parseColor(toString(value)); ok {
 				*at(x) = canvasStyle{color: color}
 			}
 		})
 	}
 	c.text("shadowColor", func(x *context2D) string { return canvasColor(x.shadow.Color) }, func(x *context2D, text string) {
-		if color, ok := parseCanvasColor(text); ok {
+		if color, ok := x.parseColor(text); ok {
 			x.shadow.Color = color
 		}
 	})
@@ -75,6 +75,10 @@ func (r *realm) defineGradient(c class[*paintServer]) {
 			r.throw("SyntaxError", "the value is not a colour")
 		}
 		after := sort.Search(len(g.ramp.Stops), func(i int) bool { return g.ramp.Stops[i].At > offset })
-		g.ramp.Stops = slices.Insert(g.ramp.Stops, after, raster.Stop{At: offset, Color: raster.Color(color)})
+		stops := g.ramp.Stops
+		if after < len(stops) {
+			stops = slices.Clone(stops) // listed drawing has the old ones
+		}
+		g.ramp.Stops = slices.Insert(stops, after, raster.Stop{At: offset, Color: raster.Color(color)})
 	})
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"image"
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
@@ -41,6 +42,9 @@ func (line canvasText) outline() *geom.Path {
 
 func (r *realm) defineCanvasText(c class[*context2D]) {
 	c.text("font", func(x *context2D) string { return x.font }, func(x *context2D, value string) {
+		if value == x.font {
+			return
+		}
 		if _, ok := cssvalue.Expand("font", value); ok {
 			x.font = infra.Collapse(value)
 		}
@@ -57,12 +61,15 @@ func (r *realm) defineCanvasText(c class[*context2D]) {
 		})
 	}
 	write("strokeText", func(x *context2D, line canvasText, m geom.Matrix) {
-		x.fillShape(x.pen.Stroke(line.outline(), m), x.stroke)
+		x.strokePath(line.outline(), m)
 	})
 	write("fillText", func(x *context2D, line canvasText, m geom.Matrix) {
 		size, m := line.font.Size, m.Times(geom.Translate(line.x, line.y))
-		bounds := geom.Enclosing(m.Bounds(geom.Rect{X: -size, Y: -2 * size, Width: line.width + 2*size, Height: 3 * size}))
-		x.draw(bounds, func(s raster.Surface) { x.glyphs.Draw(s, line.font, line.glyphs, m, x.source(x.fill)) })
+		const bytesPerGlyph = 48
+		area, source := m.Bounds(geom.Rect{X: -size, Y: -2 * size, Width: line.width + 2*size, Height: 3 * size}), x.source(x.fill)
+		x.draw(bytesPerGlyph*len(line.glyphs), area, func() (image.Rectangle, func(raster.Surface)) {
+			return geom.Enclosing(area), func(s raster.Surface) { x.glyphs.Draw(s, line.font, line.glyphs, m, source) }
+		})
 	})
 	c.method("measureText", 1, func(x *context2D, a args) Value {
 		line := x.prepareText(a.str(0))

@@ -13,6 +13,7 @@ import (
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/headroom"
 	"h5i.dev/h5i/engine/internal/idb"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/selector"
@@ -158,6 +159,9 @@ func (e *Engine) cutOff(fault any) {
 		e.group.Current.Note(note.Note{Kind: note.ScriptTooLong})
 	case *goja.StackOverflowError:
 		e.group.Current.Note(note.Note{Kind: note.ScriptTooDeep})
+	case headroom.Exhausted:
+		e.faulted = true
+		e.group.Current.Note(note.Note{Kind: note.ScriptFault, Detail: "the renderer's memory is nearly used up"})
 	default:
 		// The words of a Go panic would read as the page's own error, and say nothing that a user can act on.
 		e.faulted = true

@@ -27,7 +27,10 @@ func (b *binding) Bitmap() *image.RGBA {
 	if b.extra == nil || b.extra.canvas == nil {
 		return nil
 	}
-	return b.extra.canvas.pixels
+	if c := b.extra.canvas; c.pixels != nil || c.list != nil {
+		return c.Pixels()
+	}
+	return nil
 }
 
 func (r *realm) contextOf(n *dom.Node) *context2D {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -13,18 +14,61 @@ func childrenWithTag(parent *dom.Node, tags ...atom.Atom) []*dom.Node {
 	return slices.DeleteFunc(elementChildren(parent), func(n *dom.Node) bool { return !slices.Contains(tags, n.Tag()) })
 }
 
-func sectionRows(section *dom.Node) []*dom.Node { return childrenWithTag(section, atom.Tr) }
-func rowCells(row *dom.Node) []*dom.Node        { return childrenWithTag(row, atom.Td, atom.Th) }
+// parts yields the rows of a table or a section, or the cells of a row, from the first or from the last.
+// Pages mostly insert and delete at an end, which so costs the same however many there are.
+type parts func(owner *dom.Node, backward bool) iter.Seq[*dom.Node]
 
-func tableRows(table *dom.Node) (rows []*dom.Node) {
-	for _, n := range slices.Concat(childrenWithTag(table, atom.Thead), childrenWithTag(table, atom.Tbody, atom.Tr), childrenWithTag(table, atom.Tfoot)) {
-		if n.Tag() == atom.Tr {
-			rows = append(rows, n)
-		} else {
-			rows = append(rows, sectionRows(n)...)
+func (each parts) list(owner *dom.Node) []*dom.Node { return slices.Collect(each(owner, false)) }
+
+// at returns the part at an index, which is the last for -1, or else nil and how many there are.
+func (each parts) at(owner *dom.Node, index int) (found *dom.Node, count int) {
+	for part := range each(owner, index == -1) {
+		if count == index || index == -1 {
+			return part, count
+		}
+		count++
+	}
+	return nil, count
+}
+
+func eachChild(parent *dom.Node, backward bool, tags ...atom.Atom) iter.Seq[*dom.Node] {
+	return func(yield func(*dom.Node) bool) {
+		for n := either(backward, parent.LastChild, parent.FirstChild); n != nil; n = either(backward, n.PrevSibling, n.NextSibling) {
+			if slices.Contains(tags, n.Tag()) && !yield(n) {
+				return
+			}
 		}
 	}
-	return rows
+}
+
+func sectionRows(section *dom.Node, backward bool) iter.Seq[*dom.Node] {
+	return eachChild(section, backward, atom.Tr)
+}
+
+func rowCells(row *dom.Node, backward bool) iter.Seq[*dom.Node] {
+	return eachChild(row, backward, atom.Td, atom.Th)
+}
+
+func tableRows(table *dom.Node, backward bool) iter.Seq[*dom.Node] {
+	groups := [...][]atom.Atom{{atom.Thead}, {atom.Tbody, atom.Tr}, {atom.Tfoot}}
+	if backward {
+		slices.Reverse(groups[:])
+	}
+	return func(yield func(*dom.Node) bool) {
+		for _, tags := range groups {
+			for n := range eachChild(table, backward, tags...) {
+				rows := sectionRows(n, backward)
+				if n.Tag() == atom.Tr {
+					rows = slices.Values([]*dom.Node{n})
+				}
+				for row := range rows {
+					if !yield(row) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 func (r *realm) defineListOf(c nodes, name string, list func(*dom.Node) []*dom.Node) {
@@ -34,25 +78,26 @@ func (r *realm) defineListOf(c nodes, name string, list func(*dom.Node) []*dom.N
 }
 
 // defineParts defines a list such as rows, with its insertRow and deleteRow. end is where a new last one goes.
-func (r *realm) defineParts(c nodes, plural, singular, tag string, list func(*dom.Node) []*dom.Node, end func(*dom.Node) *dom.Node) {
-	r.defineListOf(c, plural, list)
-	checked := func(index, most int) int {
-		if index < -1 || index > most {
-			r.throw("IndexSizeError", "%d is out of range", index)
-		}
-		return index
-	}
+func (r *realm) defineParts(c nodes, plural, singular, tag string, each parts, end func(*dom.Node) *dom.Node) {
+	r.defineListOf(c, plural, each.list)
 	c.method("insert"+singular, 0, func(n *dom.Node, a args) Value {
-		parts, made := list(n), n.Doc.NewElement(dom.HTML, tag)
-		if index := checked(a.int(0), len(parts)); a.has(0) && index >= 0 && index < len(parts) {
-			return r.insert(parts[index].Parent, made, parts[index])
+		made := n.Doc.NewElement(dom.HTML, tag)
+		if index := a.int(0); a.has(0) && index != -1 {
+			next, count := each.at(n, index)
+			if next != nil {
+				return r.insert(next.Parent, made, next)
+			} else if index != count {
+				r.throw("IndexSizeError", "%d is out of range", index)
+			}
 		}
 		return r.insert(end(n), made, nil)
 	})
 	c.action("delete"+singular, 1, func(n *dom.Node, a args) {
-		parts := list(n)
-		if index := checked(a.int(0), len(parts)-1); len(parts) > 0 {
-			parts[(index+len(parts))%len(parts)].Remove()
+		index := a.int(0)
+		if part, _ := each.at(n, index); part != nil {
+			part.Remove()
+		} else if index != -1 {
+			r.throw("IndexSizeError", "%d is out of range", index)
 		}
 	})
 }
@@ -73,8 +118,8 @@ func (r *realm) defineTable(c nodes) {
 	r.defineListOf(c, "tBodies", bodies)
 	c.method("createTBody", 0, func(table *dom.Node, _ args) Value { return r.node(createBody(table)) })
 	r.defineParts(c, "rows", "Row", "tr", tableRows, func(table *dom.Node) *dom.Node {
-		if rows := tableRows(table); len(rows) > 0 {
-			return rows[len(rows)-1].Parent
+		if last, _ := parts(tableRows).at(table, -1); last != nil {
+			return last.Parent
 		}
 		if existing := bodies(table); len(existing) > 0 {
 			return existing[len(existing)-1]
@@ -130,10 +175,10 @@ func indexIn(owner *dom.Node, list func(*dom.Node) []*dom.Node, n *dom.Node) int
 
 func (r *realm) defineTableRow(c nodes) {
 	r.defineParts(c, "cells", "Cell", "td", rowCells, sameNode)
-	c.integer("rowIndex", func(row *dom.Node) int { return indexIn(row.Ancestor(atom.Table), tableRows, row) }, nil)
-	c.integer("sectionRowIndex", func(row *dom.Node) int { return indexIn(row.Parent, sectionRows, row) }, nil)
+	c.integer("rowIndex", func(row *dom.Node) int { return indexIn(row.Ancestor(atom.Table), parts(tableRows).list, row) }, nil)
+	c.integer("sectionRowIndex", func(row *dom.Node) int { return indexIn(row.Parent, parts(sectionRows).list, row) }, nil)
 }
 
 func (r *realm) defineTableCell(c nodes) {
-	c.integer("cellIndex", func(cell *dom.Node) int { return indexIn(cell.Ancestor(atom.Tr), rowCells, cell) }, nil)
+	c.integer("cellIndex", func(cell *dom.Node) int { return indexIn(cell.Ancestor(atom.Tr), parts(rowCells).list, cell) }, nil)
 }

@@ -13,6 +13,8 @@ const (
 	plainGrowth, scriptGrowth = 2, 10
 	// Past this much room, a heap only doubles.
 	ampleRoom = 40 << 20
+	// Without script, a heap this large is a long page that stays as it is. Its garbage gets this much room, or a third of its size.
+	longPage = 64 << 20
 
 	// The part of the heap that gets huge pages is mapped from the start, so it must leave room under the cap for one large block.
 	mostHuge, hugeShare = 256 << 20, 4
@@ -57,6 +59,9 @@ func (k *Keeper) pace(live uint64) {
 
 // percentFor returns by how much of what is live the heap may grow.
 func percentFor(live, growth uint64) uint64 {
+	if growth == plainGrowth && live > longPage {
+		return max(33, 100*longPage/live)
+	}
 	return max(100, min(100*growth, 100*ampleRoom/max(live, 1)))
 }
 

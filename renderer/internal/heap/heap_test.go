@@ -17,7 +17,8 @@ func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
 	for _, c := range []struct {
 		live, growth, want uint64
 	}{
-		{0, plainGrowth, 200}, {10 << 20, plainGrowth, 200}, {32 << 20, plainGrowth, 125}, {500 << 20, plainGrowth, 100},
+		{0, plainGrowth, 200}, {10 << 20, plainGrowth, 200}, {32 << 20, plainGrowth, 125},
+		{64 << 20, plainGrowth, 100}, {128 << 20, plainGrowth, 50}, {500 << 20, plainGrowth, 33},
 		{0, scriptGrowth, 1000}, {10 << 20, scriptGrowth, 400}, {500 << 20, scriptGrowth, 100},
 	} {
 		if got := percentFor(c.live, c.growth); got != c.want {
