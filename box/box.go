@@ -19,6 +19,8 @@ import (
 //
 //	boxes/NAME/box.json    the record, with the policy
 //	boxes/NAME/git/        snapshots of the work
+//	boxes/NAME/layers/     what it wrote over its caches
+//	boxes/NAME/tools/      links to the programs that were found for it
 //	boxes/NAME/inside/     all that the box can see: work, home, tmp, inbox, spool
 //	box-receipts/ID/       its receipts, which outlast it
 type Store string
@@ -33,6 +35,8 @@ type Box struct {
 	Origin   *Origin   `json:"origin,omitempty"`   // nil if it has no repository
 	Proposal string    `json:"proposal,omitempty"` // the commit that was last proposed
 	Notes    []string  `json:"notes,omitempty"`    // from its creation
+	Allowed  []string  `json:"allowed,omitempty"`  // the hosts that were added to its policy's
+	Updates  []string  `json:"updates,omitempty"`  // the commits of the origin that it was given to merge, oldest first
 
 	store Store
 }
@@ -117,7 +121,10 @@ func (b *Box) Spool() string { return b.path("inside", "spool") }
 func (b *Box) Receipts() string { return filepath.Join(string(b.store), "box-receipts", b.ID) }
 
 func (b *Box) tree() snapshot.Tree {
-	return snapshot.Tree{Origin: *b.Origin, Work: b.Worktree(), Store: b.path("git"), Refs: "refs/h5i/" + b.Name + "-" + b.ID + "/"}
+	return snapshot.Tree{
+		Origin: *b.Origin, Work: b.Worktree(), Store: b.path("git"), Refs: "refs/h5i/" + b.Name + "-" + b.ID + "/",
+		Bases: append([]string{b.Origin.Base}, b.Updates...),
+	}
 }
 
 func (b *Box) save() error {
@@ -132,4 +139,21 @@ func (b *Box) takeTurn() (*os.File, error) {
 		return nil, Errorf(ReceiptUnwritable, "%v; set H5I_HOME to a directory that can be written", err)
 	}
 	return disk.Lock(filepath.Join(locks, b.Name), syscall.LOCK_EX)
+}
+
+// change runs with the box to itself, and with its fields as they are now.
+func (b *Box) change(do func() error) error {
+	turn, err := b.takeTurn()
+	if err != nil {
+		return err
+	}
+	defer turn.Close()
+	latest, err := b.store.Open(b.Name)
+	if err != nil {
+		return err
+	} else if latest.ID != b.ID {
+		return Errorf(NoBox, "box %s was replaced meanwhile", b.Name)
+	}
+	*b = *latest
+	return do()
 }

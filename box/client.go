@@ -32,20 +32,28 @@ const (
 	opNote    operation = "note"
 	opCount   operation = "count"
 	opStop    operation = "stop"
+	opAllow   operation = "allow"
+	opJobs    operation = "jobs"
+	opEnd     operation = "end"
+	opAttach  operation = "attach"
 )
 
 // request is what a connection to a keeper is for.
 type request struct {
 	Op operation
 
-	Command       cell.Command
-	Shown         []string // the arguments, for the receipt
-	Detach        bool
-	Key, Upstream string // of the model's API
+	Command  cell.Command
+	Shown    []string // the arguments, for the receipt
+	Detach   bool
+	Purpose  string            // of a command that h5i runs itself
+	Keys     map[string]string // the host's credentials, by variable
+	Upstream string            // of the model's API
+	Job      uint64
 
 	Host, Session string
 	Port          uint16
 	Text          string
+	Inside        bool // never to a loopback port that leads to the host's
 }
 
 type reply struct {
@@ -53,6 +61,9 @@ type reply struct {
 	Exit      *cell.Exit
 	Addresses []netip.Addr
 	Count     int
+	Job       uint64
+	Jobs      []Job
+	Refused   []string // hosts, while a command ran
 }
 
 var errNoKeeper = errors.New("the box is stopped")
@@ -159,7 +170,22 @@ func (b *Box) ask(ctx context.Context, question request) (reply, []*os.File, err
 // and anything else leaves through its boundary. The box's receipt ascribes the
 // connection to session, if that is not empty.
 func (b *Box) Dial(ctx context.Context, host string, port uint16, session string) (net.Conn, error) {
-	_, files, err := b.ask(ctx, request{Op: opDial, Host: host, Port: port, Session: session})
+	return b.dial(ctx, request{Op: opDial, Host: host, Port: port, Session: session})
+}
+
+// DialInside connects to a server of the box's own, on either of its loopback addresses, and never to one of the host's.
+func (b *Box) DialInside(ctx context.Context, port uint16, session string) (net.Conn, error) {
+	conn, err := b.dial(ctx, request{Op: opDial, Host: "127.0.0.1", Port: port, Session: session, Inside: true})
+	if err != nil && coded(err, Network).Code == Network {
+		if conn, other := b.dial(ctx, request{Op: opDial, Host: "::1", Port: port, Session: session, Inside: true}); other == nil {
+			return conn, nil
+		}
+	}
+	return conn, err
+}
+
+func (b *Box) dial(ctx context.Context, question request) (net.Conn, error) {
+	_, files, err := b.ask(ctx, question)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,9 @@ package box
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,6 +25,10 @@ func (b *Box) Summary() (rows [][2]string) {
 	add("image", p.Image)
 	add("agent", string(p.Agent))
 	add("network", cmp.Or(strings.Join(p.Egress, ", "), string(p.Net)))
+	add("allowed", b.Allowed...)
+	for _, name := range slices.Sorted(maps.Keys(p.Services)) {
+		add("service", name+" at "+p.Services[name].URL, "with $H5I_SECRET_"+p.Services[name].Secret)
+	}
 	add("lane", p.Lane())
 	var read, write []string
 	for _, path := range p.Writable {
@@ -39,15 +45,35 @@ func (b *Box) Summary() (rows [][2]string) {
 		add("warning", "this tier confines nothing")
 	} else {
 		add("read", read...)
+		for _, tool := range p.Tools {
+			add("tool", tool.describe())
+		}
+		for _, cache := range p.Caches {
+			add("cache", "~/"+cache.Path+" from "+cache.Source, "whose changes stay in the box")
+		}
 		add("write", append(write, b.inside("home"), "/tmp")...)
 		add("limits", fmt.Sprintf("%d MiB, %d processes, %v a command; by %s", p.Memory>>20, p.Processes, p.Time, p.LimitsBy()))
 	}
+	add("copied", p.Include...)
+	add("env", slices.Sorted(maps.Keys(p.Env))...)
+	add("setup", printable(p.Setup))
 	add("policy", b.Digest)
 	if o := b.Origin; o != nil {
 		add("from", fmt.Sprintf("%s, %s at %.12s", o.Repository, cmp.Or(o.Branch, "detached"), o.Base))
 		add("proposal", b.Proposal)
 	}
 	return rows
+}
+
+func (t Tool) describe() string {
+	var paths []string
+	for _, grant := range t.Read {
+		paths = append(paths, grant.Path)
+	}
+	if paths == nil {
+		return t.Name + ": " + t.Program
+	}
+	return t.Name + ", read-only: " + strings.Join(paths, ", ")
 }
 
 // String tells an event in one line of printable text.
@@ -89,7 +115,11 @@ func (w Work) Lines() (lines []string) {
 		if c.Binary {
 			size = "binary"
 		}
-		lines = append(lines, fmt.Sprintf("%-8s  %s  (%s)", c.Status, printable(c.Path), size))
+		path := printable(c.Path)
+		if c.From != "" {
+			path = printable(c.From) + " -> " + path
+		}
+		lines = append(lines, fmt.Sprintf("%-8s  %s  (%s)", c.Status, path, size))
 	}
 	return lines
 }

@@ -9,12 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-
-	"h5i.dev/h5i/box/internal/snapshot"
 )
 
-// Export writes the proposal as changes.patch, with report.md, policy.json and
-// the receipts, into a directory that is new or empty. Work that was never
+// Export writes the proposal as changes.patch and as patches/ for git am, with report.md,
+// policy.json and the receipts, into a directory that is new or empty. Work that was never
 // proposed is proposed first. sessions are the receipts of browser sessions to include, by id.
 func (b *Box) Export(dir string, sessions map[string]string) (work Work, err error) {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || errors.Is(err, syscall.ENOTDIR) {
@@ -22,7 +20,7 @@ func (b *Box) Export(dir string, sessions map[string]string) (work Work, err err
 	}
 	work = Work{Changes: []Change{}, Notes: []string{}}
 	if b.Origin != nil {
-		if work, err = b.review(b.prepareExport); err != nil {
+		if work, err = b.review(false, func(now frozen, work *Work) error { return b.prepareExport(now, work, dir) }); err != nil {
 			return work, err
 		}
 	}
@@ -53,18 +51,33 @@ func (b *Box) Export(dir string, sessions map[string]string) (work Work, err err
 	return work, err
 }
 
-func (b *Box) prepareExport(t snapshot.Tree, current string, work *Work) (err error) {
+func (b *Box) prepareExport(now frozen, work *Work, dir string) (err error) {
 	if b.Proposal == "" {
-		if err := b.propose(t, current, ""); err != nil {
+		if err := b.propose(now, ""); err != nil {
 			return err
 		}
 	} else {
-		b.noteIfStale(t, current, work)
+		b.noteIfStale(now, work)
 	}
 	work.Commit = b.Proposal
-	to := cmp.Or(b.Proposal, t.Base)
-	work.Patch, err = t.Patch(t.Base, to, true)
-	return cmp.Or(err, work.describe(t, to))
+	t, to := now.tree, cmp.Or(b.Proposal, now.Base)
+	if err := work.describe(t, t.Fork(to), to); err != nil {
+		return err
+	}
+	if work.Patch, err = t.Patch(work.Base, to, true); err != nil || work.Patch == "" {
+		return err
+	}
+	if work.Base == t.Carried {
+		work.Notes = append(work.Notes, "the patches go on top of the uncommitted changes that the box began with")
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	squashed, err := t.WriteMail(filepath.Join(dir, "patches"), work.Base, to, b.defaultMessage())
+	if squashed != "" {
+		work.Notes = append(work.Notes, "patches/ has the proposal as one commit, since "+squashed)
+	}
+	return err
 }
 
 // report puts all that a box chose in indented blocks, where Markdown has no markup.

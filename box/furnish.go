@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
+	"h5i.dev/h5i/box/internal/agentconfig"
 	"h5i.dev/h5i/box/internal/homecopy"
 	"h5i.dev/h5i/box/internal/modelproxy"
 	"h5i.dev/h5i/box/internal/scrub"
@@ -36,11 +35,13 @@ func (b *Box) furnish() error {
 		}
 	}
 	if b.Origin != nil {
-		if err := b.tree().Create("box/" + b.Name); err != nil {
+		notes, err := b.tree().Create("box/" + b.Name)
+		if err != nil {
 			return err
 		}
-		if b.Origin.Dirty() {
-			b.Notes = append(b.Notes, "the box starts from the last commit, without the repository's uncommitted changes")
+		b.Notes = append(b.Notes, notes...)
+		if err := b.furnishIncluded(); err != nil {
+			return err
 		}
 	}
 	work, err := os.OpenRoot(b.Worktree()) // but the repository may have some
@@ -55,6 +56,9 @@ func (b *Box) furnish() error {
 			}
 		}
 	}
+	if err := b.furnishCaches(); err != nil {
+		return err
+	}
 	return b.furnishHome()
 }
 
@@ -66,24 +70,40 @@ func (b *Box) furnishHome() error {
 		}
 		b.Notes = append(b.Notes, leftOut...)
 	}
-	if b.Policy.Agent != Codex || !b.Policy.privateNet() {
-		return nil
+	home := b.path("inside", "home")
+	var notes []string
+	var err error
+	switch b.Policy.Agent {
+	case Claude:
+		notes, err = agentconfig.Claude(home, b.inside("work"), modelproxy.StandInEnding)
+	case Codex:
+		api, _ := modelproxy.For(string(Codex))
+		baseURL := ""
+		if b.Policy.privateNet() { // or else the port is not known yet
+			baseURL = api.BaseURL(loopback(modelPort).String())
+		}
+		notes, err = agentconfig.Codex(home, b.inside("work"), baseURL, api.Credentials[0].Variables[0])
 	}
-	// Codex takes its API's address from its configuration.
-	path, config := b.path("inside", "home", ".codex", "config.toml"), map[string]any{}
-	_, _ = toml.DecodeFile(path, &config) // there may be none
-	api, _ := modelproxy.For(string(Codex))
-	config["model_provider"] = "h5i"
-	config["model_providers"] = map[string]map[string]string{"h5i": {
-		"name": "h5i", "base_url": api.BaseURL(loopback(modelPort).String()), "env_key": api.KeyVariables[0], "wire_api": "responses",
-	}}
-	content, err := toml.Marshal(config)
-	return errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600))
+	b.Notes = append(b.Notes, notes...)
+	return errors.Join(err, keepPathAtLogin(home))
+}
+
+// keepPathAtLogin undoes an /etc/profile that resets the PATH, as Debian's does.
+func keepPathAtLogin(home string) (err error) {
+	const line = `[ -z "${` + cell.PathVariable + `-}" ] || export PATH="$` + cell.PathVariable + `:$PATH"` + "\n"
+	for _, name := range []string{".profile", ".zprofile", ".bash_profile", ".bash_login"} {
+		path := filepath.Join(home, name)
+		copied, missing := os.ReadFile(path)
+		if missing == nil || !strings.HasPrefix(name, ".bash") { // bash reads only the first that it finds
+			err = errors.Join(err, os.WriteFile(path, append([]byte(line), copied...), 0o600))
+		}
+	}
+	return err
 }
 
 // spec describes the box's cell. pinned are lines for its hosts file.
 func (b *Box) spec(pinned string) (cell.Spec, error) {
-	p := b.Policy
+	p := b.Effective()
 	spec := cell.Spec{
 		Kind: cell.Namespaces, Name: "h5i-" + b.ID, Dir: b.inside("work"), Hidden: p.Hidden, Image: p.ImageID, Cgroups: p.Cgroups,
 		Limits: cell.Limits{Memory: p.Memory, Processes: p.Processes, Time: p.Time}, PrivateNet: p.privateNet(), Supervised: p.Tier == Supervised,
@@ -105,9 +125,16 @@ func (b *Box) spec(pinned string) (cell.Spec, error) {
 	mount := func(source, target string, writable bool) {
 		spec.Mounts = append(spec.Mounts, cell.Mount{Source: source, Target: target, Writable: writable})
 	}
-	for _, grant := range p.Grants {
+	for _, grant := range append(p.toolGrants(), p.Grants...) {
 		mount(grant.Source, grant.Path, grant.Writable)
 	}
+	if len(p.Tools) > 0 {
+		if err := b.linkTools(); err != nil {
+			return spec, err
+		}
+		mount(own+"/tools", b.inside("tools"), false)
+	}
+	spec.Layers = b.layers()
 	mount(resolved(self), cell.Program, false)
 	mount(own+"/inside/tmp", "/tmp", true)
 	mount(own+"/inside/home", b.inside("home"), true)
@@ -151,12 +178,14 @@ func (b *Box) networkFiles(pinned string) map[string]string {
 	return map[string]string{"hosts": own + string(hosts), "resolv.conf": string(resolver)}
 }
 
+// microVMRules grants no look-ups of their own, since a name is a message to the outside. msb lets a rule's domain be looked up.
 func microVMRules(list egress.List) (rules []string) {
 	for _, rule := range list {
 		target := egress.Rule{Host: rule.Host, Wildcard: rule.Wildcard}.String()
 		switch {
 		case target == "*":
 			target = "public"
+			rules = append(rules, "allow@dns") // any name may be reached, and a group matches no look-up
 		case strings.Contains(target, ":"):
 			target = "[" + target + "]"
 		case !strings.Contains(target, "."): // else it could be one of msb's groups, such as private
@@ -167,35 +196,4 @@ func microVMRules(list egress.List) (rules []string) {
 		}
 	}
 	return rules
-}
-
-// environment is what a command starts with. Of the host's, a confined box gets
-// only what describes the terminal and the locale.
-func (b *Box) environment() []string {
-	env := []string{"H5I_BOX=" + b.Name, "H5I_BOX_INBOX=" + b.inside("inbox"), "H5I_BOX_SPOOL=" + b.inside("spool"), "PWD=" + b.inside("work")}
-	if b.Policy.Tier == Workspace {
-		return append(os.Environ(), env...)
-	}
-	env = append(env, "HOME="+b.inside("home"))
-	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); slices.Contains([]string{"TERM", "COLORTERM", "NO_COLOR", "LANG", "LANGUAGE", "TZ", "USER"}, name) ||
-			slices.Contains([]string{"LC_ALL", "LC_CTYPE", "LC_MESSAGES", "LC_COLLATE", "LC_TIME", "LC_NUMERIC"}, name) {
-			env = append(env, entry)
-		}
-	}
-	if b.Policy.Image != "" {
-		return env
-	}
-	path := []string{filepath.Dir(cell.Program)}
-	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), "/usr/local/bin", "/usr/bin", "/bin") {
-		if !slices.Contains(path, dir) && (dir == "/bin" || slices.ContainsFunc(b.Policy.Grants, func(g Grant) bool { return within(dir, g.Path) })) {
-			path = append(path, dir)
-		}
-	}
-	return append(env, "PATH="+strings.Join(path, ":"))
-}
-
-// Shell returns the command of an interactive shell: the user's if the box has it, or else bash or sh.
-func (b *Box) Shell() []string {
-	return []string{"/bin/sh", "-c", `for s in "$0" bash; do command -v "$s" >/dev/null && exec "$s"; done; exec sh`, os.Getenv("SHELL")}
 }

@@ -16,6 +16,29 @@ type protectedPaths struct {
 	repository []string // its working tree and git directory
 }
 
+// private lists the places that no box may read.
+func (protected protectedPaths) private(home string) []string {
+	paths := []string{
+		protected.state,
+		// A box that root made owns these.
+		"/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private", "/etc/sudoers", "/etc/sudoers.d",
+	}
+	if home == "" {
+		return paths
+	}
+	for _, place := range homecopy.Credentials() {
+		paths = append(paths, filepath.Join(home, place), homecopy.Locate(home, place))
+	}
+	return slices.Compact(paths)
+}
+
+// overlaps reports whether a path without links holds one of some places, or is in one.
+func overlaps(path string, places []string) bool {
+	return slices.ContainsFunc(places, func(place string) bool {
+		return place != "" && (within(path, resolved(place)) || within(resolved(place), path))
+	})
+}
+
 func systemPaths() []string {
 	return []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store", "/sys/devices/system/cpu"}
 }
@@ -70,27 +93,23 @@ func (p *Policy) resolveGrants(granted FS, protected protectedPaths) error {
 			p.Grants = append(p.Grants, Grant{path, source, writable})
 		}
 	}
-	return p.protect(protected, home)
+	return p.protect(p.Grants, protected, home)
 }
 
 // protect hides the credentials and state that the grants take in, and refuses
 // a grant that would let the box write what the host later runs or trusts.
-func (p *Policy) protect(protected protectedPaths, home string) error {
+func (p *Policy) protect(grants []Grant, protected protectedPaths, home string) error {
 	if protected.state == "" {
 		return nil
 	}
-	// A box that root made owns these.
-	private := []string{protected.state, "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private", "/etc/sudoers", "/etc/sudoers.d"}
+	private := protected.private(home)
 	self, _ := os.Executable()
 	gitProgram, _ := exec.LookPath("git")
 	trusted := slices.Concat(protected.repository, []string{protected.state, self, gitProgram, "/etc/gitconfig"})
 	if home != "" {
 		trusted = append(trusted, filepath.Join(home, ".gitconfig"), filepath.Join(home, ".config", "git"))
-		for _, place := range homecopy.Credentials() {
-			private = append(private, filepath.Join(home, place))
-		}
 	}
-	for _, grant := range p.Grants {
+	for _, grant := range grants {
 		for _, path := range trusted {
 			if real := resolved(path); grant.Writable && path != "" && (within(real, grant.Source) || within(grant.Source, real)) {
 				return Errorf(Refused, "profile %s would let the box write to %s, which the host trusts; narrow %s in fs.write", p.Profile, path, grant.Path)

@@ -52,6 +52,8 @@ type keeper struct {
 	modelAddress string
 	sessions     sync.Map // the browser session that holds each local address
 	refusals     atomic.Int64
+	jobs         jobTable
+	allowing     sync.Mutex
 
 	mu       sync.Mutex
 	clients  int
@@ -113,8 +115,9 @@ func (k *keeper) start() (err error) {
 		return err
 	}
 	k.output.path = k.box.OutputLog()
-	k.boundary.List, k.boundary.Record = k.box.Policy.rules(), k.recordAttempt
-	pinned := k.pin()
+	k.boundary.List, k.boundary.Record = k.box.Effective().rules(), k.recordAttempt
+	k.boundary.Advice = k.box.allowAdvice
+	pinned := k.pin(context.Background())
 	spec, err := k.box.spec(pinned)
 	if err == nil {
 		k.cell, err = cell.Start(spec, func(socket string) {
@@ -193,15 +196,19 @@ func (k *keeper) admit(conn *link.Conn) {
 		}
 		k.mu.Lock()
 		defer k.mu.Unlock()
-		if k.clients--; question.Op != opCount { // watching a box does not keep it up
+		if k.clients--; question.Op != opCount && question.Op != opJobs { // watching a box does not keep it up
 			k.lastUsed = time.Now()
 		}
 	})
 }
 
 func (k *keeper) serve(conn *link.Conn, question request, files []*os.File) {
-	if question.Op == opRun {
+	switch question.Op {
+	case opRun:
 		k.run(conn, question, files)
+		return
+	case opAttach:
+		k.attach(conn, question.Job)
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 25*time.Second)
@@ -211,7 +218,7 @@ func (k *keeper) serve(conn *link.Conn, question request, files []*os.File) {
 	switch link.Close(files...); question.Op {
 	case opDial:
 		var socket *os.File
-		if socket, err = k.dial(ctx, question.Host, question.Port, question.Session); err == nil {
+		if socket, err = k.dial(ctx, question); err == nil {
 			_ = conn.Send(answer, socket)
 			link.Close(socket)
 			return
@@ -222,6 +229,12 @@ func (k *keeper) serve(conn *link.Conn, question request, files []*os.File) {
 		_, err = k.log.AppendSync(receipt.Note{Text: question.Text})
 	case opCount:
 		answer.Count, err = k.cell.Processes()
+	case opAllow:
+		err = k.allow(ctx, question.Text)
+	case opJobs:
+		answer.Jobs, err = k.listJobs()
+	case opEnd:
+		err = k.endJob(question.Job)
 	case opStop:
 		select {
 		case k.stop <- "it was stopped":

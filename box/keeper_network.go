@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"h5i.dev/h5i/box/internal/modelproxy"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/sandbox/cell"
 	"h5i.dev/h5i/sandbox/egress"
@@ -28,7 +27,8 @@ const (
 )
 
 const (
-	modelDestination = "model"
+	modelDestination   = "model"
+	serviceDestination = "service"
 	// maxRefusals keeps a box from filling the disk through its receipt.
 	maxRefusals = 100_000
 )
@@ -58,15 +58,18 @@ func decision(allowed bool) receipt.Decision {
 }
 
 func (k *keeper) recordAttempt(a egress.Attempt) error {
+	if host := hostToAllow(a.Protocol, a.Target); !a.Allowed && a.By == "" && host != "" {
+		k.jobs.noteRefusal(host)
+	}
 	return k.record(receipt.Request{Method: strings.ToUpper(a.Protocol), URL: a.Target, Destination: a.By, Decision: decision(a.Allowed), Reason: a.Reason})
 }
 
 // pin resolves a supervised box's hosts, and returns them as lines of a hosts file.
-func (k *keeper) pin() string {
+func (k *keeper) pin(ctx context.Context) string {
 	if k.box.Policy.Tier != Supervised {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	hosts, failures := k.boundary.Pin(ctx)
 	if hosts != "" {
@@ -88,10 +91,8 @@ func (k *keeper) listen() (failure error) {
 		}
 		return err
 	}
-	if api, found := modelproxy.For(string(p.Agent)); found {
-		k.model = &modelproxy.Proxy{API: api, Record: func(method, url, refusal string) error {
-			return k.record(receipt.Request{Method: method, URL: url, Destination: modelDestination, Decision: decision(refusal == ""), Reason: refusal})
-		}}
+	if p.Agent != "" || len(p.Services) > 0 {
+		k.model = k.credentialProxy()
 		address := loopback(modelPort)
 		if !p.privateNet() {
 			address = loopback(0)
@@ -113,7 +114,7 @@ func (k *keeper) listen() (failure error) {
 			return session
 		})
 	})
-	for _, address := range k.hostLoopbacks() {
+	for _, address := range hostLoopbacks(k.boundary.Rules()) {
 		failure = errors.Join(failure, serve(address, k.boundary.ServeLoopback))
 	}
 	if p.Tier != Supervised {
@@ -133,8 +134,8 @@ func (k *keeper) listen() (failure error) {
 }
 
 // hostLoopbacks are the loopback addresses that lead to the host's, since net.egress lists them.
-func (k *keeper) hostLoopbacks() (addresses []netip.AddrPort) {
-	for _, rule := range k.boundary.List {
+func hostLoopbacks(rules egress.List) (addresses []netip.AddrPort) {
+	for _, rule := range rules {
 		for _, port := range rule.Ports() {
 			if address, is := egress.Loopback(rule.Host); is && !slices.Contains(addresses, netip.AddrPortFrom(address, port)) {
 				addresses = append(addresses, netip.AddrPortFrom(address, port))
@@ -145,14 +146,17 @@ func (k *keeper) hostLoopbacks() (addresses []netip.AddrPort) {
 }
 
 // dial connects from inside the box, for a client on the host.
-func (k *keeper) dial(ctx context.Context, host string, port uint16, session string) (*os.File, error) {
+func (k *keeper) dial(ctx context.Context, question request) (*os.File, error) {
+	host, port, session := question.Host, question.Port, question.Session
 	target := net.JoinHostPort(host, strconv.Itoa(int(port)))
 	address, isLoopback := egress.Loopback(host)
 	to := netip.AddrPortFrom(address, port)
-	staysInside := isLoopback && !slices.Contains(k.hostLoopbacks(), to)
+	staysInside := isLoopback && !slices.Contains(hostLoopbacks(k.boundary.Rules()), to)
 	switch {
 	case staysInside && k.box.HasOwnNetwork() && port >= cell.RedirectPort && port <= proxyPort:
 		return nil, Errorf(Refused, "port %d of a box is h5i's own", port)
+	case !staysInside && question.Inside:
+		return nil, Errorf(Refused, "port %d of box %s leads to the host's own", port, k.box.Name)
 	case !staysInside && !k.box.HasOwnNetwork():
 		return nil, Errorf(Usage, "box %s shares the host's network, so dial %s directly", k.box.Name, target)
 	case !staysInside:

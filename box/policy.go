@@ -5,15 +5,17 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"h5i.dev/h5i/box/internal/toolchain"
 	"h5i.dev/h5i/sandbox/cell"
 	"h5i.dev/h5i/sandbox/egress"
 )
 
-// Policy is a profile with nothing left to look up. A box's never changes.
+// Policy is a profile with nothing left to look up. A box's never changes: the hosts that Allow adds stand beside it.
 type Policy struct {
 	Profile   string   `json:"profile"`
 	Tier      Tier     `json:"tier"`
@@ -33,6 +35,14 @@ type Policy struct {
 	Time    time.Duration `json:"time_ns,omitempty"`
 	Cgroups bool          `json:"cgroups,omitempty"` // they, and not rlimits, hold a container
 	Browser BrowserLimits `json:"browser,omitzero"`
+
+	// Left out when unset, so that the digest of a policy without them stays the same.
+	Tools    []Tool             `json:"tools,omitempty"`
+	Caches   []Cache            `json:"caches,omitempty"`
+	Include  []string           `json:"include,omitempty"` // untracked paths that were copied from the repository
+	Env      map[string]string  `json:"env,omitempty"`
+	Setup    string             `json:"setup,omitempty"`
+	Services map[string]Service `json:"services,omitempty"`
 }
 
 // Grant is a path of the host that a box may use.
@@ -93,7 +103,7 @@ func (p Policy) LimitsBy() string {
 	case p.Cgroups:
 		return "cgroups"
 	}
-	return "rlimits, and a watchdog for totals"
+	return "rlimits, and a watchdog for memory in use"
 }
 
 // settle fills in a profile's defaults. It asks nothing of the host.
@@ -102,7 +112,7 @@ func settle(profile Profile) Policy {
 		Profile: profile.Name, Tier: profile.Isolation, Agent: profile.Agent, Image: profile.Image, Net: profile.Net.Mode,
 		Secrets: profile.Secrets, Browser: profile.Browser, Writable: []string{"."},
 		Memory: cmp.Or(profile.Resources.Memory, defaultMemory), Processes: cmp.Or(profile.Resources.Processes, defaultProcesses),
-		Time: cmp.Or(profile.Resources.Time, defaultTime),
+		Time: cmp.Or(profile.Resources.Time, defaultTime), Env: profile.Env, Setup: profile.Setup, Services: profile.Services,
 	}
 	if list, _ := egress.Parse(profile.Net.Egress); p.Net == NetHost { // checked when it was parsed
 		for _, rule := range list {
@@ -148,6 +158,9 @@ func resolve(profile Profile, options Options, protected protectedPaths) (Policy
 	if err := p.resolveGrants(profile.FS, protected); err != nil {
 		return p, err
 	}
+	if err := p.resolveCaches(profile.Cache, protected); err != nil {
+		return p, err
+	}
 	return p, p.resolveImage()
 }
 
@@ -166,6 +179,11 @@ func (p Policy) checkTier(profile Profile, options Options) error {
 		return cannot("the net.egress", "use --isolation supervised")
 	case p.Tier == Workspace && (p.Net == NetDeny || p.Agent != "" || profile.Resources != Resources{} || profile.FS.Read != nil || profile.FS.Write != nil):
 		return cannot("the net.mode, agent, fs or resources", "use --isolation process")
+	case p.Tier == Workspace && (p.Setup != "" || len(profile.Cache) > 0):
+		return cannot("the confinement of the setup or cache", "use --isolation process")
+	case len(p.Services) > 0 && (!p.privateNet() || p.Tier == MicroVM):
+		return Errorf(Unavailable, "the services of profile %s are served on a loopback that only the box has; "+
+			`use net.mode = "deny", or the supervised or container tier`, p.Profile)
 	case p.Tier == Supervised && wildcard:
 		return Errorf(Unavailable, "the supervised tier pins each host to its addresses, so profile %s must list them all in net.egress, without *; "+
 			"the container tier takes wildcards, and the process tier an open network", p.Profile)
@@ -222,9 +240,28 @@ func (p Policy) Exceeds(ceiling Profile) (excess []string, err error) {
 			note(p.Lane() == HostObserved && !top.rules().Covers(rule), "it can reach %s", rule)
 		}
 	}
+	granted := func(grant Grant) bool {
+		return slices.ContainsFunc(top.Grants, func(g Grant) bool { return within(grant.Source, g.Source) && (g.Writable || !grant.Writable) })
+	}
 	for _, grant := range p.Grants {
-		note(!slices.ContainsFunc(top.Grants, func(g Grant) bool { return within(grant.Source, g.Source) && (g.Writable || !grant.Writable) }),
-			"it is granted %s", grant.Path)
+		note(!granted(grant), "it is granted %s", grant.Path)
+	}
+	for _, tool := range p.Tools {
+		for _, grant := range tool.Read {
+			note(!ceiling.admitsTool(tool.Name) && !granted(grant), "it is granted %s, for %s", grant.Path, tool.Name)
+		}
+	}
+	for _, cache := range p.Caches {
+		listed := slices.ContainsFunc(ceiling.Cache, func(dir string) bool { return within("~/"+cache.Path, dir) })
+		forTool := cache.Tool != "" && ceiling.admitsTool(cache.Tool)
+		note(!listed && !forTool && !granted(Grant{Source: cache.Source}), "it has the cache ~/%s", cache.Path)
+	}
+	for _, path := range p.Include {
+		listed := slices.ContainsFunc(ceiling.FS.Include, func(dir string) bool { return within(path, dir) })
+		note(!listed && (ceiling.FS.Include != nil || !toolchain.IsInstalled(path)), "it has a copy of the untracked %s", path)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Services)) {
+		note(!p.Services[name].within(top.Services[name]), "it can use the service %s", name)
 	}
 	for _, path := range p.Writable {
 		note(!slices.ContainsFunc(top.Writable, func(dir string) bool { return within(path, dir) }), "it can write %s in the worktree", path)
@@ -250,4 +287,9 @@ func (l BrowserLimits) values() []int64 {
 		l.MaxResponse, l.MaxRedirects, int64(l.Timeout), int64(l.ScriptTimeout), int64(l.IdleTimeout), int64(l.Lifetime),
 		l.BudgetRequests, l.BudgetBytes, l.BudgetVerbs, l.BudgetScreenshots,
 	}
+}
+
+func (s Service) within(other Service) bool {
+	more := slices.ContainsFunc(s.Methods, func(method string) bool { return !slices.Contains(other.Methods, method) })
+	return s.URL == other.URL && s.Secret == other.Secret && !more
 }

@@ -121,3 +121,24 @@ func TestMsbAcceptsOurArguments(t *testing.T) {
 		t.Errorf("a host is taken for a group: %s", rules)
 	}
 }
+
+func TestAMicroVMLooksUpOnlyWhatItMayReach(t *testing.T) {
+	for entry, anyName := range map[string]bool{"docs.test": false, "*.docs.test": false, "192.0.2.1": false, "*": true} {
+		list, _ := egress.Parse([]string{entry})
+		args := strings.Join(cell.MicroVMCreate(cell.Spec{NetRules: microVMRules(list)}), " ")
+		if strings.Contains(args, "allow@dns") != anyName {
+			t.Errorf("%s: %s", entry, args)
+		}
+	}
+}
+
+func TestOnlyAPlainHostIsOfferedForAllowing(t *testing.T) {
+	for target, want := range map[string]string{
+		"a.test:443": "a.test", "A.test:8080": "a.test:8080", "192.0.2.1:80": "192.0.2.1",
+		"*.test:443": "", "*:443": "", "a.test,b.test:443": "", "$(id).test:443": "", "-f:443": "", "": "",
+	} {
+		if got := hostToAllow("tcp", target); got != want {
+			t.Errorf("%q: %q", target, got)
+		}
+	}
+}

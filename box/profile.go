@@ -69,6 +69,12 @@ type Profile struct {
 	Browser   BrowserLimits
 	Secrets   []string // the only ones that may be granted
 
+	Env      map[string]string  `json:",omitempty"`
+	Setup    string             `json:",omitempty"` // a command for sh, which runs once, at creation
+	Cache    []string           `json:",omitempty"` // directories in the user's home
+	Tools    []string           `json:",omitzero"`  // nil leaves it to the project's files, unless FS.Read is set
+	Services map[string]Service `json:",omitempty"`
+
 	builtIn bool
 }
 
@@ -83,6 +89,16 @@ type Net struct {
 type FS struct {
 	Read, Write []string
 	Home        []string // what is copied from the user's home
+	Include     []string `json:",omitzero"` // untracked files that are copied from the repository
+}
+
+// Service is a web service whose credential the host holds for a box.
+type Service struct {
+	URL     string   `json:"url"`
+	Secret  string   `json:"secret"`           // NAME, for the host's $H5I_SECRET_NAME
+	Header  string   `json:"header,omitempty"` // which takes the bare secret; without it or User, that is a bearer token
+	User    string   `json:"user,omitempty"`   // for Basic authentication
+	Methods []string `json:"methods"`
 }
 
 // Resources are limits. Zero is not set.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"h5i.dev/h5i/sandbox/egress"
 	"h5i.dev/h5i/sandbox/host/input"
 )
 
@@ -30,12 +28,21 @@ func schema(p *Profile) table {
 	// In the usual layout the key follows the resources heading, and so falls under it.
 	secrets := list(&p.Secrets, checkSecretName)
 	return table{
+		"extends":   word(new(string)), // which profileSet has followed
+		"env":       variables{&p.Env},
+		"setup":     word(&p.Setup),
+		"cache":     list(&p.Cache, checkCachePath),
+		"tools":     list(&p.Tools, checkTool),
+		"services":  services{&p.Services},
 		"isolation": oneOf(&p.Isolation, tiers()...),
 		"secrets":   secrets,
 		"agent":     oneOf(&p.Agent, Claude, Codex, AnyAgent),
 		"image":     word(&p.Image),
 		"net":       table{"mode": oneOf(&p.Net.Mode, NetHost, NetDeny), "egress": list(&p.Net.Egress, checkEgress)},
-		"fs":        table{"read": list(&p.FS.Read, checkGrant), "write": list(&p.FS.Write, checkGrant), "home": list(&p.FS.Home, checkHomePath)},
+		"fs": table{
+			"read": list(&p.FS.Read, checkGrant), "write": list(&p.FS.Write, checkGrant),
+			"home": list(&p.FS.Home, checkHomePath), "include": list(&p.FS.Include, checkIncluded),
+		},
 		"resources": table{"mem": size(&p.Resources.Memory), "procs": count(&p.Resources.Processes), "time": duration(&p.Resources.Time), "secrets": secrets},
 		"browser": table{
 			"max-response": size(&p.Browser.MaxResponse), "max-redirects": count(&p.Browser.MaxRedirects),
@@ -71,8 +78,8 @@ func (set profileSet) decode(file *toml.MetaData, value toml.Primitive) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		p := Profile{Name: name, Isolation: Process}
-		if err := schema(&p).decode(file, named[name]); err != nil {
+		p, err := decodeProfile(file, named, []string{name})
+		if err != nil {
 			return err
 		}
 		if p.Net.Mode == "" { // a profile grants no network that it does not mention
@@ -83,6 +90,50 @@ func (set profileSet) decode(file *toml.MetaData, value toml.Primitive) error {
 		set[name] = p
 	}
 	return nil
+}
+
+const maxExtends = 8
+
+// decodeProfile decodes the last of a chain of profiles, each of which extends the next, over its own parent.
+func decodeProfile(file *toml.MetaData, named map[string]toml.Primitive, chain []string) (Profile, error) {
+	name := chain[len(chain)-1]
+	keys, err := entries(file, named[name])
+	if err != nil {
+		return Profile{}, err
+	}
+	p, parent, inFile := Profile{Isolation: Process}, "", false
+	if extends, found := keys["extends"]; found {
+		err = setter(func(value any) error {
+			parent, _ = value.(string)
+			_, inFile = named[parent]
+			_, isBuiltIn := builtIn()[parent]
+			inFile = inFile && (parent != name || !isBuiltIn) // a profile may extend the built-in one that it replaces
+			switch {
+			case !inFile && !isBuiltIn:
+				return fmt.Errorf("must name a profile of this file, or one of %s", names(builtIn()))
+			case inFile && slices.Contains(chain, parent):
+				return fmt.Errorf("goes in a circle: %s, %s", strings.Join(chain, ", "), parent)
+			case len(chain) > maxExtends:
+				return fmt.Errorf("makes a chain of more than %d profiles", maxExtends)
+			}
+			return nil
+		}).decode(file, extends)
+	}
+	if err == nil && inFile {
+		p, err = decodeProfile(file, named, append(chain, parent))
+	} else if parent != "" {
+		p = builtIn()[parent]
+		p.Net.Mode, p.builtIn = "", false
+	}
+	if err != nil {
+		return p, err
+	}
+	p.Name = name
+	if file.IsDefined("profile", name, "net", "egress") { // which an inherited deny would silently undo
+		p.Net.Mode = ""
+	}
+	err = schema(&p).decode(file, named[name])
+	return p, err
 }
 
 func entries(file *toml.MetaData, value toml.Primitive) (found map[string]toml.Primitive, err error) {
@@ -140,13 +191,14 @@ func oneOf[T ~string](target *T, choices ...T) setter {
 	}
 }
 
+// list replaces what was inherited.
 func list(target *[]string, check func(string) error) setter {
+	own := []string{}
 	return func(value any) error {
 		items, ok := value.([]any)
 		if !ok {
 			return errors.New(`must be a list, such as ["a", "b"]`)
 		}
-		*target = append([]string{}, *target...)
 		for _, item := range items {
 			text, _ := item.(string)
 			if text = strings.TrimSpace(text); text == "" {
@@ -157,8 +209,9 @@ func list(target *[]string, check func(string) error) setter {
 					return err
 				}
 			}
-			*target = append(*target, text)
+			own = append(own, text)
 		}
+		*target = own
 		return nil
 	}
 }
@@ -170,33 +223,6 @@ func word(target *string) setter {
 		}
 		return nil
 	}
-}
-
-func checkEgress(entry string) error {
-	_, err := egress.Parse([]string{entry})
-	return err
-}
-
-func checkGrant(path string) error {
-	if !filepath.IsAbs(path) && !filepath.IsLocal(path) {
-		return fmt.Errorf("%q leads out of the worktree; write a path of the host in full, or from ~/", path)
-	}
-	return nil
-}
-
-func checkHomePath(path string) error {
-	if !filepath.IsLocal(strings.TrimPrefix(path, "~/")) {
-		return fmt.Errorf("%q is not in the home directory; write a path such as .config/tool", path)
-	}
-	return nil
-}
-
-func checkSecretName(name string) error {
-	if strings.Trim(strings.ToUpper(name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" {
-		// The entry is not shown, in case it is the value.
-		return errors.New("must hold names of letters, digits and _, such as PASS for $H5I_SECRET_PASS")
-	}
-	return nil
 }
 
 func count(target *int64) setter {

@@ -108,3 +108,42 @@ func FuzzProfiles(f *testing.F) {
 		}
 	})
 }
+
+func TestExtendsReplacesListsAndMergesTables(t *testing.T) {
+	profiles, err := parseProfiles(`[profile.agent-claude]
+extends = "agent-claude"
+secrets = ["A"]
+env = {A = "1", B = "1"}
+net.mode = "deny"
+[profile.child]
+extends = "agent-claude"
+secrets = ["B"]
+env.B = "2"
+net.egress = ["a.test"]`)
+	want := Profile{
+		Name: "child", Isolation: Process, Agent: Claude, Secrets: []string{"B"},
+		Env: map[string]string{"A": "1", "B": "2"}, Net: Net{NetHost, []string{"a.test"}},
+	}
+	if err != nil || !reflect.DeepEqual(profiles["child"], want) || profiles["agent-claude"].Env["B"] != "1" {
+		t.Errorf("%+v, %v", profiles, err)
+	}
+}
+
+func TestMistakesInWhatABoxStartsWith(t *testing.T) {
+	for line, want := range map[string]string{
+		`extends = "absent"`:    "2: profile.a.extends: must name a profile",
+		`extends = "a"`:         "goes in a circle",
+		`env.HOME = "/"`:        "2: profile.a.env.HOME: is set by h5i",
+		`env."A B" = "1"`:       "a variable's name",
+		`cache = ["/var"]`:      "not a directory in the home",
+		`cache = ["~/"]`:        "not a directory in the home",
+		`tools = ["ssh"]`:       "is not one of",
+		`fs.include = ["../x"]`: "not a file or directory in the repository",
+		`services.s = {url = "http://a.test", secret = "A"}`: "needs an https url",
+		`services.s = {url = "https://a.test"}`:              "needs the name of a secret",
+	} {
+		if _, err := parseProfiles("[profile.a]\n" + line); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", line, err, want)
+		}
+	}
+}

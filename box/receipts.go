@@ -63,7 +63,7 @@ func (b *Box) recorded(name string, words []string, do func() error) error {
 type Event struct {
 	Time time.Time `json:"time"`
 	// Kind is run, a command of the host such as apply, or note; or for an
-	// attempt tcp, dns, udp, socket or model.
+	// attempt tcp, dns, udp, socket, model or service.
 	Kind     string           `json:"kind"`
 	Args     []string         `json:"args,omitempty"`
 	Target   string           `json:"target,omitempty"`   // of an attempt
@@ -127,8 +127,8 @@ func (h *History) add(r receipt.Record, verbs map[uint64]int) {
 	case r.Request != nil:
 		q := r.Request
 		event.Kind, event.Target, event.Decision, event.Session, event.Detail = strings.ToLower(q.Method), q.URL, q.Decision, q.Destination, q.Reason
-		if q.Destination == modelDestination {
-			event.Kind, event.Target, event.Session = modelDestination, q.Method+" "+q.URL, ""
+		if q.Destination == modelDestination || q.Destination == serviceDestination {
+			event.Kind, event.Target, event.Session = q.Destination, q.Method+" "+q.URL, ""
 		}
 	case r.Note != nil:
 		event.Kind, event.Detail = "note", r.Note.Text

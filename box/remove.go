@@ -1,7 +1,6 @@
 package box
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,6 +26,9 @@ func (s Store) Remove(name string, force bool) (*Box, error) {
 	}
 	defer turn.Close()
 	if !force {
+		if b, err = s.Open(name); err != nil { // as the command that had the turn left it
+			return nil, err
+		}
 		// Once so that a refusal stops nothing, and again when nothing can be writing.
 		for _, step := range []func() error{b.checkNothingIsLost, b.Stop, b.checkNothingIsLost} {
 			if err := step(); err != nil {
@@ -59,12 +61,12 @@ func (b *Box) checkNothingIsLost() error {
 			return refuse("has files, in " + b.Worktree())
 		}
 	} else {
-		current, inWorktree, err := b.freeze()
+		now, err := b.freeze(false)
 		if err != nil {
 			return refuse("may have unapplied work: " + err.Error())
 		}
-		leftOut = append(inWorktree, leftOut...)
-		if !b.isApplied(current) {
+		leftOut = append(now.LeftOut, leftOut...)
+		if !b.isProposed(now) || b.Proposal != "" && !b.Applied() {
 			return refuse("has work that was never applied; h5i box diff shows it, and propose and apply keep it" + listed(b.leftOutNotes(leftOut)))
 		}
 	}
@@ -72,13 +74,6 @@ func (b *Box) checkNothingIsLost() error {
 		return refuse("holds work that no proposal includes" + listed(b.leftOutNotes(leftOut)))
 	}
 	return nil
-}
-
-// isApplied reports whether the user's branch has all that is in a frozen tree.
-func (b *Box) isApplied(current string) bool {
-	t := b.tree()
-	kept, _ := t.TreeOf(cmp.Or(b.Proposal, t.Base))
-	return kept == current && (b.Proposal == "" || t.Contains(b.Proposal))
 }
 
 func (b *Box) destroy() error {

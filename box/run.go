@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"h5i.dev/h5i/box/internal/modelproxy"
 	"h5i.dev/h5i/box/internal/scrub"
 	"h5i.dev/h5i/sandbox/cell"
 	"h5i.dev/h5i/sandbox/link"
@@ -28,6 +27,13 @@ type Command struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Detach         bool // return once it has started, and send its output to OutputLog
+	Terminal       bool // give a detached command a terminal, for Attach
+
+	Started func(job uint64)     // if set, it hears the command's number
+	Refused func(hosts []string) // if set, it hears the last few hosts that the box was refused while the command ran
+
+	purpose string   // of a command that is h5i's own, which gets no model
+	shown   []string // for the receipt, in place of Args
 }
 
 // Exit is how a command ended.
@@ -58,7 +64,11 @@ func (b *Box) Run(command Command) (Exit, error) {
 	defer signal.Stop(signals)
 	answer, terminal, err := exchange(conn, question, files...)
 	link.Close(files[:min(3, len(files))]...)
+	if err == nil && answer.Exit == nil && command.Started != nil {
+		command.Started(answer.Job)
+	}
 	if err != nil || command.Detach && answer.Exit == nil {
+		link.Close(terminal...)
 		return Exit{}, err
 	}
 	streams.start(terminal)
@@ -67,13 +77,15 @@ func (b *Box) Run(command Command) (Exit, error) {
 			if received != syscall.SIGWINCH {
 				_ = conn.Send(received)
 			} else if len(terminal) > 0 {
-				size := streams.size()
-				_ = unix.IoctlSetWinsize(link.Descriptor(terminal[0]), unix.TIOCSWINSZ, &unix.Winsize{Row: size.Rows, Col: size.Columns})
+				setSize(terminal[0], streams.size())
 			}
 		}
 	}()
 	if _, err := conn.Receive(&answer); err != nil || answer.Exit == nil {
 		return Exit{Status: 128 + int(syscall.SIGKILL), Reason: "the box's keeper ended"}, nil
+	}
+	if command.Refused != nil && len(answer.Refused) > 0 {
+		command.Refused(answer.Refused)
 	}
 	return *answer.Exit, nil
 }
@@ -87,14 +99,11 @@ func (b *Box) runRequest(command Command) request {
 		}
 		question.Shown = append(question.Shown, arg)
 	}
-	if api, found := modelproxy.For(string(b.Policy.Agent)); found {
-		question.Upstream = os.Getenv(api.URLVariable)
-		for _, name := range api.KeyVariables {
-			if question.Key == "" {
-				question.Key = strings.TrimSpace(os.Getenv(name))
-			}
-		}
+	if command.shown != nil {
+		question.Shown = command.shown
 	}
+	question.Purpose = command.purpose
+	question.Keys, question.Upstream = b.hostCredentials(command.purpose == "")
 	return question
 }
 
@@ -112,7 +121,10 @@ type streams struct {
 func (s *streams) open(command *cell.Command) (files []*os.File, err error) {
 	in, _ := s.Stdin.(*os.File)
 	out, _ := s.Stdout.(*os.File)
-	if s.Detach {
+	if s.Detach && s.Terminal {
+		command.Terminal = &cell.Size{Rows: 24, Columns: 80}
+		return nil, nil
+	} else if s.Detach {
 		s.Stdin = nil
 	} else if isTerminal(in) {
 		if group, err := unix.IoctlGetInt(link.Descriptor(in), unix.TIOCGPGRP); err == nil && int32(group) != int32(syscall.Getpgrp()) {
@@ -156,13 +168,23 @@ func (s *streams) size() *cell.Size {
 	return &cell.Size{Rows: uint16(rows), Columns: uint16(columns)}
 }
 
+func setSize(terminal *os.File, size *cell.Size) {
+	_ = unix.IoctlSetWinsize(link.Descriptor(terminal), unix.TIOCSWINSZ, &unix.Winsize{Row: size.Rows, Col: size.Columns})
+}
+
+func makeRaw(terminal *os.File) (restore func()) {
+	fd := link.Descriptor(terminal)
+	before, err := term.MakeRaw(fd)
+	if err != nil {
+		return func() {}
+	}
+	return func() { _ = term.Restore(fd, before) }
+}
+
 func (s *streams) start(terminal []*os.File) {
 	if len(terminal) > 0 {
 		s.input, s.outputs = terminal[0], terminal
-		fd := link.Descriptor(s.terminal)
-		if before, err := term.MakeRaw(fd); err == nil {
-			s.restore = func() { _ = term.Restore(fd, before) }
-		}
+		s.restore = makeRaw(s.terminal)
 	}
 	if s.input != nil {
 		go func() {

@@ -24,6 +24,7 @@ type agentStep struct{ shell, shows string }
 type standIn struct {
 	steps []agentStep
 	site  string
+	login bool // Codex runs each step in a login shell, as it does unless told otherwise
 
 	mu   sync.Mutex
 	sent []string
@@ -110,7 +111,7 @@ func (m *standIn) forCodex(turn int) []params {
 	case m.steps[turn].shell == "":
 		item["namespace"], item["name"], item["arguments"] = "mcp__h5i", "read", encoded(params{"url": []string{m.site}})
 	default:
-		item["name"], item["arguments"] = "exec_command", encoded(params{"cmd": m.steps[turn].shell, "login": false, "yield_time_ms": 30000})
+		item["name"], item["arguments"] = "exec_command", encoded(params{"cmd": m.steps[turn].shell, "login": m.login, "yield_time_ms": 30000})
 	}
 	response := params{"id": "response"}
 	return []params{
@@ -135,8 +136,8 @@ args = ["mcp", "--allow", "%s"]
 default_tools_approval_mode = "approve"
 `
 
-// TestRealAgents follows the advice that h5i gives in each agent's sandbox. e2e/README.md has its command.
-func TestRealAgents(t *testing.T) {
+// realAgents returns the node_modules folder that has them.
+func realAgents(t *testing.T) string {
 	modules := os.Getenv("H5I_TEST_AGENTS")
 	if modules == "" {
 		t.Skip("set H5I_TEST_AGENTS to a node_modules folder that has Claude Code and Codex")
@@ -145,6 +146,12 @@ func TestRealAgents(t *testing.T) {
 	if slices.ContainsFunc(links, func(link net.Interface) bool { return link.Flags&(net.FlagUp|net.FlagLoopback) == net.FlagUp }) {
 		t.Fatal("run this in a network namespace that has only loopback, so that the agents can reach nothing else")
 	}
+	return modules
+}
+
+// TestRealAgents follows the advice that h5i gives in each agent's sandbox. e2e/README.md has its command.
+func TestRealAgents(t *testing.T) {
+	modules := realAgents(t)
 	site := newWitness(t, serveLongPage).URL
 	const whole = `(?s)BEGIN UNTRUSTED.*Paragraph 150 .*END UNTRUSTED.*--offset \d+`
 	open, read, snapshot := "h5i browser open "+site, "h5i browser read "+site, "h5i browser snapshot"

@@ -60,6 +60,9 @@ func (d Draft) prepare(t Thread, stamp Stamp, secrets []string) (post Post, patc
 		text, post.Scrubbed = scrub.Text(text, secrets)
 		diff, inPatch = scrub.Text(diff, secrets)
 	}
+	if inPatch > 0 {
+		diff = disarm(diff)
+	}
 	if len(text) > MaxText || len(diff) > MaxPatch {
 		return refuse("%s", tooLarge)
 	}

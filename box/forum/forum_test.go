@@ -145,3 +145,28 @@ func TestCleanLeavesNothingOfAnEscape(t *testing.T) {
 		t.Errorf("%q", got)
 	}
 }
+
+func TestAScrubbedPatchDoesNotApply(t *testing.T) {
+	t.Parallel()
+	forums, _ := machines(t, 1)
+	adding := func(line string) []byte {
+		return []byte("diff --git a/f b/f\nnew file mode 100644\n--- /dev/null\n+++ b/f\n@@ -0,0 +1 @@\n+" + line + "\n")
+	}
+	applies := func(patch []byte) bool {
+		git := exec.Command("git", "apply")
+		git.Dir, git.Stdin = t.TempDir(), strings.NewReader(string(patch))
+		return git.Run() == nil
+	}
+	for line, whole := range map[string]bool{"key = AKIAIOSFODNN7EXAMPLE": false, "key = none": true} {
+		post, err := forums[0].Post(Draft{Kind: Message, Text: "Not AKIAIOSFODNN7EXAMPLE.", Patch: adding(line)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if patch, _ := forums[0].Patch(post); applies(patch) != whole || Altered(patch) == whole {
+			t.Errorf("%s became:\n%s", line, patch)
+		}
+	}
+	if applies(safeToApply(Post{Scrubbed: 1}, adding("key = [redacted]"))) {
+		t.Error("a patch that an earlier h5i scrubbed applies")
+	}
+}

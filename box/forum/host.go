@@ -28,6 +28,7 @@ func (f *Forum) open(m Member) *box.Box {
 // Create opens a thread, and returns its first post. The ceiling is kept as it
 // is now, so editing the profile does not raise it.
 func (f *Forum) Create(title string, ceiling box.Profile) (post Post, err error) {
+	ceiling.Env, ceiling.Setup = nil, "" // which limit nothing, and would travel to other machines
 	post = Post{Kind: Opened, Stamp: hostStamp(), Ceiling: &ceiling}
 	post.Text, post.Scrubbed = scrub.Text(strings.Join(strings.Fields(clean(title)), " "), scrub.Secrets(os.Environ()))
 	if post.Text == "" || len(post.Text) > maxTitle {
@@ -48,6 +49,14 @@ func (f *Forum) Attach(b *box.Box, name string, role Role, thread string) (added
 		return nil, box.Errorf(box.Usage, "%.60q cannot name a member; use up to 48 letters, digits, - and _, other than host", name)
 	case role != Worker && role != Reviewer && role != Observer:
 		return nil, box.Errorf(box.Usage, "--role is worker, reviewer or observer, not %.60q", role)
+	}
+	turn, err := f.lock(ceilingLock)
+	if err != nil {
+		return nil, err
+	}
+	defer turn.Close()
+	if b, err = f.store.Open(b.Name); err != nil { // with any host that was allowed meanwhile
+		return nil, err
 	}
 	err = f.change(func(state *State, threads []Thread) error {
 		if thread != "" {
@@ -94,7 +103,7 @@ func (f *Forum) admit(state State, t Thread, b *box.Box, name string) error {
 	} else if t.Closed {
 		return box.Errorf(box.Refused, "thread %s is closed", t.ID)
 	}
-	excess, err := b.Policy.Exceeds(*t.Posts[0].Ceiling)
+	excess, err := b.Effective().Exceeds(*t.Posts[0].Ceiling)
 	if err != nil {
 		return box.Errorf(box.Refused, "the ceiling of thread %s cannot be checked on this machine: %v", t.ID, err)
 	} else if len(excess) > 0 {

@@ -79,7 +79,8 @@ func (s *Seat) Patch(post Post) ([]byte, error) {
 	if post.Patch == "" {
 		return nil, box.Errorf(box.Usage, "post %s has no patch", post.ID)
 	}
-	return os.ReadFile(filepath.Join(s.inbox, post.Thread, post.Patch+".patch"))
+	patch, err := os.ReadFile(filepath.Join(s.inbox, post.Thread, post.Patch+".patch"))
+	return safeToApply(post, patch), err
 }
 
 // Post leaves a draft for the host, and returns the post that the host made of it.

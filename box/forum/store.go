@@ -235,10 +235,11 @@ func (f *Forum) Patch(post Post) ([]byte, error) {
 		return nil, box.Errorf(box.Usage, "post %s has no patch", post.ID)
 	}
 	name := ":" + post.Thread + "/" + post.Patch + ".patch"
-	if content, err := f.repo.git(nil, "cat-file", "blob", ownBranch+name); err == nil {
-		return content, nil
+	content, err := f.repo.git(nil, "cat-file", "blob", ownBranch+name)
+	if err != nil {
+		content, err = f.repo.git(nil, "cat-file", "blob", receivedBranch+name)
 	}
-	return f.repo.git(nil, "cat-file", "blob", receivedBranch+name)
+	return safeToApply(post, content), err
 }
 
 // write adds a post, which must have been scrubbed, to a thread. A post that opens one is added to the zero Thread.

@@ -173,9 +173,5 @@ func (h *host) obey(conn net.Conn) {
 
 // dial reaches the app, on whichever loopback address it chose.
 func (h *host) dial(ctx context.Context) (net.Conn, error) {
-	conn, err := h.box.Dial(ctx, "127.0.0.1", h.share.Port, h.share.ID)
-	if failure, ok := errors.AsType[*box.Error](err); ok && failure.Code == box.Network {
-		return h.box.Dial(ctx, "::1", h.share.Port, h.share.ID)
-	}
-	return conn, err
+	return h.box.DialInside(ctx, h.share.Port, h.share.ID)
 }

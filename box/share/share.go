@@ -125,7 +125,7 @@ func checkPort(b *box.Box, port uint16) error {
 	} else if !b.HasOwnNetwork() {
 		return box.Errorf(box.Refused, "box %s uses the host's network, so its port %d is the host's; create one with --isolation supervised, or with net.mode = \"deny\"", b.Name, port)
 	}
-	rules, _ := egress.Parse(b.Policy.Egress) // checked when the box was made
+	rules, _ := egress.Parse(b.Effective().Egress) // checked when the box was made
 	for _, rule := range rules {
 		if _, isLoopback := egress.Loopback(rule.Host); isLoopback && slices.Contains(rule.Ports(), port) {
 			return box.Errorf(box.Refused, "port %d of box %s leads to the host's, by its net.egress; run the app on another", port, b.Name)

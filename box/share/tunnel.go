@@ -111,7 +111,10 @@ func (h *host) tunnelGate() http.Handler {
 }
 
 func (h *host) checkRequest(r *http.Request) error {
-	if origin := r.Header.Get("Origin"); origin != "" && origin != h.share.URL {
+	origin := r.Header.Get("Origin")
+	// Under Referrer-Policy: no-referrer, a page's own form has this origin. No page can set Sec-Fetch-Site.
+	ownForm := origin == "null" && r.Header.Get("Sec-Fetch-Site") == "same-origin"
+	if origin != "" && origin != h.share.URL && !ownForm {
 		return errors.New("the request comes from another site")
 	} else if r.Header.Get("Service-Worker") != "" {
 		return errors.New("a service worker would see the token in the next link")

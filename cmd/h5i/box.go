@@ -26,7 +26,7 @@ cannot enforce is refused, never weakened. With --name, this command is short fo
   h5i box diff fix
   h5i box propose fix && h5i box apply fix
   h5i box rm fix`
-	var options box.Options
+	var options creation
 	parent.Flags().StringVar(&options.Name, "name", "", "create a box with this `NAME`")
 	creationFlags(parent, &options)
 	list := parent.RunE
@@ -39,8 +39,9 @@ cannot enforce is refused, never weakened. With --name, this command is short fo
 		return boxFailure(createBox(command, options))
 	}
 	addCommands(parent, "Boxes",
-		boxProbeCommand(), boxCreateCommand(), boxListCommand(), boxStatusCommand(), boxRunCommand(), boxShellCommand(), boxLogsCommand(), boxViewCommand(),
-		boxDiffCommand(), boxProposeCommand(), boxApplyCommand(), boxExportCommand(), boxAuditCommand(), boxStopCommand(), boxRemoveCommand(),
+		boxProbeCommand(), boxInitCommand(), boxCreateCommand(), boxListCommand(), boxStatusCommand(), boxRunCommand(), boxShellCommand(),
+		boxPsCommand(), boxAttachCommand(), boxLogsCommand(), boxAllowCommand(), boxForwardCommand(), boxCopyCommand(), boxViewCommand(),
+		boxDiffCommand(), boxUpdateCommand(), boxProposeCommand(), boxApplyCommand(), boxExportCommand(), boxAuditCommand(), boxStopCommand(), boxRemoveCommand(),
 		boxShareCommand())
 	return parent
 }
@@ -84,20 +85,30 @@ func completeBox(_ *cobra.Command, words []string, _ string) (names []string, _ 
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func creationFlags(command *cobra.Command, options *box.Options) {
+// creation is what the flags of create say.
+type creation struct {
+	box.Options
+	box.Contents
+}
+
+func creationFlags(command *cobra.Command, options *creation) {
 	flags := command.Flags()
 	flags.StringVar(&options.Profile, "profile", "", "the `NAME` of a profile in .h5i/env.toml, or default, agent-claude or agent-codex")
 	flags.StringVar((*string)(&options.Isolation), "isolation", "", "a `TIER` other than the profile's: workspace, process, supervised, container, microvm")
 	flags.StringVar(&options.Image, "image", "", "a local `IMAGE` of Podman's, for the container and microvm tiers")
+	flags.BoolVar(&options.Uncommitted, "uncommitted", false, "also bring your uncommitted changes, and the new files that are not ignored")
+	flags.StringArrayVar(&options.Include, "include", nil, "also copy an untracked file or directory at `PATH`, which stays out of the work; repeatable")
 	flags.BoolVar(&options.NoRepository, "no-repo", false, "start empty, even in a git repository")
 	flags.BoolVar(&options.AllowUnconfined, "allow-unconfined", false, "accept the workspace tier, which confines nothing")
 }
 
 func boxCreateCommand() *cobra.Command {
-	var options box.Options
+	var options creation
 	command := &cobra.Command{
 		Use: "create NAME", Short: "Make a box from the current commit", Args: cobra.ExactArgs(1), SuggestFor: []string{"new", "add"},
-		Long:    "Outside a git repository the box starts empty, which is all that a browser needs.",
+		Long: `It finds the agent and the project's tool chains, grants them read-only, and copies
+node_modules and .venv. Outside a git repository the box starts empty, which is
+all that a browser needs.`,
 		Example: "  h5i box create fix\n  h5i box create agent --profile agent-claude\n  h5i box create ci --isolation container --image golang",
 		RunE: func(command *cobra.Command, words []string) error {
 			options.Name = words[0]
@@ -108,7 +119,7 @@ func boxCreateCommand() *cobra.Command {
 	return command
 }
 
-func createBox(command *cobra.Command, options box.Options) error {
+func createBox(command *cobra.Command, options creation) error {
 	store, err := boxStore()
 	if err == nil {
 		options.Dir, err = os.Getwd()
@@ -117,12 +128,51 @@ func createBox(command *cobra.Command, options box.Options) error {
 		return err
 	}
 	options.Isolation = box.Tier(strings.ToLower(string(options.Isolation)))
-	b, err := store.Create(options)
+	options.SetupOutput = command.ErrOrStderr()
+	b, err := store.CreateWith(options.Options, options.Contents)
 	if err != nil {
 		return err
 	}
 	status := statusOf(b)
-	return answerObject(command, status, status.plain()+"Run something in it: h5i box shell "+b.Name+"\n")
+	next := "Run something in it: h5i box shell " + b.Name
+	if agent := b.Policy.Agent; agent != "" {
+		next = fmt.Sprintf("Start the agent: h5i box run %s -- %s", b.Name, agent)
+	}
+	return answerObject(command, status, status.plain()+next+"\n")
+}
+
+func boxInitCommand() *cobra.Command {
+	var name, agent string
+	var printOnly bool
+	command := &cobra.Command{
+		Use: "init", Short: "Write a commented profile for this project", Args: cobra.NoArgs,
+		Long: `It adds to .h5i/env.toml, from the project's files, its devcontainer.json and the
+agents that are installed. A box needs no profile; write one to change what it gets.`,
+		Example: "  h5i box init\n  h5i box init --agent codex --profile codex",
+		RunE: func(command *cobra.Command, _ []string) error {
+			store, err := boxStore()
+			if err != nil {
+				return err
+			}
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			draft, err := store.DraftProfile(dir, name, box.Agent(strings.ToLower(agent)))
+			if err != nil {
+				return err
+			} else if printOnly {
+				return answerObject(command, draft, draft.Text)
+			} else if err := draft.Save(); err != nil {
+				return err
+			}
+			return answerObject(command, draft, fmt.Sprintf("%s\nAdded to %s. Use it: h5i box create NAME --profile %s\n", draft.Text, draft.Path, draft.Profile))
+		},
+	}
+	command.Flags().StringVar(&name, "profile", "", "the profile's `NAME`, if not default")
+	command.Flags().StringVar(&agent, "agent", "", "the `AGENT`: claude, codex or none, if not the first that is installed")
+	command.Flags().BoolVar(&printOnly, "print", false, "only print it")
+	return command
 }
 
 // boxStatus is a box as status and ls show it.

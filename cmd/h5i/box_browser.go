@@ -26,6 +26,9 @@ func (boxes) Find(name string) (broker.Box, error) {
 	if p.Tier == box.MicroVM {
 		return broker.Box{}, broker.Errorf(broker.Unavailable, "the network of a microVM cannot be entered from the host; run the browser inside: h5i box run %s -- /box/bin/h5i browser open URL", name)
 	}
+	if len(p.Egress) > 0 { // or else a session has a list of its own, as before
+		p = b.Effective()
+	}
 	found := broker.Box{
 		ID: b.ID, Name: b.Name, Confined: p.Tier != box.Workspace, Observed: p.Lane() == box.HostObserved, Digest: b.Digest,
 		Profile: brokerProfile(box.Profile{Net: box.Net{Egress: p.Egress}, Secrets: p.Secrets, Browser: p.Browser, Resources: box.Resources{Memory: min(p.Memory, 1<<30)}}),

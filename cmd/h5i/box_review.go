@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -22,12 +23,13 @@ func changeLines(work box.Work) string {
 func boxDiffCommand() *cobra.Command {
 	var stat bool
 	command := onBox(&cobra.Command{
-		Use: "diff NAME", Short: "Show how a box's files differ from the commit it began with", Example: "  h5i box diff fix\n  h5i box diff fix --stat",
+		Use: "diff NAME [PATH...]", Short: "Show how a box's files differ from the commit it began with", Args: cobra.MinimumNArgs(1),
+		Example: "  h5i box diff fix\n  h5i box diff fix --stat\n  h5i box diff fix src '*.css'",
 		Long: `It covers every file that the box tracks or does not ignore, committed or not.
 Notes name the work that it cannot hold, such as other branches and stashes.
 Control characters are spelled out; export writes the exact patch.`,
-	}, func(command *cobra.Command, b *box.Box, _ []string) error {
-		work, err := b.Diff()
+	}, func(command *cobra.Command, b *box.Box, paths []string) error {
+		work, err := b.DiffPaths(paths...)
 		if err != nil {
 			return err
 		} else if stat {
@@ -42,23 +44,51 @@ Control characters are spelled out; export writes the exact patch.`,
 	return command
 }
 
+func boxUpdateCommand() *cobra.Command {
+	return onBox(&cobra.Command{
+		Use: "update NAME", Short: "Merge the branch that a box began from into the box", Example: "  h5i box update fix", SuggestFor: []string{"pull", "rebase", "sync"},
+		Long: `The box's uncommitted work is committed there first. Conflicts are left in its
+files, for the agent to resolve, and the exit status is then 1.`,
+	}, func(command *cobra.Command, b *box.Box, _ []string) error {
+		work, err := b.Update()
+		if err != nil {
+			return err
+		}
+		branch := cmp.Or(b.Origin.Branch, "HEAD")
+		if work.Commit == "" {
+			return answerObject(command, work, fmt.Sprintf("%sBox %s already has all of %s.\n", noteLines(work.Notes), b.Name, branch))
+		}
+		return answerObject(command, work, fmt.Sprintf("%sMerged %s at %.12s into box %s.\n", changeLines(work), branch, work.Commit, b.Name))
+	})
+}
+
 func boxProposeCommand() *cobra.Command {
 	var message string
+	var keepCommits bool
 	command := onBox(&cobra.Command{
 		Use: "propose NAME", Short: "Freeze a box's work as a commit to review", Example: "  h5i box propose fix -m 'Fix the parser'",
 		Long: "No branch moves. apply and export use this commit, whatever the box does next.",
 	}, func(command *cobra.Command, b *box.Box, _ []string) error {
-		work, err := b.Propose(message)
+		propose := b.Propose
+		if keepCommits {
+			propose = b.ProposeCommits
+		}
+		work, err := propose(message)
 		if err != nil {
 			return err
+		}
+		var commits strings.Builder
+		for _, commit := range work.Commits {
+			fmt.Fprintf(&commits, "commit    %s\n", commit)
 		}
 		return answerObject(command, struct {
 			box.Work
 			Ref string `json:"ref"`
 		}{work, b.ProposalRef()}, fmt.Sprintf("%sProposed %.12s. Review it: git diff %.12s %.12[2]s\nThen: h5i box apply %[4]s\n",
-			changeLines(work), work.Commit, b.Origin.Base, b.Name))
+			commits.String()+changeLines(work), work.Commit, work.Base, b.Name))
 	})
 	command.Flags().StringVarP(&message, "message", "m", "", "the commit's message, as `TEXT`")
+	command.Flags().BoolVar(&keepCommits, "keep-commits", false, "keep the box's own commits, and add one for what it has not committed")
 	return command
 }
 
@@ -83,7 +113,7 @@ func boxExportCommand() *cobra.Command {
 	var out string
 	command := onBox(&cobra.Command{
 		Use: "export NAME", Short: "Write a box's patch, a report and its receipts to a directory", Example: "  h5i box export fix --out ../review",
-		Long: "It exports the proposal, and makes one if there is none.",
+		Long: "It exports the proposal, and makes one if there is none. patches/ has it for git am.",
 	}, func(command *cobra.Command, b *box.Box, _ []string) error {
 		dir, err := filepath.Abs(cmp.Or(out, "h5i-export-"+b.Name))
 		if err != nil {
@@ -125,6 +155,9 @@ func boxAuditCommand() *cobra.Command {
 		for _, event := range history.Events {
 			plain.WriteString(event.String() + "\n")
 		}
+		if denied {
+			plain.WriteString(allowCommands(b, history.Events))
+		}
 		unsealed := 0
 		for _, file := range history.Files {
 			if file.Seal == nil {
@@ -151,22 +184,48 @@ func boxAuditCommand() *cobra.Command {
 func boxRemoveCommand() *cobra.Command {
 	var force bool
 	command := &cobra.Command{
-		Use: "rm NAME", Aliases: []string{"remove"}, Short: "Delete a box, and keep its receipts", SuggestFor: []string{"delete"}, Example: "  h5i box rm fix",
-		Long: "It ends the box's processes and browser sessions.", Args: cobra.ExactArgs(1), ValidArgsFunction: completeBox,
-		RunE: func(command *cobra.Command, words []string) error {
-			store, err := boxStore()
-			if err != nil {
-				return err
-			}
-			b, err := store.Remove(words[0], force)
-			if err != nil {
-				return err
-			}
-			closeSessionsIn(command.Context(), b)
-			_ = forum.Open(store).Forget(b) // the box has gone, and h5i forum status tells of a damaged forum
-			return answer(command, "removed", b.Name, "Removed box "+b.Name+". Its receipts stay in "+safetext.Visible(b.Receipts())+"\n")
+		Use: "rm NAME...", Aliases: []string{"remove"}, Short: "Delete boxes, and keep their receipts", SuggestFor: []string{"delete"},
+		Example: "  h5i box rm fix\n  h5i box rm one two", Args: cobra.MinimumNArgs(1),
+		Long: "It ends each box's processes and browser sessions. A box that is refused does not keep the others.",
+		ValidArgsFunction: func(command *cobra.Command, _ []string, start string) ([]string, cobra.ShellCompDirective) {
+			return completeBox(command, nil, start)
 		},
+		RunE: func(command *cobra.Command, names []string) error { return removeBoxes(command, names, force) },
 	}
 	command.Flags().BoolVarP(&force, "force", "f", false, "even if it has unapplied work, other branches or stashes")
 	return command
+}
+
+func removeBoxes(command *cobra.Command, names []string, force bool) error {
+	store, err := boxStore()
+	if err != nil {
+		return err
+	}
+	var removed []string
+	var failures []error
+	plain := ""
+	for _, name := range names {
+		if slices.Contains(removed, name) {
+			continue
+		}
+		b, err := store.Remove(name, force)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		closeSessionsIn(command.Context(), b)
+		_ = forum.Open(store).Forget(b) // the box has gone, and h5i forum status tells of a damaged forum
+		removed = append(removed, name)
+		plain += "Removed box " + name + ". Its receipts stay in " + safetext.Visible(b.Receipts()) + "\n"
+	}
+	if err := errors.Join(failures...); err != nil {
+		code := box.Config
+		if first, isCoded := errors.AsType[*box.Error](err); isCoded {
+			code = first.Code
+		}
+		return box.Errorf(code, "%s", strings.TrimSpace(err.Error()+"\n"+plain))
+	} else if len(names) == 1 {
+		return answer(command, "removed", names[0], plain)
+	}
+	return answer(command, "removed", removed, plain)
 }

@@ -38,6 +38,7 @@ h5i browser open --in NAME.`,
 		return runInBox(command, b, inside)
 	})
 	command.Flags().BoolVarP(&inside.Detach, "detach", "d", false, "return once it has started; h5i box logs shows its output")
+	command.Flags().BoolVarP(&inside.Terminal, "tty", "t", false, "with --detach, give it a terminal, to which h5i box attach connects")
 	command.Flags().StringArrayVarP(&inside.Env, "env", "e", nil, "set a variable, as `NAME=VALUE`; repeatable")
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return fmt.Errorf("%w; put -- before the command", err) })
 	return command
@@ -58,6 +59,15 @@ func runInBox(command *cobra.Command, b *box.Box, inside box.Command) error {
 			return broker.Errorf(broker.Usage, "--env takes NAME=VALUE")
 		}
 	}
+	if inside.Terminal && !inside.Detach {
+		return broker.Errorf(broker.Usage, "--tty is for --detach; any other command has a terminal when you do")
+	}
+	var job uint64
+	var refused []string
+	inside.Refused = func(hosts []string) { refused = hosts }
+	if inside.Detach {
+		inside.Started = func(id uint64) { job = id }
+	}
 	var stdout, stderr firstMegabytes
 	inside.Stdin, inside.Stdout, inside.Stderr = command.InOrStdin(), command.OutOrStdout(), command.ErrOrStderr()
 	if asJSON(command) {
@@ -73,13 +83,23 @@ func runInBox(command *cobra.Command, b *box.Box, inside box.Command) error {
 	if exit.Reason != "" && !asJSON(command) {
 		_, _ = fmt.Fprintln(command.ErrOrStderr(), "h5i:", safetext.Visible(exit.Reason))
 	}
+	if !asJSON(command) {
+		for _, host := range refused {
+			_, _ = fmt.Fprintf(command.ErrOrStderr(), "h5i: the box was refused %s; to allow it: h5i box allow %s %[1]s\n", host, b.Name)
+		}
+		if job != 0 && inside.Terminal {
+			_, _ = fmt.Fprintf(command.ErrOrStderr(), "h5i: to join it: h5i box attach %s %d\n", b.Name, job)
+		}
+	}
 	if err := answerObject(command, struct {
-		Status    int    `json:"status"`
-		Reason    string `json:"reason,omitempty"`
-		Stdout    string `json:"stdout"`
-		Stderr    string `json:"stderr"`
-		Truncated bool   `json:"truncated,omitempty"`
-	}{exit.Status, exit.Reason, string(stdout.kept), string(stderr.kept), stdout.cut || stderr.cut}, ""); err != nil || exit.Status == 0 {
+		Status    int      `json:"status"`
+		Reason    string   `json:"reason,omitempty"`
+		Stdout    string   `json:"stdout"`
+		Stderr    string   `json:"stderr"`
+		Truncated bool     `json:"truncated,omitempty"`
+		ID        uint64   `json:"id,omitempty"` // of a detached command
+		Refused   []string `json:"refused,omitempty"`
+	}{exit.Status, exit.Reason, string(stdout.kept), string(stderr.kept), stdout.cut || stderr.cut, job, refused}, ""); err != nil || exit.Status == 0 {
 		return err
 	}
 	return exitStatus(exit.Status)
@@ -105,16 +125,4 @@ func boxLogsCommand() *cobra.Command {
 			output := string(older) + string(newer)
 			return answer(command, "output", output, safetext.Visible(output))
 		})
-}
-
-func boxStopCommand() *cobra.Command {
-	return onBox(&cobra.Command{
-		Use: "stop NAME", Short: "End every process in a box, and keep its files", Example: "  h5i box stop fix", SuggestFor: []string{"kill"},
-		Long: "The next command starts it again, and pins its hosts afresh.",
-	}, func(command *cobra.Command, b *box.Box, _ []string) error {
-		if err := b.Stop(); err != nil {
-			return err
-		}
-		return answer(command, "stopped", b.Name, "Stopped box "+b.Name+".\n")
-	})
 }

@@ -168,11 +168,19 @@ func forumPatchCommand() *cobra.Command {
 			return answerObject(command, struct {
 				Patch     string `json:"patch"`
 				Untrusted bool   `json:"untrusted"`
-			}{string(patch), true}, safetext.Fence("forum:"+found[0].Stamp.Sender, string(patch)))
+				Altered   bool   `json:"altered,omitempty"`
+			}{string(patch), true, forum.Altered(patch)}, safetext.Fence("forum:"+found[0].Stamp.Sender, string(patch)))
 		} else if err := os.WriteFile(out, patch, 0o644); err != nil {
 			return err
 		}
-		return answer(command, "path", out, "Saved "+safetext.Visible(out)+". It is untrusted: read it before you apply it.\n")
+		advice := "It is untrusted: read it before you apply it."
+		if forum.Altered(patch) {
+			advice = "Scrubbing altered it, so it will not apply; its first lines say what to do."
+		}
+		return answerObject(command, struct {
+			Path    string `json:"path"`
+			Altered bool   `json:"altered,omitempty"`
+		}{out, forum.Altered(patch)}, "Saved "+out+". "+advice+"\n")
 	})
 	command.Flags().StringVar(&out, "out", "", "write it to `FILE`, byte for byte")
 	return command

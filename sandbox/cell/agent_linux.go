@@ -18,9 +18,12 @@ import (
 type agent struct {
 	spec    Spec
 	work    chan func()
-	running map[int]*job // by pid
-	started uint64       // commands so far
-	due     []deadline   // soonest first
+	running map[int]*job  // by pid
+	started uint64        // commands so far
+	due     []deadline    // soonest first
+	pause   time.Duration // until the limits are next checked
+
+	sessions map[int]uint64 // each command's, in a cell that sets no commandMark
 }
 
 type job struct {
@@ -34,15 +37,13 @@ type deadline struct {
 	number uint64
 }
 
-const watchInterval = 200 * time.Millisecond
-
 func runAgent(spec Spec, control *link.Conn) error {
 	runtime.LockOSThread()
 	// The commands have the same user, and must not read this process or take its link.
 	if err := errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)); err != nil {
 		return err
 	}
-	a := &agent{spec: spec, work: make(chan func()), running: map[int]*job{}}
+	a := &agent{spec: spec, work: make(chan func()), running: map[int]*job{}, pause: shortestPause, sessions: map[int]uint64{}}
 	children := make(chan os.Signal, 1)
 	signal.Notify(children, syscall.SIGCHLD)
 	// Caught, not ignored, since a command would inherit that.
@@ -69,7 +70,7 @@ func runAgent(spec Spec, control *link.Conn) error {
 			do()
 		case <-children:
 		case <-watch:
-			watch = nil
+			watch, a.pause = nil, longestPause
 			a.enforce()
 		case <-hungUp:
 			for range 100 {
@@ -80,7 +81,7 @@ func runAgent(spec Spec, control *link.Conn) error {
 			return nil
 		}
 		if a.reap() && watch == nil {
-			watch = time.After(watchInterval)
+			watch = time.After(a.pause)
 		}
 	}
 }
@@ -97,6 +98,11 @@ func (a *agent) answer(question request, replies *os.File, files []*os.File) {
 		return
 	case opCount:
 		_ = conn.Send(reply{Count: len(descendants())})
+	case opList:
+		_ = conn.Send(reply{Members: a.members()})
+	case opSignal:
+		a.signalAll(question.Number, question.Signal)
+		_ = conn.Send(reply{})
 	case opSocket:
 		fd, err := unix.Socket(question.Family, question.Type|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
 		if err != nil {
@@ -113,7 +119,7 @@ func (a *agent) answer(question request, replies *os.File, files []*os.File) {
 func (a *agent) run(command Command, stdio []*os.File, conn *link.Conn) {
 	a.started++
 	pid, terminal, failure := a.spawn(command, stdio)
-	_ = conn.Send(reply{Exit: failure}, terminal...)
+	_ = conn.Send(reply{Exit: failure, Number: a.started}, terminal...)
 	link.Close(terminal...)
 	if failure != nil {
 		_ = conn.Close()
@@ -121,6 +127,9 @@ func (a *agent) run(command Command, stdio []*os.File, conn *link.Conn) {
 	}
 	j := &job{conn: conn, number: a.started}
 	a.running[pid] = j
+	if !a.marks() {
+		a.sessions[pid] = j.number
+	}
 	if limit := a.spec.Limits.Time; limit > 0 {
 		a.due = append(a.due, deadline{time.Now().Add(limit), j.number})
 	}
@@ -146,6 +155,7 @@ func (a *agent) reap() bool {
 		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil)
 		if errors.Is(err, syscall.ECHILD) {
 			a.due = nil
+			clear(a.sessions)
 			return false
 		} else if pid <= 0 {
 			return true

@@ -165,8 +165,27 @@ func (c *Cell) Processes() (int, error) {
 	return answer.Count, err
 }
 
+// Members lists what is running inside, apart from the agent.
+func (c *Cell) Members() ([]Member, error) {
+	conn, answer, _, err := c.ask(request{Op: opList})
+	if err == nil {
+		_ = conn.Close()
+	}
+	return answer.Members, err
+}
+
+// SignalAll signals every process that one command started.
+func (c *Cell) SignalAll(number uint64, signal syscall.Signal) error {
+	conn, _, _, err := c.ask(request{Op: opSignal, Number: number, Signal: signal})
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err
+}
+
 // Process is a command that was started inside.
 type Process struct {
+	Number   uint64   // counted from 1 in each cell
 	Terminal *os.File // the master side, if it asked for one and started
 	conn     *link.Conn
 	exit     *Exit
@@ -181,7 +200,7 @@ func (c *Cell) Run(command Command, stdio []*os.File) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{conn: conn, exit: answer.Exit}
+	p := &Process{Number: answer.Number, conn: conn, exit: answer.Exit}
 	if len(files) > 0 {
 		p.Terminal = files[0]
 	}

@@ -47,7 +47,10 @@ func serveGate(listener *os.File, refused func(string)) {
 		}
 		answer := verdict{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
 		family, kind, protocol := int32(call.args[0]), int32(call.args[1])&^(unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK), int32(call.args[2])
-		if !ordinarySocket(family, kind, protocol) {
+		if (family == unix.AF_INET || family == unix.AF_INET6) && protocol == unix.IPPROTO_MPTCP {
+			// Every Go program that listens asks for this first. Told that the kernel lacks it, it takes TCP.
+			answer = verdict{id: call.id, errno: -int32(unix.EPROTONOSUPPORT)}
+		} else if !ordinarySocket(family, kind, protocol) {
 			refused(fmt.Sprintf("family %d, type %d, protocol %d", family, kind, protocol))
 			answer = verdict{id: call.id, errno: -int32(unix.EPERM)}
 		}

@@ -44,7 +44,7 @@ func MicroVMCreate(spec Spec) []string {
 		"--memory", fmt.Sprintf("%dM", spec.Limits.Memory>>20), "--workdir", spec.Dir, "--net-default", "deny",
 	}
 	if len(spec.NetRules) > 0 {
-		args = append(args, "--net-rule", strings.Join(append([]string{"allow@dns"}, spec.NetRules...), ","))
+		args = append(args, "--net-rule", strings.Join(spec.NetRules, ","))
 	}
 	for _, mount := range spec.Mounts {
 		args = append(args, "--volume", volume(mount))

@@ -33,6 +33,13 @@ func buildRoot(spec Spec) error {
 		}
 		trees = append(trees, copied)
 	}
+	for _, layer := range spec.Layers {
+		layered, err := layerTree(layer)
+		if err != nil {
+			return fmt.Errorf("%s over %s: %w", NoLayer, layer.Source, err)
+		}
+		trees = append(trees, layered)
+	}
 	for _, name := range []string{"null", "zero", "full", "random", "urandom", "tty"} {
 		// Read-only still lets a device be written, but not its mode be changed.
 		if copied, err := copyTree(Mount{Source: "/dev/" + name, Target: "/dev/" + name}, unix.MOUNT_ATTR_RDONLY); err == nil {
@@ -84,6 +91,31 @@ func copyTree(mount Mount, attributes uint64) (tree, error) {
 		return tree{}, fmt.Errorf("mounting %s: %w", mount.Source, err)
 	}
 	return tree{fd, mount.Target}, nil
+}
+
+// layerTree names its directories by descriptor, since overlayfs would split a path at a colon or a comma.
+func layerTree(layer Layer) (tree, error) {
+	context, err := unix.Fsopen("overlay", unix.FSOPEN_CLOEXEC)
+	if err != nil {
+		return tree{}, err
+	}
+	defer unix.Close(context) //nolint:errcheck // the mount outlasts it
+	for _, option := range [][2]string{{"lowerdir", layer.Source}, {"upperdir", layer.Upper}, {"workdir", layer.Work}} {
+		how := &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS}
+		dir, err := unix.Openat2(unix.AT_FDCWD, option[1], how)
+		if err != nil {
+			return tree{}, err
+		}
+		defer unix.Close(dir) //nolint:errcheck // only a path
+		if err := unix.FsconfigSetString(context, option[0], fmt.Sprint("/proc/self/fd/", dir)); err != nil {
+			return tree{}, err
+		}
+	}
+	if err := errors.Join(unix.FsconfigSetFlag(context, "userxattr"), unix.FsconfigCreate(context)); err != nil {
+		return tree{}, err
+	}
+	fd, err := unix.Fsmount(context, unix.FSMOUNT_CLOEXEC, unix.MOUNT_ATTR_NOSUID|unix.MOUNT_ATTR_NODEV)
+	return tree{fd, layer.Target}, err
 }
 
 func enterEmptyRoot(spec Spec) error {

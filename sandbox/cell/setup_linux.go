@@ -28,11 +28,15 @@ func namespaceCommand(spec Spec) (*exec.Cmd, error) {
 	same := func(id int) []syscall.SysProcIDMap {
 		return []syscall.SysProcIDMap{{ContainerID: id, HostID: id, Size: 1}}
 	}
+	capabilities := []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_SETPCAP}
+	if len(spec.Layers) > 0 { // an overlay keeps its mounter's, with which it copies read-only directories up
+		capabilities = append(capabilities, unix.CAP_DAC_OVERRIDE)
+	}
 	return &exec.Cmd{
 		Path: "/proc/self/exe", Args: []string{"h5i", setupArgument}, Env: []string{}, Dir: "/",
 		SysProcAttr: &syscall.SysProcAttr{
 			Cloneflags: namespaces, UidMappings: same(os.Getuid()), GidMappings: same(os.Getgid()), Setsid: true,
-			AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_SETPCAP},
+			AmbientCaps: capabilities,
 		},
 	}, nil
 }
@@ -60,6 +64,8 @@ func setUp(spec Spec, control *link.Conn) error {
 	if err := unix.Sethostname([]byte(Hostname)); err != nil {
 		return fmt.Errorf("setting the host name: %w", err)
 	}
+	// If a burst between two of the agent's checks exhausts the host's memory, the kernel is to end the box's processes first.
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("500"), 0)
 	for _, step := range []func(Spec) error{setUpNetwork, buildRoot, dropCapabilities, restrictPaths} {
 		if err := step(spec); err != nil {
 			return err

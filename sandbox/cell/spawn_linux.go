@@ -20,7 +20,8 @@ func (a *agent) spawn(command Command, stdio []*os.File) (pid int, terminal []*o
 	fail := func(err error) (int, []*os.File, *Exit) {
 		link.Close(terminal...)
 		if errors.Is(err, fs.ErrNotExist) {
-			return 0, nil, &Exit{127, fmt.Sprintf("%q is not in the box, or its interpreter is not; a profile's fs.read grants more of the host", command.Args[0])}
+			const missing = "%q is not in the box, or its interpreter is not; a profile's fs.read grants more of the host"
+			return 0, nil, &Exit{127, fmt.Sprintf(missing, command.Args[0])}
 		}
 		return 0, nil, &Exit{126, fmt.Sprintf("%q could not be run: %v", command.Args[0], err)}
 	}
@@ -30,7 +31,11 @@ func (a *agent) spawn(command Command, stdio []*os.File) (pid int, terminal []*o
 	}
 	env := (&exec.Cmd{Env: append(os.Environ(), command.Env...)}).Environ()
 	if a.spec.Kind == Podman { // the image's own PATH, and h5i
-		env = (&exec.Cmd{Env: append(env, "PATH="+variable(env, "PATH")+":"+filepath.Dir(Program))}).Environ()
+		path := strings.ReplaceAll(variable(env, "PATH"), "${PATH}", os.Getenv("PATH"))
+		env = (&exec.Cmd{Env: append(env, "PATH="+path+":"+filepath.Dir(Program))}).Environ()
+	}
+	if a.spec.Kind == Podman || a.spec.Kind == Namespaces {
+		env = append(env, PathVariable+"="+variable(env, "PATH"))
 	}
 	path, err := lookPath(command.Args[0], dir, variable(env, "PATH"))
 	if err != nil {
@@ -45,7 +50,7 @@ func (a *agent) spawn(command Command, stdio []*os.File) (pid int, terminal []*o
 		terminal, stdio = []*os.File{master}, []*os.File{slave, slave, slave}
 	}
 	attributes := &syscall.ProcAttr{Dir: dir, Env: env, Sys: &syscall.SysProcAttr{
-		Setsid: true, Setctty: command.Terminal != nil, Ptrace: a.spec.Limits != Limits{} && a.spec.Kind != MicroVM,
+		Setsid: true, Setctty: command.Terminal != nil, Ptrace: a.marks(),
 	}}
 	for _, file := range stdio {
 		attributes.Files = append(attributes.Files, uintptr(link.Descriptor(file)))
@@ -77,9 +82,7 @@ func (a *agent) limit(pid int) error {
 	lower(commandMark, a.started)
 	lower(unix.RLIMIT_CORE, 0)
 	if limits := a.spec.Limits; !a.spec.Cgroups {
-		if limits.Memory > 0 {
-			lower(unix.RLIMIT_DATA, uint64(limits.Memory))
-		}
+		// No rlimit holds memory: they count address space, of which a sanitizer reserves terabytes.
 		if self, ok := inspect(os.Getpid()); limits.Processes > 0 && ok { // the kernel counts the agent's threads too
 			lower(unix.RLIMIT_NPROC, uint64(limits.Processes+self.threads))
 		}

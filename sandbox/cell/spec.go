@@ -7,6 +7,7 @@ package cell
 import (
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"h5i.dev/h5i/sandbox/link"
@@ -29,6 +30,9 @@ const Hostname = "box"
 // Program is where this binary is inside a confined cell.
 const Program = "/box/bin/h5i"
 
+// PathVariable holds a copy of a command's PATH, for a login shell to put back.
+const PathVariable = "H5I_BOX_PATH"
+
 // Where a supervised cell's traffic is redirected to, on its own loopback.
 const (
 	RedirectPort = 7154
@@ -41,6 +45,7 @@ type Spec struct {
 	Name   string // unique on this host
 	Dir    string // where commands start
 	Mounts []Mount
+	Layers []Layer  // only in namespaces
 	Hidden []string // paths inside that are covered, if a mount brings them in
 	Limits Limits
 
@@ -58,6 +63,23 @@ type Mount struct {
 	Source   string `json:"source"`
 	Target   string `json:"target"`
 	Writable bool   `json:"writable,omitempty"`
+}
+
+// Layer shows a directory of the host that can be written, and keeps what is written apart from it.
+type Layer struct {
+	Source, Target string
+	Upper, Work    string // as overlayfs has them: empty at first, and on one file system
+}
+
+// NoLayer is in the error of a host that cannot mount a Layer.
+const NoLayer = "no overlay can be mounted"
+
+// Member is a process in a cell.
+type Member struct {
+	PID     int    `json:"pid"`     // as the cell knows it
+	Command uint64 `json:"command"` // the number of the command that started it
+	Memory  int64  `json:"memory"`
+	Line    string `json:"line"` // the start of its arguments, which it can rewrite
 }
 
 // Limits hold for a cell as a whole, and Time for each command with all that it leaves running.
@@ -89,6 +111,8 @@ const (
 	opRun    operation = "run"
 	opSocket operation = "socket"
 	opCount  operation = "count"
+	opList   operation = "list"
+	opSignal operation = "signal"
 )
 
 // request goes to the agent, with a link for its replies.
@@ -96,13 +120,17 @@ type request struct {
 	Op           operation
 	Command      Command
 	Family, Type int
+	Number       uint64 // of a command
+	Signal       syscall.Signal
 }
 
 type reply struct {
-	Error string
-	Exit  *Exit
-	Count int
-	Gate  bool // the file is the listener of the socket gate, and another reply follows
+	Error   string
+	Exit    *Exit
+	Count   int
+	Number  uint64
+	Members []Member
+	Gate    bool // the file is the listener of the socket gate, and another reply follows
 }
 
 const (

@@ -20,8 +20,8 @@ import (
 const commandMark = unix.RLIMIT_LOCKS
 
 type process struct {
-	pid, parent     int
-	threads, memory int64
+	pid, parent, session int
+	threads, memory      int64
 }
 
 func (p process) command() uint64 {
@@ -54,7 +54,9 @@ func leaveIfBlind(err error) {
 
 func inspect(pid int) (process, bool) {
 	status := numbers(pid, "status")
-	return process{pid, int(status["PPid"]), status["Threads"], (status["RssAnon"] + status["RssShmem"] + status["VmSwap"]) << 10}, len(status) > 0
+	session, _ := unix.Getsid(pid)
+	memory := (status["RssAnon"] + status["RssShmem"] + status["VmSwap"]) << 10
+	return process{pid, int(status["PPid"]), session, status["Threads"], memory}, len(status) > 0
 }
 
 // descendants are the cell's processes, since orphans come to the agent.
@@ -98,7 +100,14 @@ func (a *agent) kill(matches func(process) bool, reason string) (count int) {
 	return count
 }
 
-// enforce holds the cell to what rlimits cannot: time on the clock, memory
+// The agent looks more often as memory runs short.
+const (
+	longestPause  = 200 * time.Millisecond
+	shortestPause = 50 * time.Millisecond
+	fastestGrowth = 4 << 30 // bytes a second
+)
+
+// enforce holds the cell to what rlimits cannot: time on the clock, memory in use
 // summed over processes, and the number of processes of root, whom the kernel exempts.
 func (a *agent) enforce() {
 	limits := a.spec.Limits
@@ -121,6 +130,10 @@ func (a *agent) enforce() {
 	var threads, memory int64
 	for _, p := range all {
 		threads, memory = threads+p.threads, memory+p.memory
+	}
+	if limits.Memory > 0 {
+		untilFull := time.Duration(float64(limits.Memory-memory) / fastestGrowth * float64(time.Second))
+		a.pause = min(max(untilFull, shortestPause), longestPause)
 	}
 	if limits.Processes > 0 && threads > limits.Processes && os.Getuid() == 0 {
 		held := map[uint64]int64{}

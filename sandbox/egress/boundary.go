@@ -30,7 +30,9 @@ func (r Refusal) Error() string { return string(r) }
 
 // Boundary decides for one box.
 type Boundary struct {
-	List List
+	List List // once it serves, only Add may change it
+	// Advice, if it is set, says how an unlisted target could be allowed.
+	Advice func(target string) string
 	// Record makes an attempt durable. If it fails, nothing is sent.
 	Record func(Attempt) error
 	// These default to the system's.
@@ -47,18 +49,37 @@ func (b *Boundary) refuse(attempt Attempt, format string, values ...any) error {
 	return Refusal(attempt.Reason)
 }
 
+// Rules returns the list as it is now.
+func (b *Boundary) Rules() List {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.List
+}
+
+// Add admits more.
+func (b *Boundary) Add(rules List) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.List = slices.Concat(b.List, rules)
+}
+
 func (b *Boundary) unlisted(attempt Attempt) error {
-	if len(b.List) == 0 {
-		return b.refuse(attempt, "the box has no network, so %s is out of reach", attempt.Target)
+	format := "%s is not in the box's net.egress"
+	if len(b.Rules()) == 0 {
+		format = "the box has no network, so %s is out of reach"
 	}
-	return b.refuse(attempt, "%s is not in the box's net.egress", attempt.Target)
+	refusal := b.refuse(attempt, format, attempt.Target)
+	if b.Advice == nil {
+		return refusal
+	}
+	return Refusal(refusal.Error() + b.Advice(attempt.Target))
 }
 
 // Resolve returns the addresses that a listed name is pinned to. Any other name
 // is refused without a look-up, which would itself be a message to the outside.
 func (b *Boundary) Resolve(ctx context.Context, host, by string) ([]netip.Addr, error) {
 	attempt := Attempt{Protocol: "dns", Target: host, By: by}
-	if !isName(host) || !slices.ContainsFunc(b.List, func(r Rule) bool { return r.matches(host) }) {
+	if !isName(host) || !slices.ContainsFunc(b.Rules(), func(r Rule) bool { return r.matches(host) }) {
 		return nil, b.unlisted(attempt)
 	}
 	b.mu.Lock()
@@ -67,7 +88,7 @@ func (b *Boundary) Resolve(ctx context.Context, host, by string) ([]netip.Addr, 
 	if pinned != nil {
 		return pinned, nil
 	}
-	named := slices.ContainsFunc(b.List, func(r Rule) bool { return !r.Wildcard && r.Host == host })
+	named := slices.ContainsFunc(b.Rules(), func(r Rule) bool { return !r.Wildcard && r.Host == host })
 	if !named { // the box chose this name, and could have put anything in it
 		if err := b.Record(Attempt{Protocol: "dns", Target: host, By: by, Allowed: true}); err != nil {
 			return nil, err
@@ -108,8 +129,9 @@ func (b *Boundary) lookup(ctx context.Context, host string) ([]netip.Addr, error
 // hosts file, and what went wrong with the names that are not in them.
 func (b *Boundary) Pin(ctx context.Context) (hosts string, failures []error) {
 	var lookups sync.WaitGroup
-	failures = make([]error, len(b.List))
-	for i, rule := range b.List {
+	rules := b.Rules()
+	failures = make([]error, len(rules))
+	for i, rule := range rules {
 		_, loopback := Loopback(rule.Host)
 		if _, err := netip.ParseAddr(rule.Host); err != nil && !loopback && !rule.Wildcard {
 			lookups.Go(func() { _, failures[i] = b.Resolve(ctx, rule.Host, "") })

@@ -58,6 +58,9 @@ func (b *Boundary) serve(listener net.Listener, destination func(*net.TCPConn) (
 	}
 }
 
+// Splice copies both ways until both have ended, and closes both.
+func Splice(inside, outside net.Conn) { splice(inside, inside, outside) }
+
 // splice copies both ways until both have ended. from is what inside sends.
 func splice(from io.Reader, inside, outside net.Conn) {
 	defer inside.Close()

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,6 +31,29 @@ func Credentials() []string {
 		".config/gh", ".config/gcloud", ".config/git/credentials", ".config/containers/auth.json", ".local/share/keyrings",
 		".cargo/credentials", ".cargo/credentials.toml", ".claude/.credentials.json", ".codex/auth.json",
 	}
+}
+
+// Locate returns where the user has a path of their home, since a variable can move an agent's settings.
+func Locate(home, path string) string {
+	first, rest, _ := strings.Cut(path, "/")
+	variable := map[string]string{".claude": "CLAUDE_CONFIG_DIR", ".claude.json": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME"}[first]
+	moved := os.Getenv(variable)
+	if moved == "" {
+		return filepath.Join(home, path)
+	} else if first == ".claude.json" {
+		rest = first
+	}
+	moved, _ = filepath.Abs(filepath.Join(moved, rest))
+	return moved
+}
+
+// IsOptOut reports whether a variable only turns off telemetry, updates or the like.
+func IsOptOut(name, value string) bool {
+	if name == "CLAUDE_CODE_ENABLE_TELEMETRY" {
+		return value == "0"
+	}
+	isSwitch := strings.HasPrefix(name, "DISABLE_") || strings.HasPrefix(name, "CLAUDE_CODE_DISABLE_") || name == "DO_NOT_TRACK"
+	return isSwitch && slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
 }
 
 var (
@@ -71,7 +95,7 @@ func (c *copier) skip(path, why string) error {
 
 // copy follows a link only if it is the very path that was approved, as dotfile managers make them.
 func (c *copier) copy(path string, approved bool) error {
-	source, stat := filepath.Join(c.from, path), os.Lstat
+	source, stat := Locate(c.from, path), os.Lstat
 	if approved {
 		stat = os.Stat
 	}
@@ -104,20 +128,24 @@ func (c *copier) copy(path string, approved bool) error {
 	if err != nil {
 		return err
 	}
-	if content, err = withoutSecretKeys(path, content); err != nil {
+	content, dropped, err := withoutSecretKeys(path, content)
+	if err != nil {
 		return c.skip(path, "it cannot be parsed, and so cannot be cleared of credentials")
 	}
 	if secretText().Match(content) || slices.ContainsFunc(c.known, func(value string) bool { return bytes.Contains(content, []byte(value)) }) {
 		return c.skip(path, "it holds a credential")
+	}
+	if len(dropped) > 0 {
+		c.leftOut = append(c.leftOut, fmt.Sprintf("the box's copy of %q lacks %.400q, which may hold credentials or tell of other projects; "+
+			"a profile's env sets variables", "~/"+path, strings.Join(dropped, ", ")))
 	}
 	target := filepath.Join(c.to, path)
 	return errors.Join(os.MkdirAll(filepath.Dir(target), 0o700), os.WriteFile(target, content, info.Mode().Perm()&0o700|0o600))
 }
 
 // withoutSecretKeys drops the settings that hold credentials, or that tell of other projects.
-func withoutSecretKeys(path string, content []byte) ([]byte, error) {
+func withoutSecretKeys(path string, content []byte) (_ []byte, dropped []string, err error) {
 	var document any // of any shape, since it is another program's
-	var err error
 	encode := toml.Marshal
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
@@ -127,31 +155,45 @@ func withoutSecretKeys(path string, content []byte) ([]byte, error) {
 	case ".toml":
 		err = toml.Unmarshal(content, &document)
 	}
-	if err != nil || !prune(document) {
-		return content, err
+	if dropped = prune(document, ""); err != nil || len(dropped) == 0 {
+		return content, nil, err
 	}
-	return encode(document)
+	content, err = encode(document)
+	return content, dropped, err
 }
 
-func prune(value any) (changed bool) {
+// prune returns the names of what it deleted, each after prefix.
+func prune(value any, prefix string) (dropped []string) {
 	switch value := value.(type) {
 	case map[string]any:
-		for key, member := range value {
-			if secretKey().MatchString(key) {
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if env, isTable := value[key].(map[string]any); isTable && key == "env" {
+				dropped = append(dropped, keepOptOuts(env, prefix+"env.")...)
+			} else if secretKey().MatchString(key) {
 				delete(value, key)
-				changed = true
+				dropped = append(dropped, prefix+key)
 			} else {
-				changed = prune(member) || changed
+				dropped = append(dropped, prune(value[key], prefix+key+".")...)
 			}
 		}
 	case []map[string]any:
 		for _, item := range value {
-			changed = prune(item) || changed
+			dropped = append(dropped, prune(item, prefix)...)
 		}
 	case []any:
 		for _, item := range value {
-			changed = prune(item) || changed
+			dropped = append(dropped, prune(item, prefix)...)
 		}
 	}
-	return changed
+	return dropped
+}
+
+func keepOptOuts(env map[string]any, prefix string) (dropped []string) {
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if !IsOptOut(name, fmt.Sprint(env[name])) {
+			delete(env, name)
+			dropped = append(dropped, prefix+name)
+		}
+	}
+	return dropped
 }

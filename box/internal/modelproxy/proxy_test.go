@@ -21,7 +21,7 @@ func call(t *testing.T, record error, method, path string, api http.HandlerFunc)
 	proxy := &Proxy{API: claude, Record: func(_, _, _ string) error { return record }}
 	front := httptest.NewServer(proxy)
 	t.Cleanup(front.Close)
-	standIn, _, _ := proxy.Grant(key, upstream.URL)
+	standIn, _, _ := proxy.Grant(claude.Credentials[0], key, upstream.URL)
 	request, _ := http.NewRequest(method, front.URL+path, nil)
 	request.Header.Set("X-Api-Key", standIn)
 	response, err := http.DefaultTransport.RoundTrip(request)
@@ -61,9 +61,35 @@ func TestNothingElseReachesTheAPI(t *testing.T) {
 func TestTheKeyIsMaskedHoweverItIsCut(t *testing.T) {
 	text := "a real-" + key + " and " + key + key + " real-key"
 	for _, source := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))} {
-		got, err := io.ReadAll(&masked{ReadCloser: io.NopCloser(source), key: []byte(key)})
+		got, err := io.ReadAll(replacing(io.NopCloser(source), key, mask(key)))
 		if err != nil || string(got) != strings.ReplaceAll(text, key, mask(key)) {
 			t.Errorf("%q, %v", got, err)
 		}
+	}
+}
+
+func TestAServicesLinksLeadBackToTheProxy(t *testing.T) {
+	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		user, password, _ := r.BasicAuth()
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Location", "/npm/next")
+		_, _ = io.WriteString(w, "http://"+r.Host+"/npm/a.tgz "+user+" "+password)
+	}))
+	defer upstream.Close()
+	service := &Service{URL: upstream.URL + "/npm", User: "me", Methods: []string{"GET"}}
+	proxy := &Proxy{Services: map[string]*Service{"s": service}, RecordService: func(_, _, _ string) error { return nil }}
+	local := ServiceURL("box.test", "s")
+	get := func() *httptest.ResponseRecorder {
+		response := httptest.NewRecorder()
+		proxy.ServeHTTP(response, httptest.NewRequest("GET", local+"/a", nil))
+		return response
+	}
+	release := service.Hold(key)
+	if got := get(); got.Body.String() != local+"/a.tgz me "+mask(key) || got.Header().Get("Location") != local+"/next" {
+		t.Errorf("%s, %v", got.Body, got.Header())
+	}
+	release()
+	if got := get(); got.Code != http.StatusUnauthorized {
+		t.Errorf("with no command running: %d", got.Code)
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"sync"
 )
 
-// mask stands where a credential was.
-const mask = "[redacted]"
+// Mask stands where a credential was.
+const Mask = "[redacted]"
 
 // patterns match credentials by their shape. Where one has a group, only that is masked.
 var patterns = sync.OnceValue(func() (all []*regexp.Regexp) {
@@ -84,7 +84,7 @@ func forms(value string) []string {
 }
 
 // Text masks known patterns and the given secrets, and says how many it found.
-// Lines keep their number and their leading + or -, so that a patch still applies.
+// Lines keep their number and their leading + or -, so that a patch can still be read.
 func Text(text string, secrets []string) (_ string, count int) {
 	type span struct{ start, end int }
 	var spans []span
@@ -127,7 +127,7 @@ func maskLines(text string) string {
 			sign = line[:1]
 		}
 		if strings.TrimSpace(line[len(sign):]) != "" {
-			lines[i] = sign + mask
+			lines[i] = sign + Mask
 		}
 	}
 	return strings.Join(lines, "\n")

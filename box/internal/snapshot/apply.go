@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -42,8 +43,16 @@ func (t Tree) target() string {
 
 // Contains reports whether the parent branch has a commit.
 func (t Tree) Contains(commit string) bool {
-	_, err := git{dir: t.Repository}.run("merge-base", "--is-ancestor", commit, t.target())
-	return err == nil
+	return git{dir: t.Repository}.isAncestor(commit, t.target())
+}
+
+// Head returns the parent branch's latest commit.
+func (t Tree) Head() (string, error) {
+	head, err := git{dir: t.Repository}.run("rev-parse", "--verify", "--quiet", t.target())
+	if err != nil {
+		return "", &Conflict{Detail: "the branch " + t.Branch + " no longer exists"}
+	}
+	return head, nil
 }
 
 // Apply merges a published commit onto the parent branch, and returns its new
@@ -51,15 +60,14 @@ func (t Tree) Contains(commit string) bool {
 // configured, so the user's tree sees a fast-forward or nothing.
 func (t Tree) Apply(commit, message string) (string, error) {
 	host := git{dir: t.Repository}
-	head, err := host.run("rev-parse", "--verify", "--quiet", t.target())
+	head, err := t.Head()
 	if err != nil {
-		return "", &Conflict{Detail: "the branch " + t.Branch + " no longer exists"}
+		return "", err
 	}
-	if _, err := host.run("merge-base", "--is-ancestor", head, commit); err != nil {
-		if commit, err = t.merge(head, commit, message); err != nil {
-			return "", err
-		}
-		defer host.run("update-ref", "-d", t.Refs+"merge") //nolint:errcheck // the next merge replaces it
+	defer host.run("update-ref", "-d", t.Refs+"merge") //nolint:errcheck // the next merge replaces it
+	onto := t.withCarried(head, commit)
+	if commit, err = t.merge(onto, commit, message); err != nil {
+		return "", err
 	}
 	checkout := t.Repository
 	if t.Branch != "" {
@@ -74,13 +82,18 @@ func (t Tree) Apply(commit, message string) (string, error) {
 	if host, err = hostGit(checkout); err != nil {
 		return "", err
 	}
+	undo := adopt(host, head, onto)
 	if _, err := host.run("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-squash", commit); err != nil {
-		return "", &Conflict{Detail: strings.TrimSuffix(err.Error(), "\nAborting")}
+		return "", errors.Join(&Conflict{Detail: strings.TrimSuffix(err.Error(), "\nAborting")}, undo())
 	}
 	return commit, nil
 }
 
+// merge returns a commit, which the origin then has, that follows both.
 func (t Tree) merge(head, commit, message string) (string, error) {
+	if t.IsAncestor(head, commit) {
+		return commit, nil
+	}
 	out, err := t.objects().raw("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", head, commit)
 	switch parts := fields(out); {
 	case statusOf(err) == 1 && len(parts) > 1:

@@ -1,47 +1,65 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
+// Frozen is a box's work at one moment.
+type Frozen struct {
+	Tree     string
+	Base     string    // the latest of the Bases that the box has merged
+	LeftOut  []LeftOut // the work that Tree does not hold
+	Unmerged []string  // the paths that are in conflict
+
+	Head      string // the box's last commit, if its history was asked for and is now in the store
+	NoHistory error  // or else why it is not
+}
+
 // Freeze stores the worktree's files as a git tree: those that the box's index tracks,
-// and those that no .gitignore excludes. leftOut is the work that the tree does not hold.
-func (t Tree) Freeze() (tree string, leftOut []LeftOut, err error) {
+// and those that no .gitignore excludes.
+func (t Tree) Freeze(withHistory bool) (f Frozen, err error) {
 	defer os.RemoveAll(t.mirrorDir())
 	m, unreadable := t.openMirror()
 	var tracked map[string]entry
 	if m != nil {
-		tracked = m.tracked
+		tracked, f.Unmerged = m.tracked, m.unmerged()
+		t.Base = t.mergedBase(m)
 	}
+	f.Base = t.Base
 	nested, err := t.stage(tracked)
 	if err != nil {
-		return "", nil, err
+		return f, err
 	}
-	if tree, err = t.store().run("write-tree"); err != nil {
-		return "", nil, err
+	if f.Tree, err = t.store().run("write-tree"); err != nil {
+		return f, err
 	}
+	f.NoHistory = errors.New("the box's repository is gone, or cannot be read")
 	if m != nil && unreadable == nil {
-		leftOut, unreadable = t.leftOut(m, tree)
+		f.LeftOut, unreadable = t.leftOut(m, f.Tree)
+		if withHistory {
+			f.Head, f.NoHistory = t.importHistory(m)
+		}
 	}
 	if unreadable != nil {
-		leftOut = append(leftOut, LeftOut{Kind: Unreadable, Name: unreadable.Error()})
+		f.LeftOut = append(f.LeftOut, LeftOut{Kind: Unreadable, Name: unreadable.Error()})
 	}
+	nested = slices.DeleteFunc(nested, t.isUntouchedSubmodule)
 	for _, dir := range nested {
-		leftOut = append(leftOut, LeftOut{Kind: Repository, Name: dir})
+		f.LeftOut = append(f.LeftOut, LeftOut{Kind: Repository, Name: dir})
 	}
 	for _, repository := range RepositoriesIn(t.Work, "", ".git") {
 		if !slices.Contains(nested, repository.Name) {
-			leftOut = append(leftOut, repository)
+			f.LeftOut = append(f.LeftOut, repository)
 		}
 	}
-	return tree, leftOut, nil
+	return f, nil
 }
 
 // stage brings the store's index up to date, and returns the repositories in the
@@ -159,47 +177,4 @@ func (t Tree) Commit(tree, message string, parents ...string) (string, error) {
 	store := t.objects().with(message)
 	store.settings = []string{"user.name=" + name, "user.email=" + email}
 	return store.run(args...)
-}
-
-// Patch returns a difference in the form that git apply takes.
-func (t Tree) Patch(from, to string, binary bool) (string, error) {
-	args := []string{"diff-tree", "-r", "--ignore-submodules=none", "--patch", "--find-renames"}
-	if binary {
-		args = append(args, "--binary")
-	}
-	return t.objects().raw(append(args, from, to)...)
-}
-
-// Change is one file's part in a difference.
-type Change struct {
-	Path    string `json:"path"`
-	Status  string `json:"status"` // added, modified or deleted
-	Mode    string `json:"mode"`   // afterwards, as git writes it
-	Added   int    `json:"added"`
-	Removed int    `json:"removed"`
-	Binary  bool   `json:"binary,omitempty"`
-}
-
-// Changes lists the files that differ.
-func (t Tree) Changes(from, to string) ([]Change, error) {
-	out, err := t.objects().raw("diff-tree", "-r", "--ignore-submodules=none", "-z", "--raw", "--numstat", from, to)
-	parts, changes := fields(out), []Change{}
-	for ; len(parts) > 1 && parts[0][0] == ':'; parts = parts[2:] { // :MODE MODE HASH HASH STATUS, then the path
-		details := strings.Fields(parts[0])
-		change := Change{Path: parts[1], Status: "modified", Mode: details[1]}
-		switch details[4] {
-		case "A":
-			change.Status = "added"
-		case "D":
-			change.Status = "deleted"
-		}
-		changes = append(changes, change)
-	}
-	for i, counts := range parts[:min(len(parts), len(changes))] { // in the same order
-		columns := strings.SplitN(counts, "\t", 3)
-		changes[i].Added, _ = strconv.Atoi(columns[0])
-		changes[i].Removed, _ = strconv.Atoi(columns[1])
-		changes[i].Binary = columns[0] == "-"
-	}
-	return changes, err
 }

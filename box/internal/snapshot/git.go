@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -20,13 +21,30 @@ import (
 // ErrNoGit is the error of a host without git.
 var ErrNoGit = errors.New("git is not installed, and a box of a repository needs it")
 
+// ErrOldGit is the error of a git that would ignore the variables with which hooks and the user's configuration are turned off.
+var ErrOldGit = errors.New("a box of a repository needs git 2.32 or later")
+
+func checkVersion() error {
+	out, err := git{}.run("version")
+	if err != nil {
+		return err
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(out, "git version %d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 32 {
+		return fmt.Errorf("%w, and this is %.60q; install a newer one, or use --no-repo", ErrOldGit, out)
+	}
+	return nil
+}
+
 // git runs git in one place.
 type git struct {
 	dir      string
 	env      []string
 	settings []string // KEY=VALUE, over any configuration
 	input    string
-	bounded  bool // it reads the box's objects, which can be made to unfold without end
+	from     io.Reader // in place of input
+	to       io.Writer // takes what it prints
+	bounded  bool      // it reads the box's objects, which can be made to unfold without end
 }
 
 // The bounds.
@@ -62,6 +80,12 @@ func (g git) raw(args ...string) (string, error) {
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Stdout, command.Stderr = &out, &complaint
 	command.Dir, command.Stdin = g.dir, strings.NewReader(g.input)
+	if g.from != nil {
+		command.Stdin = g.from
+	}
+	if g.to != nil {
+		command.Stdout = g.to
+	}
 	// From a hook, these would name the caller's repository and index.
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_AUTHOR_") && !strings.HasPrefix(entry, "GIT_COMMITTER_") &&
@@ -102,6 +126,12 @@ func (o *output) Write(more []byte) (int, error) {
 func (g git) run(args ...string) (string, error) {
 	out, err := g.raw(args...)
 	return strings.TrimSuffix(out, "\n"), err
+}
+
+// isAncestor reports whether one commit is the other, or leads to it.
+func (g git) isAncestor(earlier, later string) bool {
+	_, err := g.run("merge-base", "--is-ancestor", earlier, later)
+	return err == nil
 }
 
 // each runs commands until one fails.

@@ -70,6 +70,12 @@ func (t Tree) refsLeftOut(m *mirror, head, frozen string) (found []LeftOut, err 
 	if err != nil {
 		return nil, err
 	}
+	// A box has all of the origin's tags, which may be thousands.
+	inOrigin := map[string]bool{}
+	theirs, _ := git{dir: t.Repository}.run("for-each-ref", "--format=%(objectname)")
+	for hash := range strings.FieldsSeq(theirs) {
+		inOrigin[hash] = true
+	}
 	for row := range strings.Lines(all) {
 		columns := strings.SplitN(strings.TrimSuffix(row, "\n"), " ", 4)
 		if len(columns) < 4 || len(found) > Enough {
@@ -81,7 +87,7 @@ func (t Tree) refsLeftOut(m *mirror, head, frozen string) (found []LeftOut, err 
 			found = append(found, LeftOut{Kind: Stash, Name: name, Hash: hash})
 		case squashed[name] && !strings.HasPrefix(name, "refs/tags/"): // a tag marks a state, which squashing loses
 		case tree == frozen && tree != baseTree:
-		case t.originKeeps(hash, objectType):
+		case inOrigin[hash] || t.originKeeps(hash, objectType):
 		default:
 			found = append(found, LeftOut{Kind: Ref, Name: name, Hash: hash})
 		}
@@ -152,7 +158,11 @@ func (t Tree) undone(m *mirror, head, frozen string) (found []LeftOut, err error
 	}
 	// A .gitmodules that the box wrote could otherwise have a submodule passed over.
 	if head != "" {
-		err = compare(Committed, "diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", t.Base, head)
+		from := t.Base
+		if fork, err := m.run("merge-base", t.Base, head); err == nil && m.isAncestor(t.Base, "MERGE_HEAD") { // HEAD has yet to get the update
+			from = fork
+		}
+		err = compare(Committed, "diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", from, head)
 	}
 	if err == nil && m.tracked != nil {
 		err = compare(Staged, "diff-index", "--cached", "-z", "--name-only", "--ignore-submodules=none", t.Base)

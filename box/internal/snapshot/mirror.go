@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -15,7 +16,7 @@ import (
 // mirror is a passing repository of the host's that holds the data of the box's:
 // objects, refs, their logs and the index. It has none of the box's configuration,
 // hooks or alternates, and no link or pipe, so git can read it and run nothing.
-// What it says is still the box's word. No object goes from it to the store.
+// What it says is still the box's word. Only importHistory takes objects from it, and checks them.
 type mirror struct {
 	git
 	tracked map[string]entry // the box's index, or nil if it has none
@@ -25,13 +26,14 @@ type mirror struct {
 type entry struct {
 	mode, hash string
 	sparse     bool // a sparse checkout keeps it out of the worktree
+	unmerged   bool
 }
 
 const submoduleMode = "160000"
 
 // The files of a git directory that are mirrored, and the directories that lead to them.
 const (
-	mirroredFiles = `^(HEAD|index|sharedindex\.[0-9a-f]+|packed-refs|shallow|logs/HEAD|refs/.+|reftable/[^/]+` +
+	mirroredFiles = `^(HEAD|MERGE_HEAD|index|sharedindex\.[0-9a-f]+|packed-refs|shallow|logs/HEAD|refs/.+|reftable/[^/]+` +
 		`|objects/[0-9a-f]{2}/[0-9a-f]+|objects/pack/[^/]+\.(pack|idx))$`
 	mirroredDirs = `^(\.|logs|refs(/.+)?|reftable|objects(/[0-9a-f]{2}|/pack)?)$`
 )
@@ -150,10 +152,20 @@ func (g git) index() (map[string]entry, error) {
 		}
 		const theirs = "3" // of the sides of a conflict, ours stands
 		if _, seen := entries[name]; !seen || columns[3] != theirs {
-			entries[name] = entry{mode: columns[1], hash: columns[2], sparse: columns[0] == "S"}
+			entries[name] = entry{mode: columns[1], hash: columns[2], sparse: columns[0] == "S", unmerged: columns[3] != "0"}
 		}
 	}
 	return entries, nil
+}
+
+func (m *mirror) unmerged() (paths []string) {
+	for name, row := range m.tracked {
+		if row.unmerged {
+			paths = append(paths, name)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // isWorktreePath is not fs.ValidPath, since git takes names that are not UTF-8.

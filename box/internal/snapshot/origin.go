@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +13,9 @@ type Origin struct {
 	Repository string `json:"repository"` // the top of its working tree
 	GitDir     string `json:"git_dir"`    // what its working trees have in common
 	Branch     string `json:"branch"`     // empty if HEAD was detached
-	Base       string `json:"base"`
+	Base       string `json:"base"`       // what the work is measured from
+	// Carried is a commit of the changes that the user had not committed. If there is one, it was the first Base.
+	Carried string `json:"carried,omitempty"`
 }
 
 // Find returns the origin for a box made in dir, or nil outside a repository.
@@ -27,7 +28,10 @@ func Find(dir string) (*Origin, error) {
 		}
 	}
 	host, o := git{dir: dir}, new(Origin)
-	var err error
+	err := checkVersion()
+	if err != nil {
+		return nil, err
+	}
 	if o.Repository, err = host.run("rev-parse", "--show-toplevel"); err != nil {
 		return nil, err
 	}
@@ -43,12 +47,19 @@ func Find(dir string) (*Origin, error) {
 }
 
 // Dirty reports whether the repository has changes that a box will not get.
-func (o *Origin) Dirty() bool {
+func (o *Origin) Dirty() bool { return o.DirtyExcept(nil) }
+
+// DirtyExcept is Dirty for all but some paths.
+func (o *Origin) DirtyExcept(paths []string) bool {
 	host, err := hostGit(o.Repository)
 	if err != nil {
 		return false
 	}
-	changes, _ := host.run("--no-optional-locks", "status", "--porcelain", "--untracked-files=no", "--ignore-submodules")
+	args := []string{"--no-optional-locks", "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules", "--", ":/"}
+	for _, path := range append([]string{".h5i"}, paths...) {
+		args = append(args, ":(top,exclude,literal)"+path)
+	}
+	changes, _ := host.run(args...)
 	return changes != ""
 }
 
@@ -73,6 +84,8 @@ type Tree struct {
 	Work  string // the files
 	Store string // the host's private repository
 	Refs  string // the prefix of the refs that it keeps in the origin
+	// Bases are the commits that the work may be measured from, oldest first: the first Base, and each update.
+	Bases []string
 }
 
 func (t Tree) store() git {
@@ -87,54 +100,21 @@ func (t Tree) identity() (name, email string) {
 	return cmp.Or(name, "h5i box"), cmp.Or(email, "box@h5i.invalid")
 }
 
-// Create checks out the base on a new branch. The box gets that commit's
-// history and nothing else: no other branch, stash, remote or hook.
-func (t Tree) Create(branch string) error {
-	host := git{dir: t.Repository}
-	format, err := host.run("rev-parse", "--show-object-format")
-	if err != nil {
-		return err
-	}
-	// This ref keeps the base from the origin's garbage collector.
-	if _, err := host.run("update-ref", t.Refs+"base", t.Base); err != nil {
-		return err
-	}
-	name, email := t.identity()
-	err = git{dir: t.Work}.each(
-		[]string{"init", "--quiet", "--template=", "--object-format=" + format},
-		[]string{"fetch", "--quiet", "--no-tags", "--update-shallow", "--no-write-fetch-head", "--no-recurse-submodules", t.GitDir, t.Refs + "base"},
-	)
-	if err == nil {
-		err = isolated(t.Work).each(
-			[]string{"checkout", "--quiet", "-b", branch, t.Base},
-			[]string{"config", "user.name", name}, []string{"config", "user.email", email},
-			[]string{"init", "--quiet", "--bare", "--template=", "--object-format=" + format, t.Store},
-		)
-	}
-	if err != nil {
-		return err
-	}
-	if shallow, readErr := os.ReadFile(filepath.Join(t.GitDir, "shallow")); readErr == nil {
-		err = os.WriteFile(filepath.Join(t.Store, "shallow"), shallow, 0o600)
-	}
-	// The box has yet to run, so its index is still ours, and spares hashing every file again.
-	index, readErr := os.ReadFile(filepath.Join(t.Work, ".git", "index"))
-	return errors.Join(err, readErr, os.WriteFile(filepath.Join(t.Store, "index"), index, 0o600), sameTime(filepath.Join(t.Work, ".git", "index"), filepath.Join(t.Store, "index")),
-		os.WriteFile(filepath.Join(t.Store, "objects", "info", "alternates"), []byte(filepath.Join(t.GitDir, "objects")+"\n"), 0o600))
-}
-
-// sameTime dates a copy as its original. Git distrusts the entries that are as new as their index.
-func sameTime(original, copied string) error {
-	info, err := os.Stat(original)
-	if err != nil {
-		return err
-	}
-	return os.Chtimes(copied, info.ModTime(), info.ModTime())
-}
-
 // Forget removes the box's refs from the origin.
 func (t Tree) Forget() {
-	for _, name := range []string{"base", "proposal"} {
-		_, _ = git{dir: t.Repository}.run("update-ref", "-d", t.Refs+name)
-	}
+	host := git{dir: t.Repository}
+	orders, _ := host.raw("for-each-ref", "--format=delete %(refname)", t.Refs)
+	_, _ = host.with(orders).run("update-ref", "--stdin")
+}
+
+// Ignored lists the files that the repository has and ignores. A directory ends in a slash, and stands for all in it.
+func (o *Origin) Ignored() ([]string, error) {
+	out, err := git{dir: o.Repository}.raw("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return fields(out), err
+}
+
+// Tracked lists the files in the repository's index.
+func (o *Origin) Tracked() ([]string, error) {
+	out, err := git{dir: o.Repository}.raw("ls-files", "-z")
+	return fields(out), err
 }

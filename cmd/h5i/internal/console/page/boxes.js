@@ -28,7 +28,7 @@ function diffTab(box, diff) {
     ...diff.notes.map((note) => notice("warn", note)),
     !rows.length && empty("boxes", "No changes yet", "All that the box changes shows here, committed or not.", `h5i box shell ${box.name}`),
     rows.length > 0 && make("div.card", table(["File", "Change", "Added", "Removed"], rows.map((change) => row(
-      make("td.wide.mono", change.path), badge(change.binary ? `${change.status}, binary` : change.status),
+      make("td.wide.mono", change.from ? `${change.from} → ${change.path}` : change.path), badge(change.binary ? `${change.status}, binary` : change.status),
       make("td.count.good", `+${change.added}`), make("td.count.bad", `−${change.removed}`))))),
     rows.length > 0 && make("div.card", ...patchLines(diff, `h5i box diff ${box.name}`)),
   ];
