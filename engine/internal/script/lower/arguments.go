@@ -28,10 +28,10 @@ type argumentsUse struct {
 
 	changesParameter bool // in sloppy code, that changes an item too
 
-	// These are for argument_idioms.go.
+	// These are for arguments_numbered.go and arguments_rest.go.
 	numbered []numberedItem
 	guards   []countGuard
-	copyLoop copyLoop
+	restLoop *restLoop
 }
 
 // watchArguments walks something that has arguments of its own, or none at all.
@@ -129,7 +129,7 @@ func hasParameter(list []*ast.Binding, n name) bool {
 
 func (u *argumentsUse) allowsArray(strict bool) bool {
 	switch {
-	case u.needsObject || len(u.mentions) == 0 || u.harmless < len(u.mentions):
+	case u.needsObject || u.harmless < len(u.mentions):
 		return false
 	case u.hasUnknownKey && !u.readsLength: // with the length, it is the counter of a loop
 		return false
@@ -158,7 +158,6 @@ func (u *argumentsUse) replaceArguments(n *ast.FunctionLiteral) (length int) {
 	for _, mention := range u.mentions {
 		mention.Name = allArguments
 	}
-	u.skipCopyLoop(n)
 	list := n.ParameterList.List
 	for i, parameter := range list {
 		parameter.Initializer = element(identifier(n.Function, allArguments), i)
@@ -174,7 +173,10 @@ func (u *argumentsUse) replaceArguments(n *ast.FunctionLiteral) (length int) {
 // simplifyArguments follows the walk of a function. One with parameters is left until something can give it back its length.
 func (r *rewriter) simplifyArguments(n *ast.FunctionLiteral, use *argumentsUse) {
 	switch {
-	case !r.optimizes || !use.allowsArray(r.strict) || !hasPlainParameters(n):
+	case !r.optimizes || len(use.mentions) == 0 || !hasPlainParameters(n):
+	case use.allowsRest(n):
+		use.restLoop.replaceByRest(n)
+	case !use.allowsArray(r.strict):
 	case use.allowsParameters(n):
 		use.replaceByParameters(n)
 	case len(n.ParameterList.List) == 0:

@@ -62,6 +62,32 @@ func TestPrintedTreeMeansTheSame(t *testing.T) {
 	}
 }
 
+func TestOldFormsOfParametersNeedNoExtraArray(t *testing.T) {
+	allocations := func(function string) float64 {
+		program, err := Script("", "(f => { for (let i = 0; i < 100; i++) f(1, 2) })("+function+")")
+		if err != nil {
+			t.Fatal(err)
+		}
+		vm := goja.New()
+		return testing.AllocsPerRun(1, func() {
+			if _, err := vm.RunProgram(program.Program); err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+	for old, modern := range map[string]string{
+		`function (a) { return arguments.length > 1 && arguments[1] !== undefined ? arguments[1] : 5 }`: `function (a, b = 5) { return b }`,
+
+		`function () { for (var n = arguments.length, r = new Array(n), i = 0; i < n; i++) r[i] = arguments[i] }`: `function (...r) {}`,
+
+		`function (a) { for (var n = arguments.length, r = new Array(n > 1 ? n - 1 : 0), i = 1; i < n; i++) r[i - 1] = arguments[i] }`: `function (a, ...r) {}`,
+	} {
+		if got, want := allocations(old), allocations(modern); got >= want+100 {
+			t.Errorf("%s allocates %v times, and %s only %v", old, got, modern, want)
+		}
+	}
+}
+
 // BenchmarkBundles compiles real libraries. It needs npm ci --prefix e2e/apps.
 func BenchmarkBundles(b *testing.B) {
 	for _, name := range []string{

@@ -21,6 +21,7 @@ type rewriter struct {
 	words        map[name]name
 	arguments    *argumentsUse
 	simplifiable map[*ast.FunctionLiteral]*argumentsUse
+	restLoops    []*restLoop // of the functions around
 
 	inModule bool
 	imports  map[name]int // each one's index among the module's Imports

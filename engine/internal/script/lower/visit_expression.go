@@ -99,6 +99,7 @@ func (r *rewriter) visitEach(list []ast.Expression) {
 func (r *rewriter) visitIdentifier(n *ast.Identifier) ast.Expression {
 	r.refuseImportKeyword(n)
 	r.noticeArguments(n)
+	r.noticeMention(n.Name)
 	if _, isImport := r.imports[n.Name]; n.Name == "undefined" && !isImport {
 		return r.foldUndefined(n)
 	}
@@ -251,6 +252,7 @@ func (r *rewriter) visitTarget(e ast.Expression) ast.Expression {
 		r.restore(n)
 		r.refuseImportKeyword(n)
 		r.arguments.noticeTarget(n.Name)
+		r.noticeMention(n.Name)
 		return r.writeImport(n)
 	case *ast.ArrayPattern:
 		r.restore(n)

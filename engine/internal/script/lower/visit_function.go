@@ -35,7 +35,7 @@ func (r *rewriter) visitFunction(n *ast.FunctionLiteral) context {
 	use := r.watchArguments(func() {
 		r.enterParameters(n.ParameterList)
 		r.arguments.parameters = n.ParameterList.List
-		c = r.visitBody(c, &n.Body.List, &n.DeclarationList)
+		r.watchRestLoop(n, func() { c = r.visitBody(c, &n.Body.List, &n.DeclarationList) })
 	})
 	r.simplifyArguments(n, use)
 	if c.isAsyncGenerator {

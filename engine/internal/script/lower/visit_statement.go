@@ -135,7 +135,6 @@ func (r *rewriter) visitTry(n *ast.TryStatement) {
 }
 
 func (r *rewriter) visitFor(n *ast.ForStatement) {
-	r.noticeCopyLoop(n)
 	r.pushScope(scope{})
 	switch head := n.Initializer.(type) {
 	case *ast.ForLoopInitializerExpression:

@@ -8,16 +8,11 @@ import (
 	"github.com/dop251/goja/token"
 )
 
-// Even an array costs goja half a kilobyte at each call, and what stood for default and rest parameters before
-// the language had them can do with fewer. A function that only asks for items by number needs none:
+// Even an array costs goja half a kilobyte at each call. A function that only asks for its arguments
+// by number, which is what stood for default parameters before the language had them, needs none:
 //
 //	function (a) { var b = arguments.length > 1 && arguments[1] !== void 0 ? arguments[1] : 5 }
 //	becomes   function (a, p = void 0) { var b = p !== void 0 ? p : 5 }
-//
-// And one that only copies them can have the array that it would have copied:
-//
-//	for (var n = arguments.length, copy = new Array(n), i = 0; i < n; i++) copy[i] = arguments[i]
-//	becomes   for (var n = all.length, copy = all, i = n; i < n; i++) copy[i] = all[i]
 
 // mostNumberedItems bounds the parameters that a function is given.
 const mostNumberedItems = 16
@@ -118,65 +113,5 @@ func (u *argumentsUse) replaceByParameters(n *ast.FunctionLiteral) {
 	}
 	for _, guard := range u.guards {
 		guard.comparison.Left = integer(guard.comparison.Idx0(), guard.index+1)
-	}
-}
-
-// copyLoop is a loop that copies all the arguments.
-type copyLoop struct {
-	statement            ast.Statement
-	count, copy, counter *ast.Binding
-}
-
-func (r *rewriter) noticeCopyLoop(n *ast.ForStatement) {
-	head, ok := n.Initializer.(*ast.ForLoopInitializerVarDeclList)
-	if !ok || len(head.List) < 3 {
-		return
-	}
-	last := head.List[len(head.List)-3:]
-	loop := copyLoop{n, last[0], last[1], last[2]}
-	count, array, counter := targetName(loop.count.Target), targetName(loop.copy.Target), targetName(loop.counter.Target)
-	start, isNumber := smallInteger(loop.counter.Initializer)
-	switch {
-	case !isArgumentCount(loop.count.Initializer) || !isNewArray(loop.copy.Initializer, count) || !isNumber || start != 0:
-	case count == array || count == counter || array == counter:
-	case countsUp(n, counter, count) && copiesItem(n.Body, array, counter) && !r.isDeclared("Array"):
-		r.arguments.copyLoop = loop
-	}
-}
-
-func isNewArray(e ast.Expression, length name) bool {
-	n, ok := e.(*ast.NewExpression)
-	return ok && isNamed(n.Callee, "Array") && len(n.ArgumentList) == 1 && isNamed(n.ArgumentList[0], length)
-}
-
-func countsUp(n *ast.ForStatement, counter, count name) bool {
-	test, isTest := n.Test.(*ast.BinaryExpression)
-	step, isStep := n.Update.(*ast.UnaryExpression)
-	return isTest && test.Operator == token.LESS && isNamed(test.Left, counter) && isNamed(test.Right, count) &&
-		isStep && step.Operator == token.INCREMENT && isNamed(step.Operand, counter)
-}
-
-func copiesItem(body ast.Statement, array, counter name) bool {
-	if braced, ok := body.(*ast.BlockStatement); ok && len(braced.List) == 1 {
-		body = braced.List[0]
-	}
-	only, ok := body.(*ast.ExpressionStatement)
-	if !ok {
-		return false
-	}
-	isItemOf := func(e ast.Expression, list name) bool {
-		n, ok := e.(*ast.BracketExpression)
-		return ok && isNamed(n.Left, list) && isNamed(n.Member, counter)
-	}
-	n, ok := only.Expression.(*ast.AssignExpression)
-	return ok && n.Operator == token.ASSIGN && isItemOf(n.Left, array) && isItemOf(n.Right, "arguments")
-}
-
-// skipCopyLoop is for a function whose arguments are an array. Nothing else may use that, and the loop must run only once.
-func (u *argumentsUse) skipCopyLoop(n *ast.FunctionLiteral) {
-	const mentionsInLoop = 2
-	if loop := u.copyLoop; len(u.mentions) == mentionsInLoop && slices.Contains(n.Body.List, loop.statement) {
-		loop.copy.Initializer = identifier(n.Function, allArguments)
-		loop.counter.Initializer = identifier(n.Function, targetName(loop.count.Target))
 	}
 }
