@@ -9,9 +9,7 @@ import (
 )
 
 const (
-	// A small heap may grow to several times what is live, since collecting it often would cost more than its garbage does.
-	plainGrowth, scriptGrowth = 2, 10
-	// Past this much room, a heap only doubles.
+	// A heap gets this much room for garbage, as far as its growth allows.
 	ampleRoom = 40 << 20
 	// Without script, a heap this large is a long page that stays as it is. Its garbage gets this much room, or a third of its size.
 	longPage = 64 << 20
@@ -26,9 +24,16 @@ const (
 	worthReleasing = 8 << 20
 )
 
+// growth bounds the percentage of what is live by which a heap may grow before it is collected.
+type growth struct{ least, most uint64 }
+
+// A small heap may grow to several times what is live, since collecting it often would cost more than its garbage does.
+// An application's is large and stays, and the collector has a core of its own while script runs.
+var plainGrowth, scriptGrowth = growth{100, 200}, growth{60, 1000}
+
 // Keeper looks after the heap of this process.
 type Keeper struct {
-	growth uint64
+	growth growth
 	huge   region // where script's objects get huge pages
 
 	mu         sync.Mutex
@@ -49,8 +54,8 @@ func Keep(withScript bool, memoryLimit int64) *Keeper {
 
 // pace sets when the next collection starts, and runs again after it.
 func (k *Keeper) pace(live uint64) {
-	percent := percentFor(live, k.growth)
-	debug.SetGCPercent(int(percent)) //nolint:gosec // it is at most 100*growth
+	percent := k.growth.percentFor(live)
+	debug.SetGCPercent(int(percent)) //nolint:gosec // growth bounds it
 	runtime.AddCleanup(new(*Keeper), func(k *Keeper) {
 		// The collector's next goal is what it found live, and that share on top.
 		k.pace(statistics().NextGC * 100 / (100 + percent))
@@ -58,11 +63,11 @@ func (k *Keeper) pace(live uint64) {
 }
 
 // percentFor returns by how much of what is live the heap may grow.
-func percentFor(live, growth uint64) uint64 {
-	if growth == plainGrowth && live > longPage {
+func (g growth) percentFor(live uint64) uint64 {
+	if g == plainGrowth && live > longPage {
 		return max(33, 100*longPage/live)
 	}
-	return max(100, min(100*growth, 100*ampleRoom/max(live, 1)))
+	return max(g.least, min(g.most, 100*ampleRoom/max(live, 1)))
 }
 
 // Wake precedes work. Script's objects lie all over the heap, and huge pages spare it most page faults and misses of the TLB.

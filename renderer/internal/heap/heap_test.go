@@ -15,14 +15,16 @@ func read(metric string) uint64 {
 
 func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
 	for _, c := range []struct {
-		live, growth, want uint64
+		live   uint64
+		growth growth
+		want   uint64
 	}{
 		{0, plainGrowth, 200}, {10 << 20, plainGrowth, 200}, {32 << 20, plainGrowth, 125},
 		{64 << 20, plainGrowth, 100}, {128 << 20, plainGrowth, 50}, {500 << 20, plainGrowth, 33},
-		{0, scriptGrowth, 1000}, {10 << 20, scriptGrowth, 400}, {500 << 20, scriptGrowth, 100},
+		{0, scriptGrowth, 1000}, {10 << 20, scriptGrowth, 400}, {50 << 20, scriptGrowth, 80}, {500 << 20, scriptGrowth, 60},
 	} {
-		if got := percentFor(c.live, c.growth); got != c.want {
-			t.Errorf("%d MB that may grow %d times: %d%%, want %d%%", c.live>>20, c.growth, got, c.want)
+		if got := c.growth.percentFor(c.live); got != c.want {
+			t.Errorf("%d MB with the growth %v: %d%%, want %d%%", c.live>>20, c.growth, got, c.want)
 		}
 	}
 }
@@ -41,7 +43,7 @@ func TestThePaceFollowsTheHeapAndRestGivesItBack(t *testing.T) {
 	block := make([]byte, size)
 	await("a large heap's pace", func() bool {
 		runtime.GC()
-		return read("/gc/gogc:percent") == 100
+		return read("/gc/gogc:percent") <= 100
 	})
 	before := read("/memory/classes/heap/released:bytes")
 	runtime.KeepAlive(block)
