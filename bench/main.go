@@ -161,7 +161,7 @@ func (p *pairs) add(ours, theirs float64) {
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func (p *pairs) print(label, unit string) {
-	fmt.Printf("| %s | %.0f %s | %.0f %[3]s | %.1[5]f |\n", label, median(p.ours), unit, median(p.theirs), median(p.ratios))
+	fmt.Printf("| %s | %.0f %s | %.0f %[3]s | %.2[5]f |\n", label, median(p.ours), unit, median(p.theirs), median(p.ratios))
 }
 
 func (b *bench) cold(label string, ours func(url string) job, peerFlag string) error {

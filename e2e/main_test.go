@@ -43,7 +43,7 @@ var build = sync.OnceValue(func() error {
 		}
 		return nil
 	})
-	command := exec.Command("go", "build", "-buildvcs=false", "-o", binDir, "../cmd/h5i")
+	command := exec.Command("go", "build", "-buildvcs=false", "-pgo=off", "-o", binDir, "../cmd/h5i")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
