@@ -73,30 +73,67 @@ func parseLines(text io.Reader, visit func(string) error) error {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, maxLine)
 	lines.Split(splitLines)
-	var columns *table
-	for isFirst := true; lines.Scan(); {
+	rows := rowReader{visit: visit}
+	for lines.Scan() {
 		line := trim(lines.Text())
 		switch {
 		case strings.ContainsRune(line, 0):
 			return errors.New("it is not text; save a spreadsheet as CSV, and any text as UTF-8")
-		case line == "" || line[0] == '#':
+		case line == "" || line[0] == '#' || strings.HasPrefix(line, "```"):
 			continue
-		case isFirst:
-			isFirst = false
-			if columns = tableWithHeading(line); columns != nil {
-				continue
-			}
 		}
-		if address := columns.address(lines.Text()); address != "" {
-			if err := visit(address); err != nil {
-				return err
-			}
+		if err := rows.add(lines.Text()); err != nil {
+			return err
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("it has a line of over %d MB; give one URL a line", maxLine>>20)
 	}
-	return lines.Err()
+	if lines.Err() != nil {
+		return lines.Err()
+	}
+	return rows.flush()
+}
+
+// maxTitles is how many rows may stand above a table's heading.
+const maxTitles = 10
+
+// rowReader holds back the first lines while they may be titles, which would otherwise be taken for hosts.
+type rowReader struct {
+	visit    func(string) error
+	columns  *table
+	held     []string
+	hasBegun bool
+}
+
+func (r *rowReader) add(line string) error {
+	if !r.hasBegun {
+		if r.columns = tableWithHeading(trim(line)); r.columns != nil {
+			r.held, r.hasBegun = nil, true
+			return nil
+		}
+		r.hasBegun = looksLikeURL(trim(line)) || len(r.held) == maxTitles
+	}
+	if r.held = append(r.held, line); !r.hasBegun {
+		return nil
+	}
+	return r.flush()
+}
+
+func (r *rowReader) flush() error {
+	for _, line := range r.held {
+		if address := r.columns.address(line); address != "" {
+			if err := r.visit(address); err != nil {
+				return err
+			}
+		}
+	}
+	r.held = r.held[:0]
+	return nil
+}
+
+func looksLikeURL(line string) bool {
+	return strings.Contains(line, "://") || strings.ContainsAny(line, ".:") && !strings.ContainsAny(line, " ,;\t")
 }
 
 // trim also drops the byte order mark that joining two files leaves in the middle.

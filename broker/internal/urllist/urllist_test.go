@@ -46,6 +46,8 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		"one column":              "URL\n" + a + "\n" + b,
 		"CSV":                     "Name,Url\nAnn,\"" + a + "\"\nnobody,\n\"Bob, Jr\"," + b,
 		"semicolons":              "Link;Name\n" + a + ";Ann\n" + b + ";Bob",
+		"titles above":            "sep=;\nReport\nMade: 1.2.2026;\n;\nName;URL\nAnn;" + a + "\nBob;" + b,
+		"a Markdown fence":        "```text\n" + a + "\n" + b + "\n```",
 		"tabs":                    "name\turl\n\t" + a + "\nBob\t" + b,
 		"tabs with no heading":    a + "\tAnn\n" + b + "\tBob",
 		"a sitemap":               "\ufeff\n<?xml version='1.0'?>" + sitemap,
@@ -60,6 +62,9 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 	if got, _ := parsed("<sitemapindex><sitemap><loc>x.xml</loc><lastmod>2026</lastmod></sitemap></sitemapindex>"); got != "map:x.xml" {
 		t.Errorf("an index: got %q", got)
+	}
+	if got, _ := parsed("intranet\nwiki"); got != "intranet wiki" {
+		t.Errorf("hosts that look like titles: got %q", got)
 	}
 	for text, cause := range map[string]string{
 		"<!doctype html><html>": "no sitemap", sitemap[:150]: "not a whole sitemap", "PK\x03\x04\x00": "not text",
