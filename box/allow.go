@@ -126,6 +126,13 @@ func (k *keeper) allow(ctx context.Context, host string) error {
 	return errors.Join(err, file.Close())
 }
 
+// noteRefusal passes over a host that is listed, since allowing it again would not help.
+func (k *keeper) noteRefusal(host string) {
+	if rules, err := egress.Parse([]string{host}); err == nil && !k.boundary.Rules().Covers(rules[0]) {
+		k.jobs.noteRefusal(host)
+	}
+}
+
 // hostToAllow returns the entry that would admit a refused attempt. A box chooses its
 // targets, so it is empty for any that is not plainly one host, and safe in a command.
 func hostToAllow(protocol, target string) string {

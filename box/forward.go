@@ -31,6 +31,10 @@ func (b *Box) Forward(ctx context.Context, listener net.Listener, port uint16, r
 			} else if err != nil {
 				return err
 			}
+			if now, err := b.store.Open(b.Name); err != nil || now.ID != b.ID {
+				_ = outside.Close()
+				return Errorf(NoBox, "box %s has been removed", b.Name)
+			}
 			go func() {
 				inside, err := b.DialInside(ctx, port, "")
 				if err != nil {

@@ -56,10 +56,10 @@ func (b *Box) furnish() error {
 			}
 		}
 	}
-	if err := b.furnishCaches(); err != nil {
+	if err := b.furnishHome(); err != nil {
 		return err
 	}
-	return b.furnishHome()
+	return b.furnishCaches() // last, since a copy of one may hold links
 }
 
 func (b *Box) furnishHome() error {
@@ -77,15 +77,17 @@ func (b *Box) furnishHome() error {
 	case Claude:
 		notes, err = agentconfig.Claude(home, b.inside("work"), modelproxy.StandInEnding)
 	case Codex:
-		api, _ := modelproxy.For(string(Codex))
-		baseURL := ""
-		if b.Policy.privateNet() { // or else the port is not known yet
-			baseURL = api.BaseURL(loopback(modelPort).String())
-		}
-		notes, err = agentconfig.Codex(home, b.inside("work"), baseURL, api.Credentials[0].Variables[0])
+		notes, err = agentconfig.Codex(home, b.inside("work"), b.Policy.Lane() == HostObserved)
+		err = errors.Join(err, b.pointCodex(loopback(modelPort).String()))
 	}
 	b.Notes = append(b.Notes, notes...)
 	return errors.Join(err, keepPathAtLogin(home))
+}
+
+// pointCodex gives Codex the proxy's address, which it takes only from its configuration.
+func (b *Box) pointCodex(address string) error {
+	api, _ := modelproxy.For(string(Codex))
+	return agentconfig.PointCodex(b.path("inside", "home"), api.BaseURL(address), api.Variables()[0])
 }
 
 // keepPathAtLogin undoes an /etc/profile that resets the PATH, as Debian's does.

@@ -90,7 +90,15 @@ func (d Draft) Save() error {
 	if _, err := parseProfiles(text); err != nil {
 		return Errorf(Config, "the profile cannot be added to %s:%v; see it with --print", d.Path, err)
 	}
-	return errors.Join(os.MkdirAll(filepath.Dir(d.Path), 0o755), os.WriteFile(d.Path, []byte(text), 0o644))
+	project, err := os.OpenRoot(filepath.Dir(filepath.Dir(d.Path))) // whose links must not choose another file
+	if err != nil {
+		return err
+	}
+	defer project.Close()
+	if err := project.MkdirAll(filepath.Dir(profileFile), 0o755); err != nil {
+		return err
+	}
+	return project.WriteFile(profileFile, []byte(text), 0o644)
 }
 
 type draftWriter struct {

@@ -29,6 +29,12 @@ func (b *Box) hostCredentials(withModel bool) (keys map[string]string, upstream 
 	return keys, upstream
 }
 
+// KeyVariables names the host's variables from which a box takes the agent's key.
+func (a Agent) KeyVariables() []string {
+	api, _ := modelproxy.For(string(a))
+	return api.Variables()
+}
+
 func (k *keeper) credentialProxy() *modelproxy.Proxy {
 	recorder := func(destination string) func(method, url, refusal string) error {
 		return func(method, url, refusal string) error {

@@ -58,8 +58,8 @@ func decision(allowed bool) receipt.Decision {
 }
 
 func (k *keeper) recordAttempt(a egress.Attempt) error {
-	if host := hostToAllow(a.Protocol, a.Target); !a.Allowed && a.By == "" && host != "" {
-		k.jobs.noteRefusal(host)
+	if !a.Allowed && a.By == "" {
+		k.noteRefusal(hostToAllow(a.Protocol, a.Target))
 	}
 	return k.record(receipt.Request{Method: strings.ToUpper(a.Protocol), URL: a.Target, Destination: a.By, Decision: decision(a.Allowed), Reason: a.Reason})
 }
@@ -103,6 +103,9 @@ func (k *keeper) listen() (failure error) {
 		}
 		k.modelAddress = listener.Addr().String()
 		go k.model.Serve(listener)
+		if p.Agent == Codex && !p.privateNet() { // where the port is new each time
+			_ = k.box.pointCodex(k.modelAddress) // a box that has spoiled the file must still start
+		}
 	}
 	if !p.privateNet() || p.Tier == MicroVM {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,6 +63,7 @@ func runInBox(command *cobra.Command, b *box.Box, inside box.Command) error {
 	if inside.Terminal && !inside.Detach {
 		return broker.Errorf(broker.Usage, "--tty is for --detach; any other command has a terminal when you do")
 	}
+	warnOfMissingKey(command, b.Policy.Agent, inside.Args[0])
 	var job uint64
 	var refused []string
 	inside.Refused = func(hosts []string) { refused = hosts }
@@ -103,6 +105,14 @@ func runInBox(command *cobra.Command, b *box.Box, inside box.Command) error {
 		return err
 	}
 	return exitStatus(exit.Status)
+}
+
+// warnOfMissingKey speaks before the agent offers a login, which cannot work in a box.
+func warnOfMissingKey(command *cobra.Command, agent box.Agent, program string) {
+	names := agent.KeyVariables()
+	if agent != "" && program == string(agent) && !slices.ContainsFunc(names, func(name string) bool { return os.Getenv(name) != "" }) {
+		_, _ = fmt.Fprintf(command.ErrOrStderr(), "h5i: %s has no key, and a saved login does not enter a box; set %s\n", agent, strings.Join(names, " or "))
+	}
 }
 
 // firstMegabytes keeps the start of a command's output.
