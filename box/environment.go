@@ -59,6 +59,7 @@ func (b *Box) addConfinedVariables(env map[string]string) {
 		env["npm_config_update_notifier"] = "false"
 		if p.Agent == Claude {
 			env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+			env["CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"] = "1"
 		}
 	}
 	for _, tool := range p.Tools {

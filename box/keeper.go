@@ -116,7 +116,7 @@ func (k *keeper) start() (err error) {
 	}
 	k.output.path = k.box.OutputLog()
 	k.boundary.List, k.boundary.Record = k.box.Effective().rules(), k.recordAttempt
-	k.boundary.Advice = k.box.allowAdvice
+	k.boundary.Advice, k.boundary.HangsUp = k.box.allowAdvice, k.box.Policy.Tier == Process
 	pinned := k.pin(context.Background())
 	spec, err := k.box.spec(pinned)
 	if err == nil {

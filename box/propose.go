@@ -3,8 +3,11 @@ package box
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"h5i.dev/h5i/box/internal/modelproxy"
 )
 
 // Propose freezes the work as a commit, which the repository can show under ProposalRef.
@@ -30,11 +33,25 @@ func (b *Box) proposeWork(message string, keepCommits bool) (Work, error) {
 			work.Notes = append(work.Notes, "nothing has changed since the last proposal, which stands, with its message")
 		}
 		work.Commit = b.Proposal
+		b.noteServiceAddresses(now, work)
 		if err := work.describe(now.tree, now.tree.Fork(b.Proposal), b.Proposal); err != nil || !keepCommits {
 			return err
 		}
 		return work.describeHistory(now)
 	})
+}
+
+// noteServiceAddresses warns of a lock file that would work only in the box.
+func (b *Box) noteServiceAddresses(now frozen, work *Work) {
+	if len(b.Policy.Services) == 0 {
+		return
+	}
+	patch, _ := now.tree.Patch(now.Base, now.Tree, false) // describe reports what is wrong with it
+	for _, name := range slices.Sorted(maps.Keys(b.Policy.Services)) {
+		if inside := modelproxy.ServiceURL(loopback(modelPort).String(), name); strings.Contains(patch, inside+"/") {
+			work.Notes = append(work.Notes, fmt.Sprintf("the work names %s, which only the box has; outside it is %s", inside, b.Policy.Services[name].URL))
+		}
+	}
 }
 
 // describeHistory points out what the commits hold and the difference does not show, such as a key that was added and removed.

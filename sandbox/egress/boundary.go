@@ -33,6 +33,8 @@ type Boundary struct {
 	List List // once it serves, only Add may change it
 	// Advice, if it is set, says how an unlisted target could be allowed.
 	Advice func(target string) string
+	// HangsUp has the proxy drop a plain request that it refuses, since curl and others take a 403 for success.
+	HangsUp bool
 	// Record makes an attempt durable. If it fails, nothing is sent.
 	Record func(Attempt) error
 	// These default to the system's.

@@ -89,9 +89,11 @@ func (b *Boundary) ServeProxy(listener net.Listener, by func(client string) stri
 		}
 		return b.Connect(ctx, host, uint16(port), by(client))
 	}
-	fail := func(w http.ResponseWriter, _ *http.Request, err error) {
+	fail := func(w http.ResponseWriter, r *http.Request, err error) {
 		status := http.StatusBadGateway
-		if _, refused := errors.AsType[Refusal](err); refused {
+		if _, refused := errors.AsType[Refusal](err); refused && b.HangsUp && r.Method != http.MethodConnect {
+			panic(http.ErrAbortHandler) // which is how a handler closes its connection
+		} else if refused {
 			status = http.StatusForbidden
 		}
 		http.Error(w, err.Error(), status)
