@@ -103,7 +103,7 @@ func (d *developer) converse(command, prompt string) {
 	d.shell(tmux + "send-keys -l 'Test the app'")
 	await("Test the app")
 	d.shell("sleep 1; " + tmux + "send-keys Enter")
-	await(`Done\.`)
+	await(`[•●] Done\.`)
 }
 
 // TestRealAgentsInABox takes each agent through create and run, with no profile and no settings. e2e/README.md has its command.
@@ -135,7 +135,11 @@ func TestRealAgentsInABox(t *testing.T) {
 				leaked.CompareAndSwap(false, bytes.Contains(body, []byte(key)))
 				unsigned.CompareAndSwap(false, r.Header.Get("X-Api-Key") != key && r.Header.Get("Authorization") != "Bearer "+key)
 				r.Body = io.NopCloser(bytes.NewReader(body))
-				model.ServeHTTP(w, r)
+				if bytes.Contains(body, []byte("codex_output_schema")) { // a question on the side, for a title
+					new(standIn).ServeHTTP(w, r)
+				} else {
+					model.ServeHTTP(w, r)
+				}
 			}))
 			defer server.Close()
 			agent, _, _ := strings.Cut(c.name, "/")
@@ -158,7 +162,8 @@ func TestRealAgentsInABox(t *testing.T) {
 			for i, step := range steps {
 				fits(t, step.shell, model.sent[i], step.shows)
 			}
-			if refused := user.shell("h5i box audit $BOX --denied"); strings.Contains(refused, " deny ") {
+			// Codex's terminal fetches its announcements, even with its tooltips off.
+			if refused := user.shell("h5i box audit $BOX --denied | grep ' deny ' | grep -v raw.githubusercontent.com || true"); refused != "" {
 				t.Errorf("a plain start was refused something:\n%s", refused)
 			}
 		})

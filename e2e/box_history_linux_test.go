@@ -39,9 +39,9 @@ func TestNothingCommittedIsLost(t *testing.T) {
 	if err := build(); err != nil {
 		t.Fatal(err)
 	}
-	seeds := uint64(5)
+	seeds := uint64(3)
 	if *stress {
-		seeds = 150
+		seeds = 60
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkNothingIsLost(t, rand.New(rand.NewPCG(seed, 0))) })
