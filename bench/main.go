@@ -5,6 +5,7 @@
 //	go run ./bench [-h5i BINARY] [-agent-browser BINARY] [-rows cold,script,screenshot,warm,distant] FOLDER [PAGE ...]
 //	go run ./bench [-h5i BINARY] -rows speedometer CHECKOUT [SUITE ...]
 //	go run ./bench [-h5i BINARY] -rows applications INSTALLED [APPLICATION ...]
+//	go run ./bench [-h5i BINARY] -rows large
 //
 // Without PAGE it takes every .html file directly in FOLDER. The sides take
 // turns, each figure is a median, and memory counts the whole process tree.
@@ -43,13 +44,13 @@ func main() {
 	flag.StringVar(&b.chromium, "chromium", "chromium-headless-shell", "the peer for the cold rows")
 	flag.StringVar(&b.agentBrowser, "agent-browser", "agent-browser", "the peer for the warm rows: the native binary of that npm package")
 	flag.IntVar(&b.rounds, "rounds", 3, "runs of each page")
-	rows := flag.String("rows", "cold,script,screenshot,warm,distant", "what to measure; or else speedometer or applications, alone")
+	rows := flag.String("rows", "cold,script,screenshot,warm,distant", "what to measure; or else speedometer, applications or large, alone")
 	flag.Parse()
-	if flag.NArg() == 0 {
+	if flag.NArg() == 0 && *rows != "large" {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := b.run(strings.Split(*rows, ","), flag.Arg(0), flag.Args()[1:]); err != nil {
+	if err := b.run(strings.Split(*rows, ","), flag.Arg(0), flag.Args()[min(1, flag.NArg()):]); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -66,6 +67,8 @@ func (b *bench) run(rows []string, folder string, names []string) (err error) {
 		return b.speedometer(folder, names)
 	case slices.Equal(rows, []string{"applications"}):
 		return b.applications(folder, names)
+	case slices.Equal(rows, []string{"large"}):
+		return b.large()
 	}
 	return b.pages(rows, folder, names)
 }
@@ -165,9 +168,17 @@ func (p *pairs) print(label, unit string) {
 }
 
 func (b *bench) cold(label string, ours func(url string) job, peerFlag string) error {
-	var times, memory pairs
+	var contests [][2]job
 	for _, url := range b.urls {
-		sides := [...]job{ours(url), {b.chromiumCommand(peerFlag, url)}}
+		contests = append(contests, [2]job{ours(url), {b.chromiumCommand(peerFlag, url)}})
+	}
+	return b.compare(label, contests)
+}
+
+// compare has the two sides of each contest take turns.
+func (b *bench) compare(label string, contests [][2]job) error {
+	var times, memory pairs
+	for _, sides := range contests {
 		for round := range b.rounds + 1 {
 			// Sampling slows what it samples, so memory has a round of its own.
 			sampled, results := round == 0, [2]result{}

@@ -67,8 +67,13 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 }
 
 func (s *server) load(tab int, load wire.Load) {
-	s.site.Load(tab, tabHost{s.host, tab}, engine.Document{
-		Response: &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body},
+	host := tabHost{s.host, tab}
+	response := &engine.Response{URL: load.URL, Status: load.Status, Headers: fromWireHeaders(load.Headers), Body: load.Body}
+	if load.IsArriving {
+		response.Rest = &restOfDocument{host: host}
+	}
+	s.site.Load(tab, host, engine.Document{
+		Response: response,
 		Referrer: load.Referrer, NextRef: load.NextRef, History: fromWirePosition(load.History), Arrival: engine.Arrival(load.Arrival),
 	})
 }
@@ -76,7 +81,7 @@ func (s *server) load(tab int, load wire.Load) {
 // loadNothing replaces a document that did not fit, since half of one could be taken for all of it.
 func (s *server) loadNothing(ctx context.Context, call *wire.Call) error {
 	empty := *call.Load
-	empty.Body = nil
+	empty.Body, empty.IsArriving = nil, false
 	s.load(call.Tab, empty)
 	s.page = s.site.Page(call.Tab)
 	s.page.BeginContext(ctx, call.Budget)

@@ -8,6 +8,7 @@ import (
 
 	"h5i.dev/h5i/engine"
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 // host is the renderer's end of the pipe.
@@ -37,6 +38,7 @@ func newHost(conn *wire.Conn[wire.Down, wire.Up]) *host {
 }
 
 func (h *host) listen() {
+	prime.Stack()
 	defer close(h.calls)
 	defer close(h.answers)
 	defer close(h.arrived)

@@ -58,6 +58,8 @@ type Load struct {
 	NextRef  int // the first ref number that the session has not given out
 	History  HistoryPosition
 	Arrival  Arrival
+
+	IsArriving bool // Body is only the start, and Questions bring the rest
 }
 
 // Arrival is how a document was reached.

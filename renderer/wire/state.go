@@ -8,6 +8,8 @@ type Question struct {
 	FontNames  bool // those of the files of the installed fonts
 	FontFile   *int // an index in them
 	OpenWindow *OpenWindow
+
+	MoreDocument bool // of a Load that IsArriving
 }
 
 // Answer answers the open Question. It is empty for one that the broker refuses.
@@ -19,6 +21,8 @@ type Answer struct {
 	FontFile  []byte
 
 	Window *Window // nil if the page may open no more
+
+	Document []byte // empty at its end
 }
 
 // SetCookie is an assignment to document.cookie.

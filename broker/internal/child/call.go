@@ -7,6 +7,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/awake"
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 const (
@@ -42,6 +43,7 @@ func (l *Link) Call(ctx context.Context, message *wire.Call) (*wire.Reply, error
 
 	sent := make(chan struct{})
 	go func() {
+		prime.Stack()
 		defer close(sent)
 		<-l.started
 		if err := l.send(&wire.Down{Call: message}); errors.Is(err, wire.ErrTooLarge) {

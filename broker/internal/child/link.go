@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 // Host serves what a renderer asks for. Its methods are called in the order of
@@ -58,6 +59,7 @@ func Connect(r io.Reader, w io.Writer, start *wire.Start, host Host) *Link {
 	l.alive, l.fail = context.WithCancelCause(context.Background())
 	go l.guarded(l.receive)
 	go func() {
+		prime.Stack()
 		_ = l.send(&wire.Down{Start: start})
 		close(l.started)
 		for {
@@ -140,6 +142,7 @@ func (l *Link) send(message *wire.Down) error {
 }
 
 func (l *Link) receive() {
+	prime.Stack()
 	for l.Err() == nil {
 		up, err := l.conn.Receive()
 		if errors.Is(err, wire.ErrMalformed) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/sandbox"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 // Process is where a renderer runs: a child, or a goroutine.
@@ -29,6 +30,7 @@ func Spawn() (*Process, error) {
 	}
 	p := &Process{PID: child.PID, From: child.Out, To: child.In, Kill: child.Kill, Exited: make(chan struct{})}
 	go func() {
+		prime.Stack()
 		p.exit = child.Wait()
 		close(p.Exited)
 		closeAll(child.Out, child.In)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -82,11 +83,13 @@ func (b *body) Read(p []byte) (int, error) {
 }
 
 // readAll reads the body into one slice, which the cache then shares.
-func (b *body) readAll() (data []byte, err error) {
+func (b *body) readAll(grown func(soFar []byte)) (data []byte, err error) {
 	defer b.Close() //nolint:errcheck // it never fails
 	entry := b.entry
 	b.entry = nil
-	if b.length > 0 && b.end == nil {
+	if grown != nil {
+		data, err = b.readTelling(grown)
+	} else if b.length > 0 && b.end == nil {
 		// Fresh pages cost nothing until they are written, so a false length wastes no memory.
 		data = make([]byte, b.length)
 		if _, err = io.ReadFull(b, data); err == nil {
@@ -103,6 +106,28 @@ func (b *body) readAll() (data []byte, err error) {
 		b.store()
 	}
 	return data, nil
+}
+
+// readTelling never writes again to what it has told of.
+func (b *body) readTelling(grown func(soFar []byte)) (data []byte, err error) {
+	const leastRoom = 32 << 10
+	if b.length > 0 && b.end == nil {
+		data = make([]byte, 0, b.length+1) // with room to meet the end
+	}
+	for err == nil {
+		if len(data) == cap(data) {
+			data = slices.Grow(data, max(leastRoom, len(data)))
+		}
+		var count int
+		if count, err = b.Read(data[len(data):cap(data)]); count > 0 {
+			data = data[:len(data)+count]
+			grown(data)
+		}
+	}
+	if err == io.EOF { // and not a failure that wraps it
+		return data, nil
+	}
+	return nil, err
 }
 
 func (b *body) store() {

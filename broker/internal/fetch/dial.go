@@ -16,6 +16,7 @@ import (
 	"h5i.dev/h5i/broker/internal/fetch/proxyenv"
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 // route is the way to a server: a proxy, or addresses.
@@ -227,6 +228,7 @@ func (c *Client) dialAny(ctx context.Context, addresses []netip.Addr, port uint1
 			address := netip.AddrPortFrom(addresses[0].Unmap(), port).String()
 			addresses, pending, next = addresses[1:], pending+1, time.After(attemptDelay)
 			go func() {
+				prime.Stack()
 				conn, err := c.config.Dial(ctx, address)
 				select {
 				case results <- result{conn, err}:

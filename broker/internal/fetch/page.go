@@ -10,6 +10,7 @@ import (
 
 	"h5i.dev/h5i/broker/internal/policy"
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 const (
@@ -106,6 +107,7 @@ func (p *Page) Start(request *wire.Request, cause uint64) {
 	p.running.Add(1)
 	p.mu.Unlock()
 	run := func() {
+		prime.Stack()
 		defer p.running.Done()
 		defer cancel()
 		p.run(ctx, request, h, j)

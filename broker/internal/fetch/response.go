@@ -34,7 +34,12 @@ type Response struct {
 }
 
 // Bytes reads and closes Body. The cache may share the result, so it must not be changed.
-func (r *Response) Bytes() ([]byte, error) { return r.body.readAll() }
+func (r *Response) Bytes() ([]byte, error) { return r.body.readAll(nil) }
+
+// BytesAsTheyCome is Bytes that tells grown, if it is set, of all that it has each time that more has come.
+func (r *Response) BytesAsTheyCome(grown func(soFar []byte)) ([]byte, error) {
+	return r.body.readAll(grown)
+}
 
 // head returns the response for the pipe, as yet with no body.
 func (r *Response) head(request *wire.Request) *wire.Response {

@@ -12,6 +12,7 @@ import (
 	"h5i.dev/h5i/broker/internal/phrase"
 	"h5i.dev/h5i/broker/internal/store"
 	"h5i.dev/h5i/receipt"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 // recorder writes what a session does into its receipt. It is the fetch.Log.
@@ -78,9 +79,15 @@ func (r *recorder) Decided(d fetch.Decision) (seq uint64, err error) {
 // actorOf reads a wire.Cause's.
 func actorOf(actor string) receipt.Actor { return cmp.Or(receipt.Actor(actor), receipt.Page) }
 
+// loadKey drops its error, which sealing meets again.
+func (r *recorder) loadKey() {
+	prime.DeepStack()
+	_, _ = r.sign()
+}
+
 func (r *recorder) Ended(o fetch.Outcome) {
 	// Loading the key builds the curve's tables, which takes a millisecond. A core is free while the first page is parsed.
-	r.preparing.Do(func() { go func() { _, _ = r.sign() }() })
+	r.preparing.Do(func() { go r.loadKey() })
 	// A failure stays with the log, and stops the next request or verb.
 	_, _ = r.Append(receipt.Response{
 		Request: o.Request, Status: o.Status, MediaType: o.Type, Size: o.Size, Millis: o.Duration.Milliseconds(), Error: o.Error,

@@ -8,6 +8,7 @@ import (
 	"h5i.dev/h5i/broker/internal/fetch"
 	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/renderer/wire"
+	"h5i.dev/h5i/sandbox/prime"
 )
 
 // Flight is a request that the broker itself makes for a verb, such as a form's.
@@ -20,6 +21,7 @@ type Flight struct {
 	cancel  context.CancelCauseFunc
 	held    chan error    // one at a time, as each redirect may be held again
 	landed  chan struct{} // closed once the rest is set
+	arrival *arrival      // nil unless its document may be parsed before that
 
 	response *Response
 	err      error
@@ -37,7 +39,7 @@ func (d *Driver) Send(request *fetch.Request) (*Response, error) { return d.fly(
 // Get makes one that only reads, and so is never held. Several may run at once.
 func (d *Driver) Get(request *fetch.Request) (*Response, *verb.Error) {
 	request.Cause, request.By, request.Top = d.set.cause.Load(), d.by, d.Tab().Location()
-	response, err := d.set.fetchWhole(d.ctx, request)
+	response, err := d.set.fetchWhole(d.ctx, request, nil)
 	if err != nil {
 		return nil, d.explain(&request.Request, err)
 	}
@@ -52,19 +54,22 @@ func (d *Driver) fly(request *fetch.Request, v *visit) (*Response, error) {
 	d.abandonFlight()
 	t, alive := d.Tab(), s.Alive
 	shownBy, _ := t.shown()
-	if shownBy != nil {
+	landed := make(chan struct{})
+	arriving := s.newArrival(v, landed)
+	if shownBy != nil && arriving == nil { // a document that is parsed as it comes outlasts the one before
 		alive = shownBy.alive
 	}
 	ctx, cancel := context.WithCancelCause(alive)
 	f := &Flight{
 		tab: t, shownBy: shownBy, request: &request.Request, visit: v, cancel: cancel,
-		held: make(chan error, 1), landed: make(chan struct{}),
+		held: make(chan error, 1), landed: landed, arrival: arriving,
 	}
 	request.Cause, request.By, request.Top, request.Waiter = s.cause.Load(), d.by, d.Tab().Location(), f
 	s.Work.Go(func() {
+		prime.Stack()
 		defer close(f.landed)
 		defer cancel(nil)
-		f.response, f.err = s.fetchWhole(ctx, request)
+		f.response, f.err = s.fetchWhole(ctx, request, f.arrival)
 	})
 	return d.await(f)
 }
@@ -75,6 +80,10 @@ func (d *Driver) await(f *Flight) (*Response, error) {
 	case why := <-f.held:
 		f.tab.flight = f
 		return nil, why
+	case <-f.arrival.slow():
+		response := f.arrival.head
+		response.Body, response.flight = f.arrival.take(), f
+		return &response, nil
 	case <-f.landed:
 	}
 	f.tab.flight = nil

@@ -79,6 +79,8 @@ func (r *renderer) answer(tab int, question *wire.Question) *wire.Answer {
 			return &wire.Answer{Items: storage.Items(*question.Storage)}
 		}
 	case d == nil:
+	case question.MoreDocument:
+		return &wire.Answer{Document: d.tab.arriving.Load().next()}
 	case question.OpenWindow != nil:
 		return &wire.Answer{Window: d.openWindow(question.OpenWindow)}
 	default:

@@ -144,7 +144,10 @@ func (d *Driver) visit(v visit) (*wire.Reply, error) {
 
 // arrive does with a navigation's response what its status and type call for.
 func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
-	s, t := d.set, d.Tab()
+	s := d.set
+	if response.flight != nil {
+		return d.arriveEarly(v, response)
+	}
 	if response.Status == http.StatusNoContent || response.Status == http.StatusResetContent {
 		s.note("the server answered %d, with no content, so the page stays", response.Status)
 		return nil, nil
@@ -159,16 +162,26 @@ func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
 		s.tell(feed.Diverted{URL: s.Clean.URL(response.URL), Status: response.Status})
 		return nil, s.saveDownload(file)
 	}
+	return d.commitResponse(v, response)
+}
+
+// commitResponse shows a response that is a page.
+func (d *Driver) commitResponse(v visit, response *Response) (*wire.Reply, error) {
 	load := wire.Load{Status: response.Status, Headers: response.headers, Body: response.Body, Referrer: response.referrer}
+	if f := response.flight; f != nil {
+		load.IsArriving = true
+		d.Tab().arriving.Store(f.arrival)
+		defer d.Tab().arriving.Store(nil)
+	}
 	entry := &history.Document{URL: response.URL.WithoutFragment(), Posted: response.method == http.MethodPost}
 	entry.Request = wire.Request{Origin: v.request.Origin, Referrer: v.request.Referrer, ReferrerPolicy: v.request.ReferrerPolicy}
 	if entry.Posted && len(v.request.Body) <= maxKept {
 		entry.Request = v.request
 	}
-	if entry.Posted && len(load.Body) <= maxKept {
+	if entry.Posted && len(load.Body) <= maxKept && !load.IsArriving {
 		entry.Kept = &load
 	}
-	if earlier, _ := t.history.Peek(v.delta); v.traversal && earlier.URL == response.URL.String() {
+	if earlier, _ := d.Tab().history.Peek(v.delta); v.traversal && earlier.URL == response.URL.String() {
 		// The entries that the page made before stay its own.
 		*earlier.Document = *entry
 		entry = earlier.Document

@@ -23,16 +23,17 @@ type Response struct {
 	method   string // of the last hop
 	referrer string
 	headers  []wire.Header
+	flight   *Flight // if set, Body is only the start, and this brings the rest
 }
 
-func (s *Set) fetchWhole(ctx context.Context, request *fetch.Request) (*Response, error) {
+func (s *Set) fetchWhole(ctx context.Context, request *fetch.Request, arriving *arrival) (*Response, error) {
 	head, err := s.Network.Do(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	body, err := head.Bytes()
-	return &Response{URL: head.URL, Status: head.Status, Body: body, method: head.Method, referrer: head.Referrer,
-		headers: head.Headers}, err
+	response := &Response{URL: head.URL, Status: head.Status, method: head.Method, referrer: head.Referrer, headers: head.Headers}
+	response.Body, err = head.BytesAsTheyCome(arriving.watch(*response))
+	return response, err
 }
 
 // lines returns each value of a header.

@@ -18,7 +18,8 @@ type Tab struct {
 	set            *Set
 	id             int
 	sessionStorage *webstorage.Storage
-	loading        atomic.Bool // the renderer is loading a document
+	loading        atomic.Bool             // the renderer is loading a document
+	arriving       atomic.Pointer[arrival] // the rest of the document that it is loading
 
 	// Only the Driver touches these.
 	history history.History

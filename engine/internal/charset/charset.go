@@ -34,16 +34,24 @@ func Lookup(label string) (name string, ok bool) {
 // Decode is https://encoding.spec.whatwg.org/#decode: a byte order mark wins,
 // then label, then fallback. The text may share body's memory.
 func Decode(body []byte, label, fallback string) (text, name string) {
-	for marked, mark := range map[string]string{UTF8: "\xef\xbb\xbf", "UTF-16BE": "\xfe\xff", "UTF-16LE": "\xff\xfe"} {
-		if rest, found := bytes.CutPrefix(body, []byte(mark)); found {
-			return DecodeAs(rest, marked), marked
-		}
+	if rest, marked := cutMark(body); marked != "" {
+		return DecodeAs(rest, marked), marked
 	}
 	name, ok := Lookup(label)
 	if !ok {
 		name = fallback
 	}
 	return DecodeAs(body, name), name
+}
+
+// cutMark returns a body without its byte order mark, and the encoding that this names, if it has one.
+func cutMark(body []byte) (rest []byte, name string) {
+	for name, mark := range map[string]string{UTF8: "\xef\xbb\xbf", "UTF-16BE": "\xfe\xff", "UTF-16LE": "\xff\xfe"} {
+		if rest, found := bytes.CutPrefix(body, []byte(mark)); found {
+			return rest, name
+		}
+	}
+	return body, ""
 }
 
 // DecodeAs decodes with a named encoding, whatever body starts with.

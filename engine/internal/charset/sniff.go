@@ -3,10 +3,12 @@ package charset
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"h5i.dev/h5i/engine/internal/infra"
 )
@@ -21,6 +23,24 @@ func DecodeHTML(body []byte, label, parentEncoding string) (text, name string) {
 		return DecodeText(body, "", parentEncoding)
 	}
 	return Decode(body, label, UTF8)
+}
+
+// DecodeArrivingHTML is DecodeHTML for a body of which only the start has come. The text is
+// nil if that does not settle the encoding. Nothing is read until the text is.
+func DecodeArrivingHTML(start []byte, rest io.Reader, label string) (text io.Reader, name string) {
+	const longestMark = 3
+	if _, ok := Lookup(label); !ok {
+		label = declaredInMeta(start)
+	}
+	unmarked, name := cutMark(start)
+	if name == "" {
+		name, _ = Lookup(label)
+	}
+	found, err := htmlindex.Get(name)
+	if err != nil || len(start) < longestMark {
+		return nil, ""
+	}
+	return found.NewDecoder().Reader(io.MultiReader(bytes.NewReader(unmarked), rest)), name
 }
 
 // DecodeText is DecodeHTML for a document that cannot declare its encoding.

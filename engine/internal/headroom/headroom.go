@@ -4,7 +4,6 @@ package headroom
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync/atomic"
 )
 
@@ -18,7 +17,7 @@ var calls atomic.Uint32
 // Check panics if what is in use is near the runtime's soft limit, which lies below the process's cap.
 // It is for every few kilobytes that some work keeps, and looks only now and then.
 func Check() {
-	const every = 256
+	const every = 1024
 	if calls.Add(1)%every == 0 {
 		check(0)
 	}
@@ -33,24 +32,28 @@ func Need(bytes int) {
 }
 
 // IsAmple reports whether there is room to keep what is only of possible use later.
-func IsAmple() bool { return liveBytes() < limit()/2 }
+func IsAmple() bool { return fitsIn(0, limit()/2) }
 
 func limit() uint64 { return uint64(debug.SetMemoryLimit(-1)) } //nolint:gosec // it is never negative
 
 func check(more uint64) {
 	// Nearer the limit than this, the collector would take all the time.
-	most := limit() / 20 * 19
-	if liveBytes()+more < most {
-		return
-	}
-	runtime.GC() // the last collection may have been of another page
-	if liveBytes()+more >= most {
+	if !fitsIn(more, limit()/20*19) {
 		panic(Exhausted{})
 	}
 }
 
-func liveBytes() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+func fitsIn(more, room uint64) bool {
+	if inUse()+more < room {
+		return true
+	}
+	runtime.GC() // much of that may be garbage
+	return inUse()+more < room
+}
+
+// inUse leaves runtime/metrics out of the binary, since its initialization would slow every command.
+func inUse() uint64 {
+	var statistics runtime.MemStats
+	runtime.ReadMemStats(&statistics)
+	return statistics.HeapAlloc
 }

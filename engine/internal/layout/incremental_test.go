@@ -36,6 +36,7 @@ var (
 	ruleCSS = strings.Split("display:none;display:block;color:red;font-size:14px;font-size:1.5em;margin:7px;margin-top:-9px;margin-bottom:12px;padding:3px;"+
 		"--w:40px;--w:25%;--d:none;width:var(--w,auto);display:var(--d,block);visibility:hidden;white-space:pre;width:inherit;margin:inherit;"+
 		"height:2rem;text-transform:uppercase;counter-increment:n;counter-reset:n 4;list-style:decimal inside;overflow:auto;top:5px;order:1;"+
+		"width:30vw;z-index:-1;opacity:.5;pointer-events:none;"+
 		"content-visibility:hidden;column-span:all;animation:k forwards;grid-template-columns:subgrid;align-content:center", ";")
 	contents = []string{`"x"`, `attr(data-x)`, `counter(n)`, `counter(list-item)`, `open-quote`, `var(--t,"")`}
 	attrs    = [][2]string{{"id", "i"}, {"id", "j"}, {"data-x", "a"}, {"data-x", "long"}, {"title", "t"}, {"hidden", ""}, {"open", ""},
@@ -143,7 +144,7 @@ func (c *changer) rules(count int, inShadow bool) (text string) {
 		case kind == 3:
 			text += selector + "{" + pick(c, []string{"& ", "&>", "&+", "&"}) + ".a{" + body + "}}"
 		case kind == 4:
-			text += pick(c, []string{"@layer l", "@media all", "@scope (.a) to (.b)"}) + "{" + selector + "{" + body + "}}"
+			text += pick(c, []string{"@layer l", "@media all", "@media (max-width: 600px)", "@scope (.a) to (.b)"}) + "{" + selector + "{" + body + "}}"
 		case kind == 5:
 			text += c.compound(0) + "::part(p)" + pick(c, []string{"", ":hover"}) + "{" + body + "}"
 		case kind == 6:
@@ -225,7 +226,7 @@ func (c *changer) elements() []*dom.Node {
 
 func (c *changer) change() {
 	all := c.elements()
-	n, other, kind := pick(c, all), pick(c, all), c.IntN(22)
+	n, other, kind := pick(c, all), pick(c, all), c.IntN(24)
 	if c.long.IsConnected() && c.IntN(4) == 0 && c.long.LastChild.IsElement() {
 		n = c.long.LastChild
 	}
@@ -248,6 +249,8 @@ func (c *changer) change() {
 		n.Append(c.doc.NewText(pick(c, randomText)))
 	case kind < 19:
 		c.changeState(n)
+	case kind == 19:
+		css.Of(c.doc).SetViewport(css.Viewport{Width: pick(c, []float64{400, 1280}), Height: pick(c, []float64{200, 720})})
 	default:
 		c.changeRules()
 	}
@@ -295,6 +298,8 @@ func (c *changer) changeRules() {
 		owner.Parent.InsertBefore(added, pick(c, []*dom.Node{owner, nil}))
 	case kind == 1 && owner != owners[0]:
 		owner.Remove()
+	case kind == 9:
+		owner.SetTextContent(text)
 	case kind == 2:
 		sheet.Disabled = !sheet.Disabled
 		styles.SheetsChanged()
@@ -353,10 +358,23 @@ func unfolded(b *Box) (children []*Box) {
 	return children
 }
 
+// describeHits lists what is at some points, from front to back. It goes by the steps of painting.
+func describeHits(v *View) (facts []fact) {
+	for _, at := range [...][2]float64{{12.3, 12.3}, {50.3, 60.3}, {30.3, 190.3}} {
+		words := fmt.Sprint("at ", at)
+		for _, element := range v.ElementsAt(at[0], at[1]) {
+			words += " " + element.LocalName()
+		}
+		facts = append(facts, fact{words: words})
+	}
+	return facts
+}
+
 // describe lists the box tree, and with styles also what is known of every node, shown or not.
 func describe(doc *dom.Document, withStyles bool) []fact {
 	v := Of(doc)
 	facts := describeBox(nil, v.Root(), "")
+	facts = append(facts, describeHits(v)...)
 	for n := range doc.Node.ShadowIncluding() {
 		words := fmt.Sprint(n.LocalName(), " ", v.BoxOf(n) != nil)
 		if n.IsElement() && withStyles {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -101,6 +102,9 @@ func (f *Frame) setReferrerPolicy(list string) {
 func (f *Frame) parse(response *resource.Response) {
 	doc := f.Doc
 	kind, known := mimetype.Parse(response.Headers.Get("content-type"))
+	if response.Rest != nil && f.parseArriving(response, kind) {
+		return
+	}
 	if !known {
 		kind = mimetype.Sniff(response.Body)
 	}
@@ -132,6 +136,21 @@ func (f *Frame) parse(response *resource.Response) {
 		htmlparse.ParseDocument(doc, "")
 	}
 	f.FinishParsing()
+}
+
+// parseArriving parses a page while it comes. If its start does not settle how, it completes the response's Body and is false.
+func (f *Frame) parseArriving(response *resource.Response, kind mimetype.Type) bool {
+	text, encoding := charset.DecodeArrivingHTML(response.Body, response.Rest, kind.Parameter("charset"))
+	if text == nil || kind.Essence != "text/html" || f.Doc.Scripting {
+		whole := bytes.NewBuffer(slices.Clip(response.Body))
+		_, _ = whole.ReadFrom(response.Rest) // the host tells of a body that broke off
+		response.Body = whole.Bytes()
+		return false
+	}
+	f.Doc.ContentType, f.Doc.Encoding = kind.Essence, encoding
+	htmlparse.ParseArriving(f.Doc, text)
+	f.FinishParsing()
+	return true
 }
 
 func (f *Frame) parseHTML(body []byte, label string) {

@@ -3,6 +3,7 @@
 package resource
 
 import (
+	"io"
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/dom"
@@ -81,6 +82,9 @@ type Response struct {
 	Body       []byte
 	Streaming  bool // Chunks follow, up to one with Last
 	Downloaded bool // a frame's response became a download
+
+	// Rest, if set for a tab's document, reads what follows Body. The parser waits for it.
+	Rest io.Reader
 }
 
 // OK reports whether there is a response with a 2xx status.

@@ -7,10 +7,18 @@ package headstart
 import (
 	"syscall"
 
+	"h5i.dev/h5i/sandbox/prime"
 	"h5i.dev/h5i/sandbox/spawn"
 )
 
 func init() {
+	const heapOfPackages = 1200 << 10 // about what they allocate as they initialize
+	prime.DeepStack()
+	startRenderer()
+	prime.Heap(heapOfPackages)
+}
+
+func startRenderer() {
 	file, err := syscall.Open("/proc/self/cmdline", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return
