@@ -130,6 +130,20 @@ func (b *builder) foldAfter(rows []*dom.Node) (f *fold, unlike int) {
 	return f, 0
 }
 
+// refoldAround follows a change to a row or a cell, which may no longer be like a fold beside it, or may span into one.
+func (v *View) refoldAround(box *Box) {
+	row := box
+	if box.displays(style.TableCell) {
+		row = box.Parent
+	}
+	if len(v.foldOf) == 0 || row == nil || row.Kind != TableRow || row.Parent == nil {
+		return
+	}
+	if section := row.Parent; slices.ContainsFunc(section.Children, func(child *Box) bool { return child.fold != nil }) {
+		v.markStale(section.Node, 0)
+	}
+}
+
 func (v *View) startsFold(row *dom.Node) bool {
 	f := v.foldOf[row]
 	return f != nil && f.rows[0] == row

@@ -393,7 +393,11 @@ func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
 	usualLeast, usualRows := leastFolded, rowsPerFold
 	defer func() { leastFolded, rowsPerFold = usualLeast, usualRows }()
 	rowsPerFold = 3
-	for seed := *firstSeed; seed < *firstSeed+*numSeeds; seed++ {
+	seeds := []uint64{89} // those that once failed
+	for seed := range *numSeeds {
+		seeds = append(seeds, *firstSeed+seed)
+	}
+	for _, seed := range seeds {
 		kept, fresh := newChanger(seed), newChanger(seed)
 		reader := rand.New(rand.NewPCG(seed, 2))
 		for step := range 40 {

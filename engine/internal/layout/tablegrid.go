@@ -72,6 +72,7 @@ func (b *Box) tableGrid() *tableGrid {
 	if b.Style.BorderCollapse == "collapse" {
 		t.collapseBorders(b)
 	} else {
+		t.separateBorders()
 		t.spacing = point{float64(int(b.Style.BorderSpacing[0].Px)), float64(int(b.Style.BorderSpacing[1].Px))}
 	}
 	for _, f := range t.folds {
@@ -121,6 +122,20 @@ func (t *tableGrid) addRows(section *Box) {
 			t.cells, t.numColumns = append(t.cells, c), max(t.numColumns, x)
 		}
 		t.rows = append(t.rows, row)
+	}
+}
+
+// separateBorders gives back their own borders to cells that were last in a table that collapsed them.
+func (t *tableGrid) separateBorders() {
+	for _, c := range t.cells {
+		if c.Collapsed == nil {
+			continue
+		}
+		c.Collapsed = nil
+		for side := range c.Border {
+			c.Border[side] = c.Style.Border[side].Width
+		}
+		c.outdate(0)
 	}
 }
 

@@ -140,6 +140,7 @@ func (v *View) renew(element *dom.Node, depth int) {
 	if v.standingOf(box) != before {
 		v.placeChanged(element)
 	}
+	v.refoldAround(box)
 	now := box.Style
 	staysPut := s.DisplayText == now.DisplayText && s.Direction == now.Direction && s.AlignSelf == now.AlignSelf && s.JustifySelf == now.JustifySelf
 	if box.isAbsolute {
