@@ -131,6 +131,11 @@ func (s *Style) HasAnimation() bool {
 	return name != "" && name != "none"
 }
 
+// HasTransition reports whether a change may take time.
+func (s *Style) HasTransition() bool {
+	return s.text["transition-duration"] != "" || s.text["transition-delay"] != ""
+}
+
 // TurnsOver reports whether the transforms leave the back of the box facing the viewer.
 func (s *Style) TurnsOver() (isTurned bool) {
 	for _, list := range [...][]Transform{s.Rotate, s.Transform} {

@@ -26,6 +26,9 @@ func (v *View) finalKeyframes(s *cssvalue.Style, element *dom.Node, pseudo style
 		if !found || !infra.HasToken("forwards both", own("fill-mode")) || own("iteration-count") == "infinite" || own("play-state") == "paused" {
 			continue
 		}
+		if pseudo == style.NoPseudo && animationTiming(s, i).isSlow() {
+			continue
+		}
 		ends := "to 100%"
 		if strings.HasSuffix(own("direction"), "reverse") {
 			ends = "from 0%"
@@ -35,12 +38,7 @@ func (v *View) finalKeyframes(s *cssvalue.Style, element *dom.Node, pseudo style
 				if !infra.HasToken(ends, infra.Trim(selector)) {
 					continue
 				}
-				for _, d := range frame.Declarations {
-					if css.NeedsSubstitution(d.Value) {
-						d.Value = v.substitute(substitution{css.Of(v.doc).Variables(element, pseudo), d.Value})
-					}
-					final = append(final, cssvalue.Declaration{Name: d.Name, Value: d.Value, Base: rule.Base})
-				}
+				final = append(final, v.keyframeDeclarations(frame, rule, styled{element, pseudo})...)
 			}
 		}
 	}
@@ -60,18 +58,29 @@ func (v *View) keyframesNamed(name string) (rule css.AtRule, found bool) {
 	return rule, found
 }
 
-// Fill is what one of script's animations leaves on its element.
-type Fill struct{ declarations []cssvalue.Declaration }
+// Fill is what one of script's animations does to its element.
+type Fill struct {
+	declarations []cssvalue.Declaration
+	held         Moment
+}
 
-// Fill gives an animation its declarations, above those of older ones. With none, it no longer applies.
-func (v *View) Fill(element *dom.Node, fill *Fill, declarations []cssvalue.Declaration) {
-	if slices.Equal(fill.declarations, declarations) {
+// Moment is a point in an animation.
+type Moment struct {
+	Keyframes []Keyframe
+	Progress  float64
+}
+
+// Fill gives an animation the declarations that it ends with, or the moment at which it is held, above those
+// of older ones. With neither, it no longer applies.
+func (v *View) Fill(element *dom.Node, fill *Fill, declarations []cssvalue.Declaration, held Moment) {
+	if slices.Equal(fill.declarations, declarations) && fill.held.Keyframes == nil && held.Keyframes == nil {
 		return
 	}
-	if fill.declarations = declarations; v.cascade != nil {
+	if *fill = (Fill{declarations, held}); v.cascade != nil {
 		v.cascade.Outdate(element)
 	}
-	if v.fills[element] = slices.DeleteFunc(v.fills[element], func(other *Fill) bool { return other == fill }); declarations != nil {
+	v.fills[element] = slices.DeleteFunc(v.fills[element], func(other *Fill) bool { return other == fill })
+	if declarations != nil || held.Keyframes != nil {
 		v.fills[element] = append(v.fills[element], fill)
 	} else if len(v.fills[element]) == 0 {
 		delete(v.fills, element)

@@ -42,8 +42,8 @@
 //
 // # Limits
 //
-// Vertical text is all set sideways, scrollbars take no room, every animation has
-// already ended, and an element more than 1,024 deep has no box.
+// Vertical text is all set sideways, scrollbars take no room, every animation but a
+// slow or paused one has already ended, and an element more than 1,024 deep has no box.
 package layout
 
 import (

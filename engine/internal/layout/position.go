@@ -149,9 +149,12 @@ func (b *Box) spill() {
 
 // extendOverflow leaves out what lies before the start of a scroller, which scrolling cannot reach.
 func (b *Box) extendOverflow(r Rect) {
-	if b.overflow = b.overflow.Union(r); !b.scrolls {
-		return
+	if b.overflow = b.overflow.Union(r); b.scrolls {
+		b.overflow = b.reachableOverflow()
 	}
+}
+
+func (b *Box) reachableOverflow() Rect {
 	port, reversed := b.PaddingRect(), [2]bool{b.Style.IsRTL(), false}
 	if b.Kind == Flex {
 		main, mainReversed, crossReversed := b.flexAxes()
@@ -167,7 +170,8 @@ func (b *Box) extendOverflow(r Rect) {
 	if reversed[vertical] {
 		reachable.Y = port.Bottom() - unlimited
 	}
-	b.overflow, _ = b.overflow.Intersect(reachable)
+	reachable, _ = b.overflow.Intersect(reachable)
+	return reachable
 }
 
 // paddingBounds is PaddingRect, and for an inline box reaches from its first fragment to its last.

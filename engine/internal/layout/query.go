@@ -44,6 +44,14 @@ func (v *View) ClientRects(node *dom.Node) []Rect {
 // BoundingRect returns the rectangle around ClientRects, which is zero for a node without a box.
 func (v *View) BoundingRect(node *dom.Node) Rect { return geom.Around(v.ClientRects(node)) }
 
+// Origin returns where an element's box is in the document, were nothing scrolled or transformed.
+func (v *View) Origin(element *dom.Node) [2]float64 {
+	if b := v.BoxOf(element); b != nil {
+		return b.origin()
+	}
+	return point{}
+}
+
 // Metrics returns the offset, client and scroll properties of an element.
 func (v *View) Metrics(element *dom.Node) (m Metrics) {
 	b := v.boxAround(element)
@@ -91,7 +99,9 @@ func (v *View) Metrics(element *dom.Node) (m Metrics) {
 		client = b.bounds()
 	}
 	m.ClientWidth, m.ClientHeight = client.Width, client.Height
-	m.ScrollLeft, m.ScrollTop, m.ScrollWidth, m.ScrollHeight = b.scroll()[0], b.scroll()[1], b.overflow.Width, b.overflow.Height
+	reach := b.reachableOverflow()
+	m.ScrollLeft, m.ScrollTop = b.scroll()[0], b.scroll()[1]
+	m.ScrollWidth, m.ScrollHeight = max(reach.Width, client.Width), max(reach.Height, client.Height)
 	return m
 }
 

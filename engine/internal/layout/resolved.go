@@ -43,6 +43,8 @@ func (v *View) ComputedValue(element *dom.Node, pseudo style.Pseudo, name string
 		return formatMatrix(matrixOf(s.Transform, point{}))
 	case (name == "min-width" || name == "min-height") && computed == "auto" && s.AspectRatio.Width == 0 && !v.isItem(element):
 		return "0px"
+	case computed == "":
+		return cssvalue.UnmodelledInitial(name)
 	}
 	return computed
 }

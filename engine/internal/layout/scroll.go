@@ -74,13 +74,17 @@ func (v *View) ScrollIntoView(element *dom.Node, block, inline string) (scrolled
 	if target == nil {
 		return nil
 	}
+	alignments, backwards := [2]string{inline, block}, [2]bool{target.startsAt(right), target.startsAt(bottom)}
+	if modeOf(target.Style) != horizontalTB {
+		alignments = [2]string{block, inline}
+	}
 	var margin Edges
 	for side, length := range target.Style.ScrollMargin {
 		margin[side] = length.Resolve(0)
 	}
 	for local := target.bounds().Outset(margin); target != nil; {
 		for scroller := target.scroller(); scroller != nil; scroller = scroller.scroller() {
-			if inverse, ok := scroller.Matrix().Inverse(); ok && scroller.reveal(inverse.Times(target.Matrix()).Bounds(local), [2]string{inline, block}) {
+			if inverse, ok := scroller.Matrix().Inverse(); ok && scroller.reveal(inverse.Times(target.Matrix()).Bounds(local), alignments, backwards) {
 				scrolled = append(scrolled, scroller.Node)
 			}
 		}
@@ -96,8 +100,8 @@ func (v *View) ScrollIntoView(element *dom.Node, block, inline string) (scrolled
 	return scrolled
 }
 
-// reveal scrolls b to a rectangle in its own coordinates.
-func (b *Box) reveal(target Rect, alignments [2]string) (moved bool) {
+// reveal scrolls b to a rectangle in its own coordinates. Along an axis that runs backwards, the start is the right or the bottom.
+func (b *Box) reveal(target Rect, alignments [2]string, backwards [2]bool) (moved bool) {
 	padded, offset := b, b.scroll()
 	if b.role == viewport && len(b.Children) > 0 {
 		padded = b.Children[0]
@@ -110,7 +114,7 @@ func (b *Box) reveal(target Rect, alignments [2]string) (moved bool) {
 	for axis, alignment := range alignments {
 		toStart := target.Start()[axis] - port.Start()[axis]
 		toEnd := toStart + target.Size()[axis] - port.Size()[axis]
-		if axis == horizontal && b.Style.IsRTL() {
+		if backwards[axis] {
 			toStart, toEnd = toEnd, toStart
 		}
 		switch alignment {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/css"
@@ -90,6 +91,14 @@ func (v *View) compute(element *dom.Node, pseudo style.Pseudo) *cssvalue.Style {
 	if final := v.finalKeyframes(computed, element, pseudo); final != nil {
 		declared = append(declared, final...)
 		computed = v.computer.Compute(parent, display, declared)
+	}
+	if pseudo == style.NoPseudo && (computed.HasAnimation() || computed.HasTransition() || len(v.fills)+len(v.slow.moving) > 0) {
+		with := func(more ...cssvalue.Declaration) *cssvalue.Style {
+			return v.computer.Compute(parent, display, slices.Concat(declared, more))
+		}
+		if now := v.inMotion(element, computed, with); now != nil {
+			computed, declared = with(now...), slices.Concat(declared, now)
+		}
 	}
 	// The cascade knows nothing of the floats and positions that come from attributes and boxes.css.
 	if isOutOfFlow := computed.Float != "none" || computed.Position == "absolute" || computed.Position == "fixed"; isOutOfFlow && display != display.Blockified() {

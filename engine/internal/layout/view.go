@@ -37,6 +37,7 @@ type View struct {
 	computer  *cssvalue.Computer
 	scrolled  map[*dom.Node]point // by element, and by the document node for the viewport
 	fills     map[*dom.Node][]*Fill
+	slow      slowMotion
 	epoch     uint64 // rises with each change and scroll
 	pass      uint32 // rises with each layout
 

@@ -2,8 +2,10 @@ package page
 
 import (
 	"context"
+	"sync"
 	"time"
 
+	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/note"
 )
@@ -20,6 +22,17 @@ func (p *Page) Begin(ctx context.Context, budget time.Duration) {
 	p.Current = p
 	p.verb = ctx
 	p.allow(budget - min(answerTime, budget/4))
+	p.tickMotion()
+}
+
+// tickMotion brings slow animations up to the page's time.
+func (p *Page) tickMotion() {
+	now := sync.OnceValue(p.Loop.Now)
+	for doc := range p.shownDocuments {
+		if doc.View != nil {
+			layout.Of(doc).Tick(now)
+		}
+	}
 }
 
 func (p *Page) allow(left time.Duration) {

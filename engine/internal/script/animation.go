@@ -10,7 +10,7 @@ import (
 	"h5i.dev/h5i/engine/internal/loop"
 )
 
-// animation is the timing of https://drafts.csswg.org/web-animations/. Of its keyframes, only an end that it fills with is applied.
+// animation is the timing of https://drafts.csswg.org/web-animations/. While it runs, it shows the end that it fills with.
 type animation struct {
 	eventTarget
 	effect      *keyframeEffect

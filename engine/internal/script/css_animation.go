@@ -14,7 +14,7 @@ import (
 	"h5i.dev/h5i/engine/internal/style"
 )
 
-// Nothing is interpolated: styles take their final values at once. But pages
+// But for slow motion, styles take their final values at once. Yet pages
 // wait for these events before they remove a dialog, so they fire on time.
 
 // motion is a realm's CSS animations and transitions.

@@ -50,7 +50,7 @@ func parsePseudo(text string) (pseudo style.Pseudo, ok bool) {
 	pseudo = map[string]style.Pseudo{"before": style.Before, "after": style.After, "marker": style.Marker,
 		"placeholder": style.Placeholder, "backdrop": style.Backdrop}[name]
 	if !strings.HasPrefix(text, ":") {
-		return either(pseudo == style.Before || pseudo == style.After, pseudo, style.NoPseudo), true
+		return either(pseudo == style.Before || pseudo == style.After, pseudo, style.NoPseudo), true // as in Chromium
 	}
 	list, err := selector.Parse(text)
 	return pseudo, err == nil && len(list) == 1 && list[0].Pseudo != ""

@@ -22,6 +22,7 @@ import (
 
 // Engine is the script of a group of pages. It implements page.Scripting.
 type Engine struct {
+	realmsMade  int
 	group       *page.Group
 	definitions map[string]*definition
 	realms      map[*page.Frame]*realm
@@ -232,7 +233,7 @@ func (e *Engine) afterTask() {
 	if e.mutations.due {
 		e.caller().run(e.notifyObservers)
 	}
-	for _, r := range e.realms {
+	for _, r := range slices.SortedFunc(maps.Values(e.realms), func(a, b *realm) int { return a.serial - b.serial }) {
 		if len(e.realms) > 1 {
 			r.callback(r.trampoline, nil) // for promises that another realm settled
 		}

@@ -11,6 +11,7 @@ import (
 	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
 	"h5i.dev/h5i/engine/internal/page"
+	"h5i.dev/h5i/engine/internal/style"
 )
 
 // The members of https://drafts.csswg.org/cssom-view/.
@@ -43,7 +44,10 @@ func (r *realm) defineElementGeometry(c nodes) {
 	c.method("getBoundingClientRect", 0, func(n *dom.Node, _ args) Value { return r.rect(layout.Of(n.Doc).BoundingRect(n)) })
 	c.method("getClientRects", 0, func(n *dom.Node, _ args) Value { return r.rectList(layout.Of(n.Doc).ClientRects(n)) })
 	c.method("checkVisibility", 0, func(n *dom.Node, a args) Value {
-		return boolean(n.IsRendered() && (n.IsVisible() || !a.options(0).bool("visibilityProperty") && !a.options(0).bool("checkVisibilityCSS")))
+		asks := func(name, oldName string) bool { return a.options(0).bool(name) || a.options(0).bool(oldName) }
+		isShown := n.IsRendered() && n.Style().Display != style.Contents
+		return boolean(isShown && (!asks("visibilityProperty", "checkVisibilityCSS") || n.IsVisible()) &&
+			(!asks("opacityProperty", "checkOpacity") || !isTransparent(n)))
 	})
 	defineScrolling(c, sameNode)
 	for axis, name := range [...]string{"scrollLeft", "scrollTop"} {
@@ -55,9 +59,25 @@ func (r *realm) defineElementGeometry(c nodes) {
 	}
 	c.action("scrollIntoView", 0, func(n *dom.Node, a args) {
 		options := a.options(0)
-		r.page.ScrollIntoView(n, options.strOr("block", either(a.has(0) && !a.bool(0), "end", "start")), options.strOr("inline", "nearest"))
+		r.page.ScrollIntoView(n, options.strOr("block", either(!isNullish(a.at(0)) && !a.bool(0), "end", "start")), options.strOr("inline", "nearest"))
 	})
 	c.action("scrollIntoViewIfNeeded", 0, func(n *dom.Node, _ args) { r.page.ScrollIntoView(n, "nearest", "nearest") })
+}
+
+func isTransparent(n *dom.Node) bool {
+	for ; n.IsElement(); n = n.FlatParent() {
+		if s := layout.Of(n.Doc).Style(n, style.NoPseudo); s != nil && s.Opacity == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// defineImagePosition gives where an image is in its document.
+func defineImagePosition(c nodes) {
+	for axis, name := range [...]string{"x", "y"} {
+		c.integer(name, func(n *dom.Node) int { return int(math.Round(layout.Of(n.Doc).Origin(n)[axis])) }, nil)
+	}
 }
 
 // defineScrolling is what elements and windows share.
@@ -66,6 +86,7 @@ func defineScrolling[T any](c class[T], scroller func(T) *dom.Node) {
 		c.action(name, 0, func(self T, a args) {
 			n, wanted := scroller(self), a
 			if len(a) < 2 {
+				c.r.keyword(c.r.expectOptions(a.at(0)), "behavior", "auto", "instant", "smooth")
 				wanted = args{a.options(0).get("left"), a.options(0).get("top")}
 			}
 			position := page.ScrollPosition(n)

@@ -83,6 +83,7 @@ func (r *realm) settleDecodes(request *imageRequest) {
 }
 
 func (r *realm) defineImage(c nodes) {
+	defineImagePosition(c)
 	c.flag("complete", func(n *dom.Node) bool { return !r.wantImage(n).loading }, nil)
 	c.text("currentSrc", func(n *dom.Node) string { return r.wantImage(n).url }, nil)
 	for name, natural := range map[string]func(*dom.Node) int{

@@ -27,6 +27,8 @@ type keyframeEffect struct {
 type keyframe struct {
 	offset float64
 	values map[string]string // by member name, such as marginLeft
+
+	easing, composite string
 }
 
 func (r *realm) newEffect(target *dom.Node, frames, timing Value) *keyframeEffect {
@@ -59,7 +61,8 @@ func (r *realm) toKeyframes(given Value) (frames []keyframe) {
 	if isObject && object.GetSymbol(goja.SymIterator) != nil {
 		listed := sequence(r, object, r.expectObject)
 		for i, frame := range listed {
-			frames = append(frames, keyframe{spacedEvenly(i, len(listed)), map[string]string{}})
+			frames = append(frames, keyframe{offset: spacedEvenly(i, len(listed)), values: map[string]string{},
+				easing: dictionary{frame}.strOr("easing", ""), composite: dictionary{frame}.strOr("composite", "")})
 			if offset := (dictionary{frame}).get("offset"); !isNullish(offset) {
 				frames[i].offset = offset.ToFloat()
 			}
@@ -78,7 +81,7 @@ func (r *realm) toKeyframes(given Value) (frames []keyframe) {
 				offset := spacedEvenly(i, len(values))
 				if byOffset[offset] == nil {
 					byOffset[offset] = map[string]string{}
-					frames = append(frames, keyframe{offset, byOffset[offset]})
+					frames = append(frames, keyframe{offset: offset, values: byOffset[offset]})
 				}
 				byOffset[offset][name] = value
 			}
@@ -112,12 +115,33 @@ func (e *keyframeEffect) endOf(a *animation) (final []cssvalue.Declaration) {
 	turnsBack := a.rate < 0 || strings.HasPrefix(direction, "alternate") && int(math.Ceil(e.number("iterations")))%2 == 0
 	for _, frame := range e.frames {
 		if frame.offset == either(turnsBack == strings.HasSuffix(direction, "reverse"), 1., 0.) {
-			for _, name := range slices.Sorted(maps.Keys(frame.values)) {
-				final = append(final, cssvalue.Declaration{Name: either(strings.HasPrefix(name, "--"), name, propertyFor(name, "")), Value: frame.values[name]})
-			}
+			final = append(final, frame.declarations()...)
 		}
 	}
 	return final
+}
+
+func (frame keyframe) declarations() (all []cssvalue.Declaration) {
+	for _, name := range slices.Sorted(maps.Keys(frame.values)) {
+		all = append(all, cssvalue.Declaration{Name: either(strings.HasPrefix(name, "--"), name, propertyFor(name, "")), Value: frame.values[name]})
+	}
+	return all
+}
+
+// momentOf returns where in its keyframes an animation is, which is nowhere if it has no effect at that time.
+func (e *keyframeEffect) momentOf(a *animation) (moment layout.Moment) {
+	timing := layout.Timing{Delay: e.number("delay"), Duration: e.number("duration"), Iterations: e.number("iterations"),
+		Direction: e.timing["direction"].String(), Fill: e.timing["fill"].String()}
+	progress, applies := timing.Progress(a.held)
+	if !applies || e.pseudo != "" {
+		return moment
+	}
+	moment.Progress = cssvalue.Ease(e.timing["easing"].String(), progress)
+	for _, frame := range e.frames {
+		moment.Keyframes = append(moment.Keyframes, layout.Keyframe{Offset: frame.offset, Easing: frame.easing,
+			Adds: frame.composite == "add" || frame.composite == "accumulate", Declarations: frame.declarations()})
+	}
+	return moment
 }
 
 // fill shows an animation's end from its start on, as CSS animations do here, if it is to stay. It reports whether it does.
@@ -125,11 +149,16 @@ func (e *keyframeEffect) fill(a *animation, wanted bool) bool {
 	if e.target == nil {
 		return false
 	}
+	// One that script holds still shows where it is.
+	if wanted && a.state == "paused" {
+		layout.Of(e.target.Doc).Fill(e.target, &a.fill, nil, e.momentOf(a))
+		return false
+	}
 	var final []cssvalue.Declaration
 	if mode := e.timing["fill"].String(); wanted && (mode == "both" || mode == either(a.rate < 0, "backwards", "forwards")) {
 		final = e.endOf(a)
 	}
-	layout.Of(e.target.Doc).Fill(e.target, &a.fill, final)
+	layout.Of(e.target.Doc).Fill(e.target, &a.fill, final, layout.Moment{})
 	return final != nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"h5i.dev/h5i/engine/internal/css"
+	"h5i.dev/h5i/engine/internal/layout"
 )
 
 type mediaQuery struct {
@@ -13,6 +14,9 @@ type mediaQuery struct {
 }
 
 func (r *realm) matchesMedia(text string) bool {
+	if owner := r.doc.FrameElement; owner != nil {
+		layout.Of(owner.Doc).Root() // which gives the frame its size
+	}
 	return css.Of(r.doc) != nil && css.Of(r.doc).MatchesMedia(text)
 }
 
@@ -28,11 +32,53 @@ func (r *realm) matchMedia(text string) Value {
 	return r.wrap("MediaQueryList", query)
 }
 
+// frameSize is what a frame's script has been told of its size.
+type frameSize struct {
+	viewport css.Viewport
+	revision uint64 // of the document around it
+	isKnown  bool
+}
+
+// scheduleSizeCheck follows changes to the document around a frame, if its script would hear of a new size.
+func (r *realm) scheduleSizeCheck() {
+	owner := r.doc.FrameElement
+	if owner == nil || r.worker != nil || r.frame.Discarded || r.size.isKnown && r.size.revision == owner.Doc.RenderVersion() {
+		return
+	}
+	if !r.listensTo("resize") && !slices.ContainsFunc(r.mediaQueries, func(q *mediaQuery) bool { return len(q.listeners) > 0 }) {
+		return
+	}
+	if !r.size.isKnown {
+		r.size.viewport, r.size.isKnown = r.viewport(), true
+	}
+	r.size.revision = owner.Doc.RenderVersion()
+	r.scheduleFrame()
+}
+
+func (r *realm) checkSize() {
+	if !r.size.isKnown {
+		return
+	}
+	if r.viewport() != r.size.viewport {
+		r.run(func() { r.fire("resize") })
+		r.announceResize()
+	} else {
+		r.announceMedia() // it may have changed before the size was first taken
+	}
+}
+
 // announceResize follows a window's resize event.
 func (r *realm) announceResize() {
 	if viewport, ok := unwrap[*eventTarget](r.service("VisualViewport")); ok {
 		viewport.fire("resize")
 	}
+	if r.size.isKnown {
+		r.size.viewport = r.viewport()
+	}
+	r.announceMedia()
+}
+
+func (r *realm) announceMedia() {
 	for _, q := range slices.Clone(r.mediaQueries) {
 		if now := r.matchesMedia(q.text); now != q.matched {
 			q.matched = now

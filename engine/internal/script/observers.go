@@ -40,6 +40,7 @@ func (w *watchedElement) changedTo(now [2]float64) bool {
 }
 
 func (r *realm) scheduleObservation() {
+	r.scheduleSizeCheck()
 	if len(r.observation.active) > 0 && r.observation.epoch != layout.Of(r.doc).Epoch() {
 		r.scheduleFrame()
 	}

@@ -26,6 +26,7 @@ type realm struct {
 	doc    *dom.Document
 	vm     *goja.Runtime
 	born   time.Time
+	serial int // in the order of their making
 
 	classes    map[*definition]*boundClass
 	traps      *goja.ProxyTrapConfig
@@ -42,6 +43,7 @@ type realm struct {
 	frameDue     bool
 	observation  observation
 	mediaQueries []*mediaQuery
+	size         frameSize
 	registry     *customRegistry
 	modules      moduleMap
 	rejections   []*goja.Promise
@@ -89,7 +91,8 @@ func newRealm(e *Engine, f *page.Frame, w *worker) *realm {
 		moments: map[string]float64{}, firstURL: f.Doc.URL,
 		classes: map[*definition]*boundClass{}, singletons: map[string]*goja.Object{}, timers: map[int]*loop.Timer{},
 		windows: map[windowKey]*windowProxy{}, membrane: map[*goja.Object]*goja.Object{}, files: map[*dom.File]*goja.Object{}}
-	e.realms[f] = r
+	e.realmsMade++
+	e.realms[f], r.serial = r, e.realmsMade
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
 	vm.SetMaxCallStackSize(maxCallDepth)
 	r.useSources()

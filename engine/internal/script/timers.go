@@ -87,6 +87,7 @@ func (r *realm) scheduleFrame() {
 
 // updateRendering is the part of https://html.spec.whatwg.org/#update-the-rendering that script sees.
 func (r *realm) updateRendering() {
+	r.checkSize()
 	now, last := number(r.now()), r.lastTimer
 	for len(r.frameQueue) > 0 && r.frameQueue[0].id <= last {
 		next := r.frameQueue[0]
