@@ -21,8 +21,9 @@ type Track struct {
 
 // TrackList is a list of tracks, with each repeat() written out.
 type TrackList struct {
-	Tracks   []Track
-	EndNames []string
+	JointNames []string // of the line between two automatic repetitions
+	Tracks     []Track
+	EndNames   []string
 	// Tracks[RepeatStart:RepeatEnd] come as often as they fit. With AutoFit, empty ones collapse.
 	RepeatStart, RepeatEnd int
 	AutoFit                bool
@@ -170,6 +171,7 @@ func (l *TrackList) append(w words, c *context, mayRepeat bool) bool {
 			if automatic {
 				count, ok = 1, l.RepeatEnd == 0
 			}
+			outerNames := len(l.EndNames)
 			for i := 0; ok && i < count && len(l.Tracks) < MaxTracks; i++ {
 				ok = l.append(inside[2:], c, false) && len(l.Tracks) > start
 			}
@@ -178,6 +180,7 @@ func (l *TrackList) append(w words, c *context, mayRepeat bool) bool {
 			}
 			if automatic {
 				l.RepeatStart, l.RepeatEnd, l.AutoFit = start, len(l.Tracks), inside[0].IsKeyword("auto-fit")
+				l.JointNames = slices.Concat(l.EndNames, l.Tracks[start].Names[outerNames:])
 			}
 		default:
 			track, ok := parseTrack(v, inside, c)

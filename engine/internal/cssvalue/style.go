@@ -33,7 +33,7 @@ type Inherited struct {
 	LetterSpacing, WordSpacing, TextIndent           Length
 	TextAlign, TextAlignLast, TextTransform          string
 	WhiteSpaceCollapse, TextWrapMode                 string
-	WordBreak, OverflowWrap                          string
+	WordBreak, OverflowWrap, LineBreak               string
 	TabSize                                          float64
 	TextShadow                                       []Shadow
 	TextFillColor                                    Paint

@@ -46,6 +46,7 @@ func addText(t *table) {
 	t.keywords("text-transform", "none uppercase lowercase capitalize", func(s *Style) *string { return &s.TextTransform })
 	t.keywords("word-break", "normal break-all keep-all break-word auto-phrase", func(s *Style) *string { return &s.WordBreak })
 	t.keywords("overflow-wrap", "normal break-word anywhere", func(s *Style) *string { return &s.OverflowWrap })
+	t.keywords("line-break", "auto loose normal strict anywhere", func(s *Style) *string { return &s.LineBreak })
 	t.keywords("hyphens", "manual none auto", func(s *Style) *string { return &s.Hyphens })
 	add(t, "tab-size", "8", factorKind(), func(s *Style) *float64 { return &s.TabSize })
 	add(t, "text-shadow", "none", shadowKind(3), func(s *Style) *[]Shadow { return &s.TextShadow })

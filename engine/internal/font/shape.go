@@ -6,6 +6,7 @@ import (
 
 	gotext "github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/language"
+	"golang.org/x/text/width"
 )
 
 // Glyph is a shaped glyph. X and Y are its origin, right of the text's left edge and below its baseline.
@@ -47,12 +48,25 @@ func (f *Font) Shape(text string, rtl bool) (glyphs []Glyph, width float64) {
 		for i, info := range buffer.Info {
 			at := buffer.Pos[i]
 			glyphs = append(glyphs, Glyph{run.face, info.Glyph, width + float64(at.XOffset)*scale, -float64(at.YOffset) * scale})
-			if r := run.text[info.Cluster]; at.XAdvance != 0 {
-				width += float64(at.XAdvance)*scale + f.spacing(r)
+			r, advance := run.text[info.Cluster], float64(at.XAdvance)*scale
+			// So that a page is laid out alike whether or not the machine has a font for it.
+			if info.Glyph == missingGlyph && isWide(r) {
+				advance = f.Size
+			}
+			if advance != 0 {
+				width += advance + f.spacing(r)
 			}
 		}
 	}
 	return glyphs, width
+}
+
+const missingGlyph = 0
+
+// isWide reports whether East Asian fonts give a character a whole em.
+func isWide(r rune) bool {
+	kind := width.LookupRune(r).Kind()
+	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
 }
 
 func (f *Font) spacing(r rune) float64 {
@@ -110,6 +124,10 @@ func (f *Font) faceFor(r rune) *Face {
 		if face := source.Fallback(r, f.Weight, f.Italic); face != nil {
 			return face
 		}
+	}
+	// Of the embedded faces, this one draws a box for a character that it lacks.
+	if !unicode.Is(unicode.Zs, r) {
+		return f.library.embeddedFace(sans, f.Spec)
 	}
 	return f.faces[len(f.faces)-1]
 }

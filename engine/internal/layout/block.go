@@ -121,7 +121,10 @@ func (b *Box) layoutBlockRoot(e extent) float64 {
 		shift, _ = distribute(alignment, max(0, height-content), 1, b.shareOf(alignment.Keyword, vertical, b), 0)
 	}
 	if b.shiftContents(point{0, shift}); f.first != noBaseline {
-		b.last.first, b.last.last = f.first+shift, f.last+shift
+		b.last.first = f.first + shift
+	}
+	if f.last > noBaseline/2 {
+		b.last.last = f.last + shift
 	}
 	return height
 }
@@ -312,7 +315,11 @@ func (f *flow) addIndependent(b *Box, in column) {
 		}
 	}
 	if b.last.first != noBaseline {
-		f.addBaselines(f.y+b.last.first, f.y+b.last.last)
+		last := f.y + b.last.last
+		if b.Kind == Table || b.last.last == noBaseline { // an inline-block does not sit on the last row of a table
+			last = f.last
+		}
+		f.addBaselines(f.y+b.last.first, last)
 	}
 	b.flowTop, f.y = f.y, f.y+b.Height
 }

@@ -83,8 +83,20 @@ func (g *gridTracks) measureColumns() {
 			g.hoist(it, inner, horizontal)
 			continue
 		}
-		it.needs, g.sizers = it.contribution(indefinite, indefinite), append(g.sizers, it)
+		it.needs, g.sizers = it.contribution(g.fixedHeight(it), indefinite), append(g.sizers, it)
 	}
+}
+
+// fixedHeight returns that of an item's rows if their sizes are stated, and otherwise indefinite.
+func (g *gridTracks) fixedHeight(it *gridItem) float64 {
+	height := -g.gaps[vertical]
+	for _, t := range g.spanned(it, vertical) {
+		if t.declared.Min.Kind != cssvalue.Fixed || t.declared.Max.Kind != cssvalue.Fixed {
+			return indefinite
+		}
+		height += max(t.declared.Min.Px, t.declared.Max.Px) + g.gaps[vertical]
+	}
+	return height
 }
 
 func unknownExtent() extent { return extent{size: indefinite, base: indefinite, high: unlimited} }
@@ -164,7 +176,12 @@ func (b *Box) layoutGrid(e extent) float64 {
 		g.measureRows()
 	}
 	total := g.sizeTracks(vertical, e.size, false)
-	if size[vertical] = e.used(total); e.size < 0 && (size[vertical] != total || g.hasPercentRows()) {
+	size[vertical] = e.used(total)
+	hasPercentGap := e.base < 0 && b.Style.RowGap.Kind == cssvalue.Relative && b.loan(vertical).count == 0
+	if hasPercentGap {
+		g.gaps[vertical] = b.gap(vertical, size[vertical])
+	}
+	if e.size < 0 && (size[vertical] != total || hasPercentGap || g.hasPercentRows()) {
 		total = g.sizeTracks(vertical, size[vertical], false)
 	}
 	g.alignTracks(vertical, size[vertical], total)

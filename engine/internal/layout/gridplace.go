@@ -39,6 +39,9 @@ func (b *Box) newGridAxis(axis int, room float64, atLeast bool) gridAxis {
 		if a.explicit = slices.Concat(list.Tracks[:list.RepeatStart], slices.Repeat(repeated, count), list.Tracks[list.RepeatEnd:]); list.AutoFit {
 			a.collapsible = [2]int{list.RepeatStart, list.RepeatStart + count*len(repeated)}
 		}
+		for i := 1; i < count; i++ {
+			a.explicit[list.RepeatStart+i*len(repeated)].Names = list.JointNames
+		}
 	}
 	if lent := b.loan(axis); lent.count > 0 {
 		a = lent.gridAxis(list.LineNames)

@@ -278,7 +278,7 @@ func (c *changer) changeState(n *dom.Node) {
 		if c.filled == nil {
 			c.filled = n
 		}
-		Of(doc).Fill(c.filled, &c.fill, []cssvalue.Declaration{{Name: "padding-top", Value: fmt.Sprint(c.IntN(20), "px")}})
+		Of(doc).Fill(c.filled, &c.fill, []cssvalue.Declaration{{Name: "padding-top", Value: fmt.Sprint(c.IntN(20), "px")}}, Moment{})
 	default:
 		*pick(c, []**dom.Node{&doc.Hovered, &doc.Focused, &doc.Active, &doc.Target}) = n
 		doc.Revise()

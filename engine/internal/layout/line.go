@@ -38,7 +38,7 @@ func (b *Box) inlineBaseline() float64 {
 		return b.Margin[top] + b.ContentRect().Bottom() - 4
 	case b.Kind == Replaced && b.is(atom.Input), !hasText && b.role == button:
 		return b.Margin[top] + b.ContentRect().Bottom()
-	case !hasText || b.role == textArea || b.Kind == Block && b.scrolls && b.role == ordinary:
+	case !hasText || b.last.last == noBaseline || b.role == textArea || b.Kind == Block && b.scrolls && b.role == ordinary:
 		return b.Height + b.Margin.Along(vertical)
 	}
 	return b.Margin[top] + b.last.baseline(b.Kind == Block)
@@ -145,17 +145,24 @@ func (m *lineMaker) alignment(isLast bool) float64 {
 
 // alignHorizontally drops the spaces at the end of the line, and returns where it starts and what justifying adds to a space.
 func (m *lineMaker) alignHorizontally() (x, justify float64) {
-	free, spaces, isTrailing := m.end-m.start-m.indent, 0, true
+	free, spaces, isTrailing, hanging := m.end-m.start-m.indent, 0, true, 0.0
 	isLast := m.at == len(m.items) || slices.ContainsFunc(m.line, func(it item) bool { return it.kind == forcedBreak })
 	for i := len(m.line) - 1; i >= 0; i-- {
 		it := &m.line[i]
 		if isTrailing = isTrailing && (it.hangs() || it.kind >= forcedBreak); isTrailing && it.collapses() {
 			it.width = 0
 		}
-		if free -= it.width; it.kind == blank && it.width > 0 {
+		if free -= it.width; isTrailing && it.hangs() {
+			hanging += it.width
+		} else if it.kind == blank && it.width > 0 {
 			spaces += int(it.end - it.start)
 		}
 	}
+	// Before a forced break, spaces hang only as far as they overflow.
+	if isLast {
+		hanging = clamp(-free, 0, hanging)
+	}
+	free += hanging
 	s := m.block.Style
 	switch x = m.start; {
 	case free > 0 && spaces > 0 && (s.TextAlign == "justify" && !isLast || s.TextAlignLast == "justify" && isLast):
@@ -167,6 +174,8 @@ func (m *lineMaker) alignHorizontally() (x, justify float64) {
 	}
 	if !s.IsRTL() {
 		x += m.indent
+	} else {
+		x -= hanging
 	}
 	return x, justify
 }

@@ -117,6 +117,9 @@ func (m *lineMaker) fill() {
 		if it.mayBreak && hasContent {
 			lastBreak = len(m.line)
 		}
+		if it.kind == tab {
+			it.width = m.tabWidth(it.box.Style, used+hanging)
+		}
 		switch {
 		case it.kind == forcedBreak:
 			for m.line = append(m.line, it); i+1 < len(m.items) && m.items[i+1].kind == closing; i++ {
@@ -137,11 +140,8 @@ func (m *lineMaker) fill() {
 		case it.collapses() && !hasContent:
 			it.width = 0
 		case it.hangs():
-			hanging += it.width
+			hanging, hasContent = hanging+it.width, true
 		default:
-			if it.kind == tab {
-				it.width = tabWidth(it.box.Style, used+hanging)
-			}
 			if it.kind != closing && (it.kind != opening || it.width != 0) {
 				used, hanging = used+hanging, 0
 			}
@@ -174,8 +174,14 @@ func (m *lineMaker) take(count int) {
 // split ends the line inside a word that is too long for it, if overflow-wrap allows.
 func (m *lineMaker) split(it item, room float64, hasContent bool) bool {
 	s := it.box.Style
-	if it.kind != word || s.TextWrapMode != "wrap" || s.OverflowWrap == "normal" && s.WordBreak != "break-word" {
+	if it.kind > tab || s.TextWrapMode != "wrap" || s.OverflowWrap == "normal" && s.WordBreak != "break-word" {
 		return false
+	}
+	if it.isSpace() {
+		if hasContent {
+			m.take(len(m.line))
+		}
+		return hasContent
 	}
 	length, width := fittingPrefix(s.Font, m.text[it.start:it.end], room, !hasContent)
 	if length == int(it.end-it.start) {

@@ -97,7 +97,10 @@ func (b *Box) layout(sp space) {
 	}
 	b.Height = height + b.frame(vertical, sp.within)
 	if b.scrolls && b.last.first != noBaseline {
-		b.last.first, b.last.last = clamp(b.last.first, 0, b.Height), clamp(b.last.last, 0, b.Height)
+		b.last.first = clamp(b.last.first, 0, b.Height)
+	}
+	if b.scrolls && b.last.last != noBaseline {
+		b.last.last = clamp(b.last.last, 0, b.Height)
 	}
 	b.last.result, b.isLaid, b.isBusy = b.Height, true, false
 }

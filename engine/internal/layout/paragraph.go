@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/font"
@@ -45,6 +46,8 @@ type item struct {
 	kind       itemKind
 	level      uint8
 	mayBreak   bool // before it
+
+	isWideSpace bool // a word that is one such character
 }
 
 // collector gathers the parts of a block container.
@@ -172,16 +175,14 @@ func (p *paragraph) segment() {
 	headroom.Need(bytesPerLetter * len(p.text))
 	whole, breaks, levels := p.items, font.Breaks(p.text), font.Levels(p.text, p.block.Style.IsRTL())
 	p.items, p.hasLevels = make([]item, 0, len(whole)+2*strings.Count(p.text, " ")), levels != nil
-	wraps := false // the text before
-	add := func(it item, s *cssvalue.Style) {
+	var last *Box // of the text before
+	add := func(it item) {
 		if levels != nil {
 			it.level = levels[it.start]
 		}
-		afterAtomic := strings.HasSuffix(p.text[:it.start], "\ufffc")
-		mayBreak := (breaks[it.start] || it.kind == atomic || afterAtomic) && (it.kind == word || it.kind == atomic) &&
-			(wraps || s.TextWrapMode == "wrap" && (afterAtomic || it.kind == atomic))
+		mayBreak := p.mayBreakBefore(it, last, breaks[it.start])
 		at := len(p.items)
-		for p.items, wraps = append(p.items, it), s.TextWrapMode == "wrap"; at > 0 && p.items[at-1].kind == opening; at-- {
+		for p.items, last = append(p.items, it), it.box; at > 0 && p.items[at-1].kind == opening; at-- {
 			p.items[at-1].level = it.level
 		}
 		p.items[at].mayBreak = mayBreak
@@ -190,25 +191,23 @@ func (p *paragraph) segment() {
 		s := it.box.Style
 		switch it.kind {
 		case word:
-			if s.WordBreak == "break-all" {
-				for _, end := range font.Graphemes(p.text[it.start:it.end]) {
-					breaks[int(it.start)+end] = true
-				}
-			}
+			p.restyleBreaks(breaks, it)
 			for start := it.start; start < it.end; {
-				kind, end := kindOfByte(p.text[start]), start+1
-				for kind <= blank && end < it.end && kindOfByte(p.text[end]) == kind && !breaks[end] && (levels == nil || levels[end] == levels[start]) {
+				wide := p.wideSpaceAt(start)
+				kind, end := kindOfByte(p.text[start]), start+max(1, wide)
+				for wide == 0 && kind <= blank && end < it.end && kindOfByte(p.text[end]) == kind && !breaks[end] &&
+					(levels == nil || levels[end] == levels[start]) && p.wideSpaceAt(end) == 0 {
 					end++
 				}
-				piece := item{box: it.box, kind: kind, start: start, end: end}
+				piece := item{box: it.box, kind: kind, start: start, end: end, isWideSpace: wide > 0}
 				if kind <= blank {
 					piece.width = measureKerned(s.Font, p.text[start:it.end], int(end-start))
 				}
-				add(piece, s)
+				add(piece)
 				start = end
 			}
 		case atomic, forcedBreak:
-			add(it, it.box.Parent.Style)
+			add(it)
 		default:
 			if n := len(p.items); n > 0 {
 				it.level = p.items[n-1].level
@@ -216,6 +215,17 @@ func (p *paragraph) segment() {
 			p.items = append(p.items, it)
 		}
 	}
+}
+
+// wideSpaceAt returns the length of the wide space at a place, or 0.
+func (p *paragraph) wideSpaceAt(at int32) int32 {
+	if p.text[at] < utf8.RuneSelf {
+		return 0
+	}
+	if r, length := utf8.DecodeRuneInString(p.text[at:]); isWideSpace(r) {
+		return int32(length)
+	}
+	return 0
 }
 
 // measureKerned returns the width of text[:n], with its kerning against what follows.
@@ -239,24 +249,6 @@ func (b *Box) edgeWidth(kind itemKind, base float64) float64 {
 	return snap(b.Style.Margin[side].Resolve(base)) + b.Border[side] + snap(b.Style.Padding[side].Resolve(base))
 }
 
-// hangs reports whether an item is white space that takes no room at the end of a line.
-func (it *item) hangs() bool {
-	return it.kind == blank && (it.collapses() || it.box.Style.WhiteSpaceCollapse == "preserve" && it.box.Style.TextWrapMode == "wrap")
-}
-
-func (it *item) collapses() bool {
-	mode := it.box.Style.WhiteSpaceCollapse
-	return it.kind == blank && (mode == "collapse" || mode == "preserve-breaks")
-}
-
-func tabWidth(s *cssvalue.Style, x float64) float64 {
-	stop := s.TabSize * s.Font.Width(" ")
-	if stop <= 0 {
-		return 0
-	}
-	return stop*float64(int(x/stop+1e-6)+1) - x
-}
-
 // widths returns the widest stretch that cannot break, and the widest line. Floats has the widths of those beside it.
 func (p *paragraph) widths(base float64, floats *[2]float64, isFirst bool) (w widths) {
 	var chunk, line, pending float64
@@ -268,6 +260,9 @@ func (p *paragraph) widths(base float64, floats *[2]float64, isFirst bool) (w wi
 	for _, it := range p.items {
 		if it.mayBreak {
 			w.min, chunk, chunkPending = max(w.min, chunk), 0, 0
+		}
+		if it.kind == tab {
+			it.width = p.tabWidth(it.box.Style, line)
 		}
 		own, s := widths{it.width, it.width}, it.box.Style
 		switch {
@@ -291,7 +286,7 @@ func (p *paragraph) widths(base float64, floats *[2]float64, isFirst bool) (w wi
 			}
 			continue
 		case it.hangs():
-			if chunkPending += it.width; it.collapses() {
+			if chunkPending += it.width; it.collapses() || it.isWideSpace && s.WhiteSpaceCollapse != "preserve" {
 				pending += it.width
 			} else {
 				line += it.width
@@ -300,8 +295,6 @@ func (p *paragraph) widths(base float64, floats *[2]float64, isFirst bool) (w wi
 		case it.kind == opening || it.kind == closing:
 			chunk, line = chunk+it.box.edgeWidth(it.kind, 0), line+it.box.edgeWidth(it.kind, 0)
 			continue
-		case it.kind == tab:
-			own.max = tabWidth(s, line)
 		case it.kind == atomic:
 			own = it.box.contribution(base, indefinite)
 		case s.TextWrapMode == "wrap" && (s.OverflowWrap == "anywhere" || s.WordBreak == "break-word"):

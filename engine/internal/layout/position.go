@@ -107,6 +107,9 @@ func (b *Box) relativeOffset() (offset point) {
 	if b.Kind >= TableSection && b.Kind != Replaced {
 		within = b.enclosingBlock().ContentRect().Size()
 	}
+	if (b.Kind == TableSection || b.Kind == TableRow) && !b.Parent.Style.Height.IsMeasure() {
+		within[vertical] = indefinite
+	}
 	for axis := range offset {
 		start, end := sidesOf(axis)
 		isSet := func(side int) bool {
@@ -245,6 +248,10 @@ func (b *Box) layoutAbsolute() {
 		sp.height = b.clampSize(vertical, bands[vertical].size-b.Margin.Along(vertical), within, 0)
 	}
 	sp.width = b.usedWidth(within, bands[horizontal].size-b.Margin.Along(horizontal), fills, sp.height)
+	if sp.height >= 0 {
+		low, high := b.heightLimits(sp)
+		sp.height = clamp(sp.height, low, high)
+	}
 	b.layout(sp)
 	var at point
 	for axis, room := range bands {
