@@ -26,7 +26,7 @@ var handlersSource string
 // needsHandlers reports whether a folder's tests are of talking to servers, and so need more than files.
 func needsHandlers(folder string) bool {
 	first, _, _ := strings.Cut(folder, "/")
-	return slices.Contains([]string{"fetch", "xhr", "service-workers"}, first)
+	return slices.Contains([]string{"fetch", "xhr", "service-workers"}, first) || strings.HasPrefix(folder, "html/browsers")
 }
 
 // handlers is handlers.py, which stands in front of a site.
@@ -37,7 +37,8 @@ type handlers struct {
 	input       io.Closer
 }
 
-var handlerHosts = []string{"localhost", "www.localhost", "www1.localhost", "www2.localhost", "alt.localhost", "127.0.0.1"}
+var handlerHosts = []string{"localhost", "www.localhost", "www1.localhost", "www2.localhost", "alt.localhost", "www.alt.localhost",
+	"www1.alt.localhost", "www2.alt.localhost", "127.0.0.1"}
 
 // serveWithHandlers is serve, with the checkout's Python handlers running too. It keeps a file in scratch.
 func serveWithHandlers(checkout, scratch string) (*site, error) {

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path"
 	"regexp"
@@ -161,9 +162,22 @@ func (s *site) substitute(text string) string {
 	case parts[1] == "ports" || parts[2] == "port":
 		return s.port()
 	case parts[1] == "host" || parts[1] == "domains" || parts[1] == "hosts":
+		if s.handlers != nil && parts[3] != "" {
+			return parts[3] + "." + strings.TrimPrefix(parts[2]+".localhost", ".")
+		}
 		return strings.TrimPrefix(parts[2]+".localhost", ".")
 	}
 	return text
+}
+
+// fillQuery fills in {{GET[name]}}.
+func fillQuery(text string, query url.Values) string {
+	return placeholder.ReplaceAllStringFunc(text, func(written string) string {
+		if parts := placeholder.FindStringSubmatch(written); parts[1] == "GET" {
+			return query.Get(parts[2])
+		}
+		return written
+	})
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -175,6 +189,9 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if s.handlers != nil && strings.Contains(r.URL.Query().Get("pipe"), "sub") {
 		text = placeholder.ReplaceAllStringFunc(text, s.substitute)
+	}
+	if s.handlers != nil && (strings.Contains(name, ".sub.") || strings.Contains(r.URL.Query().Get("pipe"), "sub")) {
+		text = fillQuery(text, r.URL.Query())
 	}
 	// Without a charset, which a test may declare for itself.
 	kind, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(name)), ";")

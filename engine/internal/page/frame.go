@@ -32,6 +32,7 @@ type Frame struct {
 	Name       string
 	Headers    resource.Headers
 	ReadyState ReadyState
+	IsLoaded   bool // its load event is over
 	Discarded  bool
 	Hidden     bool   // it is being left
 	State      []byte // of its history entry
@@ -176,7 +177,9 @@ func (f *Frame) completeIfReady() {
 	f.fireAtWindow(Event{Type: "load"})
 	f.fireAtWindow(Event{Type: "pageshow"})
 	f.scheduleRefresh(f.Headers.Get("refresh"))
-	if owner := f.Doc.FrameElement; owner != nil && !f.Discarded {
+	f.IsLoaded = true
+	// A document that is already on its way out leaves the element's event to the next.
+	if owner := f.Doc.FrameElement; owner != nil && !f.Discarded && f.incoming == nil {
 		f.Page.firePlain(owner, "load")
 	}
 	f.releaseParent()

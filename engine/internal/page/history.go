@@ -92,6 +92,9 @@ func (f *Frame) navigateToFragment(navigation Navigation) {
 	old := f.Doc.URL
 	f.UpdateHistory(HistoryChange{URL: navigation.Request.URL, Replace: navigation.Replace, AppState: navigation.AppState})
 	f.announceEntry(old)
+	if !f.Discarded && f.Doc.View != nil {
+		f.scrollToTopFragment()
+	}
 }
 
 func (f *Frame) announceEntry(oldURL string) {
@@ -125,6 +128,14 @@ func (f *Frame) indicateFragment() {
 	}
 	if target != nil && doc.Scripting {
 		f.Page.ScrollIntoView(target, "start", "nearest")
+	}
+}
+
+// scrollToTopFragment goes where a link to # or #top leads, if no element has that name.
+func (f *Frame) scrollToTopFragment() {
+	_, fragment, _ := strings.Cut(f.Doc.URL, "#")
+	if decoded, _ := url.PathUnescape(fragment); f.Doc.Target == nil && (fragment == "" || strings.EqualFold(decoded, "top")) {
+		f.Page.ScrollTo(f.Doc.Node, Position{})
 	}
 }
 

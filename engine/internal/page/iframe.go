@@ -28,12 +28,38 @@ func (f *Frame) frameInserted(element *dom.Node) {
 	}
 	child := f.Page.newFrame(element, "about:blank", source{doc: f.Doc, referrer: f.Doc.URL})
 	htmlparse.ParseDocument(child.Doc, "")
-	child.ReadyState, child.parsed, child.isInitial = Complete, true, true
+	child.startEmpty()
 	if !element.HasAttr("srcdoc") && isAboutBlank(frameSource(element)) {
 		f.Page.firePlain(element, "load")
 		return
 	}
 	child.loadFromAttributes()
+}
+
+// startEmpty makes f the about:blank that a frame or a window begins with.
+func (f *Frame) startEmpty() {
+	f.ReadyState, f.parsed, f.IsLoaded, f.isInitial = Complete, true, true, true
+}
+
+// ShowMarkup replaces the document in a frame element with one of the same URL and origin. The top one is its host's, and stays.
+func (f *Frame) ShowMarkup(markup string) {
+	if f.Parent != nil && !f.Discarded {
+		f.incoming.cancel()
+		f.replaceWith(htmlResponse(f.Doc.URL, markup), f, arrival{kind: Replace}, f.Parent.DelayLoad())
+	}
+}
+
+func htmlResponse(url, markup string) *resource.Response {
+	return &resource.Response{URL: url, Body: []byte(markup), Headers: resource.Headers{{Name: "content-type", Value: "text/html;charset=utf-8"}}}
+}
+
+// StopNavigating gives up the next document that a frame has asked for.
+func (f *Frame) StopNavigating() {
+	f.incoming.cancel()
+	f.incoming = nil
+	if f.Parent == nil {
+		f.Page.outcome.Navigation = nil
+	}
 }
 
 func frameSource(element *dom.Node) string {
@@ -50,9 +76,7 @@ func (f *Frame) loadFromAttributes() {
 	element := f.Doc.FrameElement
 	if markup, present := element.LookupAttr("srcdoc"); present {
 		f.incoming.cancel()
-		f.replaceWith(&resource.Response{URL: "about:srcdoc", Body: []byte(markup),
-			Headers: resource.Headers{{Name: "content-type", Value: "text/html;charset=utf-8"}}},
-			f.Parent, arrival{kind: pushOrReplace(f.ReadyState != Complete)}, f.Parent.DelayLoad())
+		f.replaceWith(htmlResponse("about:srcdoc", markup), f.Parent, arrival{kind: pushOrReplace(!f.IsLoaded)}, f.Parent.DelayLoad())
 		return
 	}
 	url := frameSource(element)
@@ -62,7 +86,7 @@ func (f *Frame) loadFromAttributes() {
 		}
 	}
 	request := resource.Request{URL: url, ReferrerPolicy: element.Attr("referrerpolicy")}
-	f.Navigate(f.Parent, Navigation{Request: request, Replace: f.ReadyState != Complete || url == f.Doc.URL})
+	f.Navigate(f.Parent, Navigation{Request: request, Replace: !f.IsLoaded || url == f.Doc.URL})
 }
 
 // frameNavigation is the fetch of a frame's next document.

@@ -155,7 +155,7 @@ func (p *Page) Submit(form, submitter *dom.Node) {
 		if infra.HasToken(form.Attr("rel"), "noreferrer") {
 			request.ReferrerPolicy = "no-referrer"
 		}
-		target.Navigate(f, Navigation{Request: request, Replace: target.ReadyState != Complete, source: cmp.Or(submitter, form), entries: entries})
+		target.Navigate(f, Navigation{Request: request, Replace: !target.IsLoaded, source: cmp.Or(submitter, form), entries: entries})
 	}
 }
 

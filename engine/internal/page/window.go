@@ -207,6 +207,6 @@ func (f *Frame) openWindow(name string, noOpener bool) *Frame {
 	p.Top = p.newFrame(nil, "about:blank", source{doc: f.Doc, referrer: f.webURL()})
 	p.Top.openedFrom = f.webURL()
 	htmlparse.ParseDocument(p.Top.Doc, "")
-	p.Top.ReadyState, p.Top.parsed, p.Top.isInitial = Complete, true, true
+	p.Top.startEmpty()
 	return p.Top
 }

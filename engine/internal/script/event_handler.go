@@ -132,8 +132,13 @@ func (r *realm) callHandler(t *eventTarget, l *listener, ev *event) {
 		if r.callback(callback, t.object, details...) == boolean(true) {
 			ev.cancel()
 		}
-	} else if r.callback(callback, t.object, ev.value()) == boolean(false) {
+	} else if result := r.callback(callback, t.object, ev.value()); ev.kind != "beforeunload" && result == boolean(false) {
 		ev.cancel()
+	} else if ev.class == "BeforeUnloadEvent" && ev.kind == "beforeunload" && !isNullish(result) {
+		ev.cancel()
+		if !ev.value().Get("returnValue").ToBoolean() {
+			r.run(func() { r.set(ev.object, "returnValue", result) })
+		}
 	}
 }
 

@@ -175,6 +175,10 @@ func (r *realm) defineEventExtras(c class[*event]) {
 		for name, source := range map[string]string{"wheelDelta": "deltaY", "wheelDeltaY": "deltaY", "wheelDeltaX": "deltaX"} {
 			c.integer(name, func(ev *event) int { return -toInt32(orUndefined(ev.field(source))) }, nil)
 		}
+	case "BeforeUnloadEvent":
+		c.text("returnValue", func(ev *event) string { return cmp.Or(ev.field("returnValue"), str("")).String() }, func(ev *event, text string) {
+			ev.fields = append(ev.fields, field{"returnValue", str(text)})
+		})
 	case "NavigateEvent":
 		r.defineNavigateEvent(c)
 	case "InputEvent":

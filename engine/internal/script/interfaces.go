@@ -97,6 +97,7 @@ func interfaceTable() map[string]func(members) {
 		"ResizeObserverSize":        defineData("inlineSize blockSize"),
 
 		"Window < EventTarget":                  of((*realm).defineWindow),
+		"BarProp":                               of((*realm).defineBar),
 		"Location":                              nil,
 		"History":                               of((*realm).defineHistory),
 		"Navigator":                             of((*realm).defineNavigator),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/weburl"
@@ -34,6 +35,15 @@ func (r *realm) location() *goja.Object {
 			return url
 		}
 		defineURLParts(c, false, parsed, func(_ *eventTarget, url *weburl.URL) { r.navigate(r.frame, url.Href(), false) })
+		c.text("protocol", func(*eventTarget) string { return parsed(nil).Protocol() }, func(_ *eventTarget, scheme string) {
+			if !startsWithScheme(scheme + ":") {
+				r.throw("SyntaxError", "'%s' is not a scheme", scheme)
+			}
+			url := parsed(nil)
+			if url.SetProtocol(scheme); url.Protocol() == "http:" || url.Protocol() == "https:" {
+				r.navigate(r.frame, url.Href(), false)
+			}
+		})
 		c.text("hash", func(*eventTarget) string { return parsed(nil).Hash() }, func(_ *eventTarget, hash string) {
 			url := parsed(nil)
 			if url.SetHash("#" + strings.TrimPrefix(hash, "#")); url.Hash() != parsed(nil).Hash() {
@@ -44,22 +54,35 @@ func (r *realm) location() *goja.Object {
 	})
 }
 
+func startsWithScheme(text string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	scheme, _, _ := strings.Cut(infra.Lower(strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(text)), ":")
+	return scheme != "" && strings.Contains(letters, scheme[:1]) && strings.Trim(scheme, letters+"0123456789+-.") == ""
+}
+
 // services is the class of the objects that realm.service makes.
 type services = class[*eventTarget]
 
 func (r *realm) navigate(target *page.Frame, ref string, replace bool) {
 	from := r.engine.caller()
+	if target.Latest().Discarded {
+		return
+	}
 	url := from.resolve(ref, "SyntaxError")
 	if target == from.page.Top && from.frame.Choose("_top") == nil {
 		r.throw("SecurityError", "a sandboxed frame may not navigate the top one")
 	}
-	replace = replace || url == target.Doc.URL || target.ReadyState != page.Complete && !r.page.IsActing()
+	replace = replace || url == target.Doc.URL || !target.IsLoaded && !r.page.IsActing()
 	target.Navigate(from.frame, page.Navigation{Request: resource.Request{URL: url}, Replace: replace})
 }
 
-// RunURL runs a javascript: URL.
+// RunURL runs a javascript: URL. A string that it gives is the next document.
 func (e *Engine) RunURL(f *page.Frame, url string) {
-	e.realmOf(f).runSource(f.Doc.URL, weburl.PercentDecode(strings.TrimPrefix(url, "javascript:")))
+	r, result := e.realmOf(f), undefined
+	r.run(func() { result = r.evaluate(f.Doc.URL, weburl.PercentDecode(strings.TrimPrefix(url, "javascript:"))) })
+	if goja.IsString(result) {
+		f.ShowMarkup(result.String())
+	}
 }
 
 type cachedState struct {

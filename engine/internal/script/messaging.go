@@ -59,6 +59,10 @@ func isAddressed(target *page.Frame, origin string) bool {
 func (e *Engine) postMessage(source *page.Frame, origin string, target *page.Frame, message *clone) {
 	target.Post(func() {
 		r := e.realmOf(target)
+		if origin != target.Doc.Origin && slices.ContainsFunc(message.Values, func(v clonedValue) bool { return v.Kind == "WebAssembly.Module" }) {
+			r.dispatch(r.newEvent("MessageEvent", "messageerror", 0, field{"origin", str(origin)}, field{"source", r.windowFor(source)}))
+			return
+		}
 		r.deliverMessage(&r.eventTarget, message, field{"origin", str(origin)}, field{"source", r.windowFor(source)})
 	})
 }

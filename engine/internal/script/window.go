@@ -36,8 +36,8 @@ func (r *realm) defineGlobal(c windows) {
 	c.put("status", str(""))
 	c.node("document", func(w *realm) *dom.Node { return w.doc.Node })
 	c.attribute("location", func(w *realm) Value { return w.location() }, func(w *realm, url Value) { w.navigate(w.frame, toString(url), false) })
-	c.attribute("top", func(w *realm) Value { return w.engine.caller().windowFor(w.page.Top) }, nil)
-	replaceable(c, "parent", func(w *realm) Value { return w.engine.caller().windowFor(cmp.Or(w.frame.Parent, w.frame)) })
+	c.attribute("top", func(w *realm) Value { return w.engine.caller().relative(w.frame, w.page.Top) }, nil)
+	replaceable(c, "parent", func(w *realm) Value { return w.engine.caller().relative(w.frame, cmp.Or(w.frame.Parent, w.frame)) })
 	replaceable(c, "length", func(w *realm) Value { return integer(len(w.frame.Children())) })
 	replaceable(c, "event", func(w *realm) Value { return w.currentEvent })
 	c.node("frameElement", func(w *realm) *dom.Node {
@@ -48,11 +48,19 @@ func (r *realm) defineGlobal(c windows) {
 	})
 	c.text("name", func(w *realm) string { return w.frame.Name }, func(w *realm, name string) { w.frame.Name = name })
 	defineServices(c, map[string]string{"history": "History", "screen": "Screen", "visualViewport": "VisualViewport"})
+	for name := range strings.FieldsSeq("locationbar menubar personalbar scrollbars statusbar toolbar") {
+		replaceable(c, name, func(w *realm) Value {
+			return w.singleton(name, func() *goja.Object { return w.wrap("BarProp", new(eventTarget)) })
+		})
+	}
+	// Assigning to document.domain opens no other origin, which is what this tells a page.
+	c.fixed("originAgentCluster", boolean(true))
 	replaceable(c, "customElements", func(w *realm) Value { return w.customElements().object })
 	c.method("getSelection", 0, func(w *realm, _ args) Value { return w.selectionObject() })
 	c.action("postMessage", 1, func(w *realm, a args) { w.engine.caller().postToWindow(w.frame, a) })
 	// There is no screen, and no printer.
-	for name := range strings.FieldsSeq("blur stop print moveTo moveBy resizeTo resizeBy") {
+	c.action("stop", 0, func(w *realm, _ args) { w.frame.StopNavigating() })
+	for name := range strings.FieldsSeq("blur print moveTo moveBy resizeTo resizeBy") {
 		c.action(name, 0, func(*realm, args) {})
 	}
 	c.handlers(globalEvents + " " + windowEvents)
@@ -65,6 +73,9 @@ func (r *realm) defineGlobal(c windows) {
 	replaceable(c, "navigation", func(w *realm) Value { return w.navigationAPI().object })
 	r.lazyGlobal("webkitURL", func() Value { return r.class("URL").constructor })
 }
+
+// defineBar says that each bar is there, since every window is a whole tab.
+func (r *realm) defineBar(c services) { c.fixed("visible", boolean(true)) }
 
 // defineSharedGlobals defines what windows and workers both have.
 func (r *realm) defineSharedGlobals(c windows) {

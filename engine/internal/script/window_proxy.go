@@ -1,9 +1,6 @@
 package script
 
 import (
-	"cmp"
-	"strconv"
-
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
@@ -64,105 +61,120 @@ type windowKey struct {
 	number  int       // of the latter
 }
 
-func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
-	var last *realm
-	global := func() *goja.Object {
-		f := frame()
-		if !r.canAccess(f) {
-			r.throw("SecurityError", "a frame from %s cannot reach into one from %s", r.doc.Origin, f.Doc.Origin)
-		}
-		if last == nil || last.frame != f {
-			last = r.engine.realmOf(f)
-		}
-		return last.object
-	}
-	crossOrigin := r.crossOriginMembers(frame)
-	get := func(_ *goja.Object, name string, _ Value) Value {
-		f := frame()
-		if name == "postMessage" || name == "close" || name == "focus" || !r.canAccess(f) {
-			if value := crossOrigin(name); value != nil {
-				return value
-			}
-		}
-		value := orUndefined(global().Get(name))
-		if value == global() {
-			return r.windowFor(f)
-		}
-		// Built-in classes and functions work from any realm, and must keep their identity. But two of them make script.
-		if own := last.ownDescriptor(last.object, name); name != "Function" && name != "eval" && (own.Value == nil || own.Enumerable != goja.FLAG_TRUE) {
-			return value
-		}
-		return r.acrossMembrane(value, last)
-	}
-	return r.vm.ToValue(r.vm.NewProxy(r.vm.NewObject(), &goja.ProxyTrapConfig{
-		Get:    get,
-		GetIdx: func(t *goja.Object, i int, _ Value) Value { return get(t, strconv.Itoa(i), nil) },
-		GetSym: func(_ *goja.Object, symbol *goja.Symbol, _ Value) Value {
-			if !r.canAccess(frame()) {
-				return undefined
-			}
-			return orUndefined(global().GetSymbol(symbol))
-		},
-		Set: func(_ *goja.Object, name string, value, _ Value) bool {
-			if name == "location" {
-				r.navigate(frame(), toString(value), false)
-			} else {
-				home := global()
-				r.set(home, name, last.acrossMembrane(value, r))
-			}
-			return true
-		},
-		Has:            func(_ *goja.Object, name string) bool { return crossOrigin(name) != nil || global().Get(name) != nil },
-		DeleteProperty: func(_ *goja.Object, name string) bool { return global().Delete(name) == nil },
-		GetPrototypeOf: func(*goja.Object) *goja.Object {
-			if !r.canAccess(frame()) {
-				return nil
-			}
-			return global().Prototype()
-		},
-	})).ToObject(r.vm)
+// windowTraps pass what is done to another frame's window on to its global, or to what any origin may see of it.
+type windowTraps struct {
+	r       *realm // the viewer
+	frame   func() *page.Frame
+	outside *crossOriginObject
+	home    *realm // of the frame, when it was last reached
 }
 
-// crossOriginMembers is https://html.spec.whatwg.org/#crossoriginproperties-(-o-). They belong to the viewer's realm.
-func (r *realm) crossOriginMembers(frame func() *page.Frame) func(name string) Value {
-	navigates := func(replace bool) Value {
-		return r.function("", 1, func(_ Value, a args) Value { r.navigate(frame(), a.str(0), replace); return nil })
+func (t *windowTraps) isOpen() bool { return t.r.canAccess(t.frame()) }
+
+func (t *windowTraps) global() *goja.Object {
+	f := t.frame()
+	if !t.isOpen() {
+		t.outside.refuse()
 	}
-	return func(name string) Value {
-		switch f := frame(); name {
-		case "window", "self", "frames":
-			return r.windowFor(f)
-		case "parent":
-			return r.windowFor(cmp.Or(f.Parent, f))
-		case "top":
-			return r.windowFor(f.Page.Top)
-		case "opener":
-			return r.windowFor(f.Opener())
-		case "then":
-			return undefined
-		case "closed":
-			return boolean(f.IsClosed())
-		case "length":
-			return integer(len(f.Children()))
-		case "postMessage":
-			return r.function(name, 1, func(_ Value, a args) Value { r.postToWindow(frame(), a); return nil })
-		case "close", "focus":
-			return r.function(name, 0, func(Value, args) Value { r.tell(frame(), page.WindowEventKind(name)); return nil })
-		case "blur":
-			return r.function(name, 0, func(Value, args) Value { return nil })
-		case "location":
-			location := r.record(field{"replace", navigates(true)})
-			ignore(location.DefineAccessorProperty("href", r.function("", 0, func(Value, args) Value {
-				panic(r.exception("SecurityError", "the location of a frame from another origin cannot be read"))
-			}), navigates(false), goja.FLAG_FALSE, goja.FLAG_FALSE))
-			return location
-		default:
-			if child := childFrame(f, name); child != nil {
-				return r.windowFor(child)
-			}
+	if t.home == nil || t.home.frame != f {
+		t.home = t.r.engine.realmOf(f)
+	}
+	return t.home.object
+}
+
+func (t *windowTraps) get(_ *goja.Object, name string, _ Value) Value {
+	// These three must know their caller, and so are the viewer's own.
+	if name == "postMessage" || name == "close" || name == "focus" || !t.isOpen() {
+		return t.outside.get(name)
+	}
+	value := orUndefined(t.global().Get(name))
+	if value == t.global() {
+		return t.r.windowFor(t.frame())
+	}
+	// Built-in classes and functions work from any realm, and must keep their identity. But two of them make script.
+	own := t.home.ownDescriptor(t.home.object, name)
+	if name != "Function" && name != "eval" && (own.Value == nil || own.Enumerable != goja.FLAG_TRUE) {
+		return value
+	}
+	return t.r.acrossMembrane(value, t.home)
+}
+
+func (t *windowTraps) set(_ *goja.Object, name string, value, _ Value) bool {
+	if name == "location" || !t.isOpen() {
+		return t.outside.set(name, value)
+	}
+	global := t.global()
+	t.r.set(global, name, t.home.acrossMembrane(value, t.r))
+	return true
+}
+
+func (t *windowTraps) describe(target *goja.Object, name string) goja.PropertyDescriptor {
+	if !t.isOpen() {
+		return t.outside.describe(name)
+	}
+	if pinned := t.r.ownDescriptor(target, name); !pinned.Empty() {
+		return pinned
+	}
+	global := t.global()
+	own := t.home.ownDescriptor(global, name)
+	if own.Empty() {
+		return own
+	}
+	if own.Value != nil || own.Enumerable != goja.FLAG_TRUE {
+		own = goja.PropertyDescriptor{Value: t.get(nil, name, nil), Writable: goja.FLAG_TRUE, Enumerable: own.Enumerable}
+	}
+	own.Configurable = goja.FLAG_TRUE // as a proxy must say of what its target lacks
+	return own
+}
+
+func (t *windowTraps) define(target *goja.Object, name string, given goja.PropertyDescriptor) bool {
+	global := t.global()
+	inward := func(v Value) Value {
+		if v == nil {
 			return nil
 		}
+		return t.home.acrossMembrane(v, t.r)
 	}
+	defineOn := func(object *goja.Object, convert func(Value) Value) error {
+		if given.IsAccessor() {
+			return object.DefineAccessorProperty(name, convert(given.Getter), convert(given.Setter), given.Configurable, given.Enumerable)
+		}
+		return object.DefineDataProperty(name, convert(given.Value), given.Writable, given.Configurable, given.Enumerable)
+	}
+	// A proxy may only call a property fixed if its target has it so.
+	return defineOn(global, inward) == nil && (given.Configurable != goja.FLAG_FALSE || defineOn(target, itself) == nil)
+}
+
+func (t *windowTraps) prototype(*goja.Object) *goja.Object {
+	if !t.isOpen() {
+		return nil
+	}
+	return t.global().Prototype()
+}
+
+func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
+	t := &windowTraps{r: r, frame: frame, outside: r.crossOriginWindow(frame)}
+	return r.vm.ToValue(r.vm.NewProxy(r.vm.NewObject(), &goja.ProxyTrapConfig{
+		Get: t.get, Set: t.set, GetOwnPropertyDescriptor: t.describe, DefineProperty: t.define, GetPrototypeOf: t.prototype,
+		GetSym: func(_ *goja.Object, symbol *goja.Symbol, _ Value) Value {
+			if !t.isOpen() {
+				return undefined
+			}
+			return orUndefined(t.global().GetSymbol(symbol))
+		},
+		Has: func(_ *goja.Object, name string) bool {
+			return !t.isOpen() && t.outside.has(name) || t.global().Get(name) != nil
+		},
+		OwnKeys: func(*goja.Object) *goja.Object {
+			if !t.isOpen() {
+				return t.outside.keys()
+			}
+			return arrayOf(r, t.global().GetOwnPropertyNames(), str)
+		},
+		DeleteProperty:    func(_ *goja.Object, name string) bool { return t.global().Delete(name) == nil },
+		SetPrototypeOf:    func(_, prototype *goja.Object) bool { return prototype == t.prototype(nil) },
+		PreventExtensions: func(*goja.Object) bool { return false },
+	})).ToObject(r.vm)
 }
 
 // acrossMembrane wraps what another realm's script has made. goja would run
