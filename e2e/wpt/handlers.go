@@ -25,8 +25,8 @@ var handlersSource string
 
 // needsHandlers reports whether a folder's tests are of talking to servers, and so need more than files.
 func needsHandlers(folder string) bool {
-	first, _, _ := strings.Cut(folder, "/")
-	return slices.Contains([]string{"fetch", "xhr", "service-workers"}, first) || strings.HasPrefix(folder, "html/browsers")
+	served := []string{"fetch/", "xhr/", "service-workers/", "html/browsers/", "html/semantics/forms/", "html/webappapis/", "custom-elements/"}
+	return slices.ContainsFunc(served, func(top string) bool { return strings.HasPrefix(folder+"/", top) })
 }
 
 // handlers is handlers.py, which stands in front of a site.

@@ -19,7 +19,7 @@ import (
 
 var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html/dom", "html/semantics/forms",
 	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB", "dom/ranges", "dom/traversal", "selection",
-	"urlpattern", "fetch/api", "xhr", "service-workers/cache-storage"}
+	"urlpattern", "fetch/api", "xhr", "service-workers/cache-storage", "html/webappapis", "pointerevents", "uievents"}
 
 // laterFolders follow them: those of windows, style and input, and the reference tests.
 var laterFolders = []string{"html/browsers", "html/webappapis", "css/cssom", "css/cssom-view", "pointerevents", "uievents",

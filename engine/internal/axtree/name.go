@@ -62,8 +62,8 @@ func blank(text string) bool { return infra.Trim(text) == "" }
 
 // stated returns the name that ARIA or the host language gives n.
 func (c *naming) stated(n *dom.Node, role string, p path) (name string, found bool) {
-	if ids := n.Attr("aria-labelledby"); ids != "" && !p.referred {
-		if name = c.referredTo(n.Root(), ids); !blank(name) {
+	if !p.referred {
+		if name = c.referredTo(n); !blank(name) {
 			return name, true
 		}
 	}
@@ -72,7 +72,7 @@ func (c *naming) stated(n *dom.Node, role string, p path) (name string, found bo
 			return value, true
 		}
 	}
-	if name = n.Attr("aria-label"); !blank(name) {
+	if name = n.ARIA("aria-label"); !blank(name) {
 		return name, true
 	}
 	if role != "none" {
@@ -81,10 +81,10 @@ func (c *naming) stated(n *dom.Node, role string, p path) (name string, found bo
 	return name, !blank(name)
 }
 
-func (c *naming) referredTo(tree *dom.Node, ids string) string {
+func (c *naming) referredTo(n *dom.Node) string {
 	var parts []string
-	for id := range infra.Tokens(ids) {
-		if source := tree.ElementByID(id); source != nil && c.visits <= maxNameNodes {
+	for _, label := range n.References("aria-labelledby") {
+		if source := label.ReferenceTarget(); source != nil && c.visits <= maxNameNodes {
 			parts = append(parts, c.alternative(source, path{referred: true, hidden: !isExposed(source)}))
 			c.used = append(c.used, source)
 		}
@@ -176,7 +176,7 @@ func placeholder(n *dom.Node) string {
 	if text := n.Attr("placeholder"); text != "" && forms.IsTextField(n) {
 		return text
 	}
-	return n.Attr("aria-placeholder")
+	return n.ARIA("aria-placeholder")
 }
 
 // alternative returns the text that an element adds to another's name.

@@ -99,7 +99,7 @@ func (r *reader) outlineRole(n *dom.Node) string {
 	return role
 }
 
-func isTrue(n *dom.Node, attribute string) bool { return infra.EqualFold(n.Attr(attribute), "true") }
+func isTrue(n *dom.Node, attribute string) bool { return infra.EqualFold(n.ARIA(attribute), "true") }
 
 func isDisplayed(n *dom.Node) bool {
 	computed := n.Style()
@@ -135,7 +135,7 @@ func stateOf(on bool) State {
 }
 
 func ariaState(n *dom.Node, attribute string) State {
-	switch infra.Lower(n.Attr(attribute)) {
+	switch infra.Lower(n.ARIA(attribute)) {
 	case "true":
 		return True
 	case "false":
@@ -173,7 +173,7 @@ func (r *reader) addState(node *Node, n *dom.Node) {
 }
 
 func level(n *dom.Node, role string) int {
-	if stated, ok := infra.ParseInteger(n.Attr("aria-level")); ok && stated > 0 {
+	if stated, ok := infra.ParseInteger(n.ARIA("aria-level")); ok && stated > 0 {
 		return min(stated, 99)
 	}
 	switch {
@@ -239,7 +239,7 @@ func rangeValue(n *dom.Node) string {
 	case forms.Masked(n):
 		return visible.FieldText(n)
 	case visible.IsField(n):
-		return cmp.Or(n.Attr("aria-valuetext"), visible.FieldText(n))
+		return cmp.Or(n.ARIA("aria-valuetext"), visible.FieldText(n))
 	}
-	return cmp.Or(n.Attr("aria-valuetext"), n.Attr("aria-valuenow"), n.Attr("value"))
+	return cmp.Or(n.ARIA("aria-valuetext"), n.ARIA("aria-valuenow"), n.Attr("value"))
 }

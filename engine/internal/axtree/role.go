@@ -17,7 +17,7 @@ import (
 func Role(n *dom.Node) string { return new(reader).role(n) }
 
 func (r *reader) role(n *dom.Node) string {
-	for token := range infra.Tokens(n.Attr("role")) {
+	for token := range infra.Tokens(n.ARIA("role")) {
 		switch role := infra.Lower(token); {
 		case role == "none" || role == "presentation":
 			if !isFocusable(n) && !hasGlobalARIA(n) {
@@ -40,10 +40,10 @@ func (r *reader) role(n *dom.Node) string {
 // inList reports whether only wrappers lie between n and a list.
 func inList(n *dom.Node) bool {
 	for range maxClimb {
-		if n = n.FlatParent(); !n.IsElement() || n.Tag() == atom.Li && n.Attr("role") == "" {
+		if n = n.FlatParent(); !n.IsElement() || n.Tag() == atom.Li && n.ARIA("role") == "" {
 			break
 		}
-		if role := cmp.Or(n.Attr("role"), fixedRole(n.Tag())); !traitsOf(role).has(silent) {
+		if role := cmp.Or(n.ARIA("role"), fixedRole(n.Tag())); !traitsOf(role).has(silent) {
 			return role == "list" || role == "group"
 		}
 	}
@@ -51,7 +51,7 @@ func inList(n *dom.Node) bool {
 }
 
 func hasOwnLabel(n *dom.Node) bool {
-	return infra.Trim(n.Attr("aria-label")) != "" || n.Attr("aria-labelledby") != "" || n.Attr("title") != ""
+	return infra.Trim(n.ARIA("aria-label")) != "" || len(n.References("aria-labelledby")) > 0 || n.Attr("title") != ""
 }
 
 func hasGlobalARIA(n *dom.Node) bool {
@@ -104,7 +104,7 @@ func (r *reader) implicitRole(n *dom.Node) string {
 	case atom.Summary:
 		return pick(n.IsSummaryOfDetails(), "summary", "generic")
 	case atom.Li:
-		return pick(n.Parent == nil || n.Parent.Attr("role") == "" || n.Parent.Attr("role") == "list", "listitem", "none")
+		return pick(n.Parent == nil || n.Parent.ARIA("role") == "" || n.Parent.ARIA("role") == "list", "listitem", "none")
 	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th:
 		return r.tableRole(n)
 	}
@@ -182,7 +182,7 @@ func inputRole(n *dom.Node) string {
 	case "hidden":
 		return "none"
 	default:
-		if id := n.Attr("list"); id != "" && kind != "password" && n.Root().ElementByID(id).Tag() == atom.Datalist {
+		if kind != "password" && n.Referent("list").Tag() == atom.Datalist {
 			return "combobox"
 		}
 		return pick(kind == "search", "searchbox", pick(kind == "number", "spinbutton", "textbox"))
@@ -222,7 +222,7 @@ func (r *reader) tableRole(n *dom.Node) string {
 	case atom.Tr:
 		return "row"
 	case atom.Td:
-		return pick(table.Attr("role") == "grid" || table.Attr("role") == "treegrid", "gridcell", "cell")
+		return pick(table.ARIA("role") == "grid" || table.ARIA("role") == "treegrid", "gridcell", "cell")
 	case atom.Th:
 		return pick(headsRow(n), "rowheader", "columnheader")
 	}

@@ -72,11 +72,11 @@ func (r *Reader) Line(element *dom.Node, role string) Node {
 
 // Labels returns the text of each thing that labels an element, whichever of them gives its name.
 func (r *Reader) Labels(element *dom.Node) (labels []string) {
-	if ids := element.Attr("aria-labelledby"); ids != "" {
+	if len(element.References("aria-labelledby")) > 0 {
 		c := naming{reader: &r.reader, target: element}
-		labels = append(labels, c.referredTo(element.Root(), ids))
+		labels = append(labels, c.referredTo(element))
 	}
-	if label := element.Attr("aria-label"); label != "" {
+	if label := element.ARIA("aria-label"); label != "" {
 		labels = append(labels, label)
 	}
 	if !forms.IsLabelable(element) {

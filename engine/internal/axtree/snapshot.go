@@ -156,7 +156,7 @@ func (o *outliner) begin(n *dom.Node) {
 	role := o.outlineRole(n)
 	kind := traitsWithOwn(role)
 	actionable := IsControl(n, role) && (!kind.has(silent) || !o.top().control.isWrapper(n))
-	if kind.has(silent) && !actionable && !n.HasAttr("aria-label") && !n.HasAttr("aria-labelledby") {
+	if kind.has(silent) && !actionable && n.ARIA("aria-label") == "" && !n.HasAttr("aria-labelledby") {
 		if o.beginLabel(n); isTrue(n, "aria-disabled") && o.top().element != n {
 			o.flush()
 			o.open = append(o.open, scope{element: n, line: o.top().line, said: o.top().said, disabled: true, control: o.top().control})

@@ -78,13 +78,19 @@ func hexColor(digits string) (Color, bool) {
 }
 
 func colorFunction(name string, w words, c *context) (Color, bool) {
+	channels, alpha, ok := exactColor(name, w, c)
+	return channels.withAlpha(alpha), ok
+}
+
+// exactColor reads a colour function as sRGB that is neither rounded nor clipped.
+func exactColor(name string, w words, c *context) (_ rgb, alpha float64, ok bool) {
 	if name == "color" && len(w) > 0 {
 		name, w = w[0].Keyword(), w[1:]
 	}
 	space, found := colorSpaceNamed(name)
 	w = slices.DeleteFunc(slices.Clone(w), func(v syntax.Value) bool { return v.IsDelim(",") || v.IsDelim("/") })
 	if !found || len(w) != 3 && len(w) != 4 {
-		return Color{}, false
+		return rgb{}, 0, false
 	}
 	channels := [4]float64{3: 1}
 	for i, v := range w {
@@ -94,10 +100,10 @@ func colorFunction(name string, w words, c *context) (Color, bool) {
 			value, ok = parseAngle(v, c)
 		}
 		if channels[i] = value; !ok && !v.IsKeyword("none") {
-			return Color{}, false
+			return rgb{}, 0, false
 		}
 	}
-	return space.toRGB([3]float64(channels[:3])).withAlpha(channels[3]), true
+	return space.toRGB([3]float64(channels[:3])), channels[3], true
 }
 
 // mixColors is color-mix(). It mixes in Oklab for any space but the sRGB ones.

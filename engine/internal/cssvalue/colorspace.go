@@ -21,7 +21,8 @@ func colorSpaceNamed(name string) (colorSpace, bool) {
 		return colorSpace{rgb{1, 1, 1}, func(v rgb) rgb { return v.each(encodeGamma) }}, true
 	case "display-p3":
 		return colorSpace{rgb{1, 1, 1}, func(v rgb) rgb {
-			return v.each(decodeGamma).by(rgb{1.22494, -0.22494, 0}, rgb{-0.04206, 1.04206, 0}, rgb{-0.01964, -0.07864, 1.09827}).each(encodeGamma)
+			return v.each(decodeGamma).
+				by(rgb{1.22494018, -0.22494018, 0}, rgb{-0.04205695, 1.04205695, 0}, rgb{-0.01963755, -0.07863605, 1.09827360}).each(encodeGamma)
 		}}, true
 	case "hsl", "hsla":
 		return colorSpace{rgb{360, 100, 100}, fromHSL}, true

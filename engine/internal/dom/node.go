@@ -77,8 +77,9 @@ type rare struct {
 	control            *Control
 	adopted            []StyleSheet
 	states             []string // of a custom element
-	manualNodes        []*Node  // given to a slot by script
-	ids                idIndex  // of a document or shadow root
+	semantics          *semantics
+	manualNodes        []*Node // given to a slot by script
+	ids                idIndex // of a document or shadow root
 }
 
 func (n *Node) ensureRare() *rare {

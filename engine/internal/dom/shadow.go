@@ -15,6 +15,9 @@ type ShadowOptions struct {
 	Clonable       bool
 	Serializable   bool
 	Declarative    bool // it came from a template in the markup
+	NoRegistry     bool // its elements wait for a registry of custom elements
+
+	ReferenceTarget *string // the id of the element that references to the host reach
 }
 
 // ShadowRoot is a shadow tree's root and its host.

@@ -17,11 +17,11 @@ func IsLabelable(n *dom.Node) bool {
 
 // LabeledControl returns the control that a label stands for, or nil.
 func LabeledControl(label *dom.Node) *dom.Node {
-	id, present := label.LookupAttr("for")
-	if !present {
-		return label.Find(IsLabelable)
+	control := label.Referent("for")
+	if !label.HasAttr("for") {
+		control = label.Find(func(n *dom.Node) bool { return n.ReferenceTarget() != nil && IsLabelable(n.ReferenceTarget()) }).ReferenceTarget()
 	}
-	if control := label.Root().ElementByID(id); control != nil && IsLabelable(control) {
+	if control != nil && IsLabelable(control) {
 		return control
 	}
 	return nil

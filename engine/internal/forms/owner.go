@@ -14,8 +14,8 @@ func Owner(n *dom.Node) *dom.Node {
 	if !IsListed(n) {
 		return n.Ancestor(atom.Form)
 	}
-	if id, present := n.LookupAttr("form"); present && n.IsConnected() {
-		if form := n.Root().ElementByID(id); form.Tag() == atom.Form {
+	if n.HasAttr("form") && n.IsConnected() {
+		if form := n.Referent("form"); form.Tag() == atom.Form {
 			return form
 		}
 		return nil
@@ -29,7 +29,11 @@ func Owner(n *dom.Node) *dom.Node {
 // Controls yields the listed elements of a form, in tree order.
 func Controls(form *dom.Node) iter.Seq[*dom.Node] {
 	return func(yield func(*dom.Node) bool) {
-		for n := range form.Root().Descendants() {
+		candidates := form.Root().Descendants()
+		if scope := form.ReferenceScope(); scope != form.Root() {
+			candidates = scope.ShadowIncluding()
+		}
+		for n := range candidates {
 			if IsListed(n) && Owner(n) == form && !yield(n) {
 				return
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -146,7 +147,7 @@ const patternTimeout = 500 * time.Millisecond
 // matchesPattern treats a pattern that cannot be compiled or finished as no constraint.
 func matchesPattern(n *dom.Node, value string) bool {
 	pattern, present := n.LookupAttr("pattern")
-	if !present {
+	if !present || !hasPlainClasses(pattern) {
 		return true
 	}
 	// Alone first, since "a)(b" would compile once it was wrapped.
@@ -161,6 +162,28 @@ func matchesPattern(n *dom.Node, value string) bool {
 	matches, err := whole.MatchString(value)
 	return matches || err != nil
 }
+
+// hasPlainClasses is false for a class that the v flag, with which browsers compile a pattern, refuses: [a-z-] or [(].
+// It is false too for that flag's operations on sets, which the library would misread.
+func hasPlainClasses(pattern string) bool {
+	for _, class := range characterClass().FindAllStringSubmatch(pattern, -1) {
+		members := escape().ReplaceAllString(strings.TrimPrefix(class[1], "^"), "x")
+		if strings.ContainsAny(members, "()[{}/|") || strings.HasPrefix(members, "-") || strings.HasSuffix(members, "-") {
+			return false
+		}
+		for _, mark := range "-&!#$%*+,.:;<=>?@^`~" {
+			if strings.Contains(members, string([]rune{mark, mark})) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+var (
+	characterClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\[((?:\\.|[^\]\\])*)\]`) })
+	escape         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[pPu]\{[^}]*\}|\\.`) })
+)
 
 // ValidationMessage says what is wrong with a control, without its value.
 func ValidationMessage(n *dom.Node) string {
@@ -220,7 +243,7 @@ func ExpectedForm(input *dom.Node) string {
 func Accepts(input *dom.Node, text string) bool {
 	switch kind := InputType(input); {
 	case kind == "color":
-		return sanitize(input, kind, text) == infra.Lower(text)
+		return isSimpleColor(text)
 	case hasBounds(kind):
 		_, ok := ToNumber(kind, text)
 		return ok || text == "" && kind != "range"

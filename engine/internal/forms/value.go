@@ -180,10 +180,7 @@ func sanitize(n *dom.Node, kind, value string) string {
 		}
 		return value
 	case kind == "color":
-		if len(value) != 7 || value[0] != '#' || strings.Trim(value[1:], "0123456789abcdefABCDEF") != "" {
-			return "#000000"
-		}
-		return infra.Lower(value)
+		return sanitizeColor(n, value)
 	case kind == "range":
 		return formatNumber(boundsOf(n, kind).clamp(value))
 	}

@@ -11,6 +11,7 @@ type watcher struct {
 	dom.Unobservant
 	checkedByName map[string][]*dom.Node
 	radios        radioIndex
+	writeColor    ColorWriter
 }
 
 // Watch makes the controls of a world follow its changes. Call it before parsing.

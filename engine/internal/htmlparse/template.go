@@ -26,12 +26,19 @@ func (p *Parser) declareShadowRoot() bool {
 		return false
 	}
 	template := p.doc.NewElement(dom.HTML, "template", p.tok.attrs...)
+	var target *string
+	if id, present := template.LookupAttr("shadowrootreferencetarget"); present {
+		target = &id
+	}
 	shadow, err := p.current().AttachShadow(dom.ShadowOptions{
 		Closed:         kind == "closed",
 		Declarative:    true,
 		DelegatesFocus: template.HasAttr("shadowrootdelegatesfocus"),
 		Clonable:       template.HasAttr("shadowrootclonable"),
 		Serializable:   template.HasAttr("shadowrootserializable"),
+		NoRegistry:     template.HasAttr("shadowrootcustomelementregistry"),
+
+		ReferenceTarget: target,
 	})
 	if err != nil {
 		return false

@@ -27,6 +27,7 @@ type inputState struct {
 	chooser       *dom.Node          // the file input whose chooser is open
 	chooserID     int
 	focusMoves    int
+	activation    userActivation
 	pointer       pointer
 	keyboardFrame *dom.Document
 	clicking      map[*dom.Node]bool // elements inside their own click

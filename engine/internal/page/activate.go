@@ -12,7 +12,7 @@ import (
 func activationTarget(target *dom.Node, bubbles bool) *dom.Node {
 	for n := target; n != nil; {
 		_, isLink := n.Href()
-		if tag := n.Tag(); isLink || tag == atom.Input || tag == atom.Button || tag == atom.Label ||
+		if tag := n.Tag(); isLink || tag == atom.Input && forms.InputType(n) != "hidden" || tag == atom.Button || tag == atom.Label ||
 			tag == atom.Summary && n.IsSummaryOfDetails() || n == target && n.IsOwnSummary() {
 			return n
 		}
@@ -89,7 +89,7 @@ func (p *Page) activateLabel(label, clicked *dom.Node, trusted bool) {
 		return
 	}
 	for n := clicked; n != nil && n != label; n = n.FlatParent() {
-		if tag := n.Tag(); tag == atom.Select || tag == atom.Textarea || tag == atom.Details || tag == atom.Iframe {
+		if isInteractiveContent(n) {
 			return
 		}
 	}
@@ -97,6 +97,17 @@ func (p *Page) activateLabel(label, clicked *dom.Node, trusted bool) {
 		p.Focus(control)
 	}
 	p.SyntheticClick(control, trusted)
+}
+
+// isInteractiveContent is true of what keeps a click from the label around it, and has no activation behaviour to do so.
+func isInteractiveContent(n *dom.Node) bool {
+	switch n.Tag() {
+	case atom.Select, atom.Textarea, atom.Details, atom.Iframe, atom.Embed:
+		return true
+	case atom.Audio, atom.Video:
+		return n.HasAttr("controls")
+	}
+	return n.Tag() == atom.Img && n.HasAttr("usemap")
 }
 
 func (p *Page) activateButton(button *dom.Node) {

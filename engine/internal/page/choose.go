@@ -106,10 +106,10 @@ func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err
 	control := controlFor(target)
 	isChecked := func() bool { return forms.Checked(control) }
 	if !forms.IsCheckable(control) {
-		if !control.HasAttr("aria-checked") {
+		if control.ARIA("aria-checked") == "" {
 			return nil, Fail(NotActionable, "%s is not a checkbox, radio button or switch", describe(target))
 		}
-		isChecked = func() bool { return infra.EqualFold(control.Attr("aria-checked"), "true") }
+		isChecked = func() bool { return infra.EqualFold(control.ARIA("aria-checked"), "true") }
 	}
 	// Pages hide the input and style its label.
 	if labels := forms.NewLabelIndex(control.Root()).Of(control); !target.IsVisible() && len(labels) > 0 {

@@ -87,7 +87,7 @@ func (p *Page) leaveTopLayer(n *dom.Node) {
 
 // runCommand does what a button's command attribute says.
 func (p *Page) runCommand(button *dom.Node) {
-	target, command := button.Root().ElementByID(button.Attr("commandfor")), button.Attr("command")
+	target, command := button.Referent("commandfor"), button.Attr("command")
 	if target == nil || !p.Fire(target, Event{Type: "command", Data: command, Related: button}) {
 		return
 	}

@@ -2,12 +2,10 @@ package page
 
 import (
 	"math"
-	"slices"
 
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
-	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 )
@@ -156,48 +154,4 @@ func setFocus(n, focused *dom.Node) {
 		}
 		n.Doc.Revise()
 	}
-}
-
-// tab moves the focus to the next element in sequence, or the previous.
-func (p *Page) tab(backwards bool) {
-	current := p.Focused()
-	order := tabOrder(p.Top.Doc.Node, current, nil)
-	rank := func(n *dom.Node) int {
-		if index, _ := TabIndex(n); index > 0 {
-			return index
-		}
-		return math.MaxInt32
-	}
-	slices.SortStableFunc(order, func(a, b *dom.Node) int { return rank(a) - rank(b) })
-	if backwards {
-		slices.Reverse(order)
-	}
-	if len(order) == 0 {
-		return
-	}
-	next := order[(slices.Index(order, current)+1)%len(order)]
-	p.moveFocus(next)
-	if next.Tag() == atom.Input && forms.IsTextField(next) {
-		editing.SelectContents(next)
-	}
-}
-
-// tabOrder appends the stops under parent, and current even if it is not one.
-func tabOrder(parent, current *dom.Node, order []*dom.Node) []*dom.Node {
-	for n := range parent.FlatChildren() {
-		if doc := n.ContentDocument(); doc != nil {
-			order = tabOrder(doc.Node, current, order)
-			continue
-		}
-		if index, _ := TabIndex(n); n == current || index >= 0 && isFocusable(n) && !isPassedOver(n) {
-			order = append(order, n)
-		}
-		order = tabOrder(n, current, order)
-	}
-	return order
-}
-
-// isPassedOver is true of the other radio buttons of a group in which one is checked.
-func isPassedOver(n *dom.Node) bool {
-	return forms.InputType(n) == "radio" && !forms.Checked(n) && forms.CheckedRadio(n) != nil
 }

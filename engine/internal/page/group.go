@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/engine/internal/css"
+	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/loop"
@@ -49,6 +50,7 @@ func NewGroup(config Config, host Host) *Group {
 	g.Loop.Cancelled = func() bool { return g.verb.Err() != nil }
 	g.World.OnSelectionChange = func(n *dom.Node) { g.PageOf(n.Doc).selectionChanged(n) }
 	forms.Watch(g.World)
+	forms.WriteColorsWith(g.World, cssvalue.InputColor)
 	g.Styles = css.New(g.World, g)
 	g.World.Observe(&treeWatcher{Group: g})
 	return g

@@ -117,6 +117,7 @@ func (p *Page) buttonDown(button Button, count int) {
 		return
 	}
 	under := p.retarget()
+	p.activate()
 	isFirst := m.buttons == 0
 	m.buttons |= button.bit()
 	m.press, p.input.grip = press{spot: m.spot}, nil

@@ -66,12 +66,12 @@ func (p *Page) dismissPopoversOutside(kept ...*dom.Node) {
 }
 
 func opens(clicked, popover *dom.Node) bool {
-	button, id := activationTarget(clicked, true), popover.Attr("id")
-	return button != nil && id != "" && (button.Attr("popovertarget") == id || button.Attr("commandfor") == id)
+	button := activationTarget(clicked, true)
+	return button != nil && (button.Referent("popovertarget") == popover || button.Referent("commandfor") == popover)
 }
 
 func (p *Page) invokePopover(button *dom.Node) {
-	if popover := button.Root().ElementByID(button.Attr("popovertarget")); popover != nil {
+	if popover := button.Referent("popovertarget"); popover != nil {
 		p.togglePopover(popover, button, infra.Lower(button.Attr("popovertargetaction")))
 	}
 }

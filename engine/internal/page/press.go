@@ -68,6 +68,9 @@ func (p *Page) stroke(key Key) {
 		}
 		return p.Fire(target, Event{Type: kind, Key: key})
 	}
+	if key.Name != "Escape" {
+		p.activate()
+	}
 	proceed := fire("keydown")
 	if proceed && (key.Text() != "" || key.Name == "Enter" && !key.Ctrl && !key.Meta) {
 		proceed = fire("keypress")

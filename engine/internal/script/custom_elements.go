@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,28 +13,13 @@ import (
 // customDefinition is https://html.spec.whatwg.org/#custom-element-definition.
 type customDefinition struct {
 	r                  *realm
+	registry           *customRegistry
 	name, localName    string
 	constructor        *goja.Object
 	callbacks          map[string]Value
 	observed, disabled []string
 	formAssociated     bool
 	upgrading          []*dom.Node // nil once the constructor has taken it
-}
-
-type customRegistry struct {
-	platform
-	byName        map[string]*customDefinition
-	byConstructor map[*goja.Object]*customDefinition
-	awaited       map[string]promise
-	defining      bool
-}
-
-func (r *realm) customElements() *customRegistry {
-	if r.registry == nil {
-		r.registry = &customRegistry{byName: map[string]*customDefinition{}, byConstructor: map[*goja.Object]*customDefinition{}, awaited: map[string]promise{}}
-		r.wrap("CustomElementRegistry", r.registry)
-	}
-	return r.registry
 }
 
 func (r *realm) customName(name string) string {
@@ -44,7 +30,9 @@ func (r *realm) customName(name string) string {
 }
 
 func (r *realm) defineCustomElementRegistry(c class[*customRegistry]) {
+	c.constructor(0, func(args) *customRegistry { return newRegistry(true) })
 	c.action("define", 2, r.defineCustom)
+	c.action("initialize", 1, func(registry *customRegistry, a args) { registry.initialize(r.expectNode(a.at(0))) })
 	c.method("get", 1, func(registry *customRegistry, a args) Value {
 		if d := registry.byName[a.str(0)]; d != nil {
 			return d.constructor
@@ -67,7 +55,7 @@ func (r *realm) defineCustomElementRegistry(c class[*customRegistry]) {
 		}
 		return registry.awaited[name].value()
 	})
-	c.action("upgrade", 1, func(_ *customRegistry, a args) { r.engine.upgradeAll(r.expectNode(a.at(0))) })
+	c.action("upgrade", 1, func(registry *customRegistry, a args) { registry.upgradeAll(r.expectNode(a.at(0)), "") })
 }
 
 // defineCustom is https://html.spec.whatwg.org/#dom-customelementregistry-define.
@@ -75,22 +63,20 @@ func (r *realm) defineCustom(registry *customRegistry, a args) {
 	if _, ok := goja.AssertConstructor(a.at(1)); !ok {
 		r.throwType("the second argument is not a constructor")
 	}
-	d := &customDefinition{r: r, name: r.customName(a.str(0)), constructor: a.at(1).ToObject(r.vm), callbacks: map[string]Value{}}
+	d := &customDefinition{r: r, registry: registry, name: r.customName(a.str(0)), constructor: a.at(1).ToObject(r.vm), callbacks: map[string]Value{}}
 	d.localName = a.options(2).strOr("extends", d.name)
 	switch {
 	case registry.byName[d.name] != nil || registry.byConstructor[d.constructor] != nil:
 		r.throw("NotSupportedError", "the name '%s' or its constructor has already been used with this registry", d.name)
-	case a.options(2).has("extends") && (dom.IsCustomElementName(d.localName) || elementInterface(dom.HTML, d.localName) == "HTMLUnknownElement"):
+	case a.options(2).has("extends") && (registry.scoped || dom.IsCustomElementName(d.localName) || elementInterface(dom.HTML, d.localName) == "HTMLUnknownElement"):
 		r.throw("NotSupportedError", "'%s' cannot be extended", d.localName)
 	case registry.defining:
 		r.throw("NotSupportedError", "another element is being defined")
 	}
 	registry.readDefinition(d)
 	registry.byName[d.name], registry.byConstructor[d.constructor], r.engine.hasCustomElements = d, d, true
-	for n := range r.doc.Node.ShadowIncluding() {
-		if n.IsHTML() && n.LocalName() == d.localName {
-			r.engine.tryUpgrade(n)
-		}
+	for _, doc := range registry.documents {
+		registry.upgradeAll(doc.Node, d.localName)
 	}
 	if awaited, found := registry.awaited[d.name]; found {
 		delete(registry.awaited, d.name)
@@ -125,32 +111,46 @@ func (registry *customRegistry) readDefinition(d *customDefinition) {
 	}
 }
 
-func (e *Engine) lookUpDefinition(doc *dom.Document, localName, is string) *customDefinition {
-	r := e.realms[e.group.FrameOf(doc)]
-	if r == nil || r.registry == nil {
+func (e *Engine) definitionFor(n *dom.Node) *customDefinition {
+	if !e.hasCustomElements || !n.IsHTML() {
 		return nil
 	}
-	for _, name := range [...]string{localName, is} {
-		if d := r.registry.byName[name]; d != nil && d.localName == localName {
+	registry := e.registryAround(n)
+	if registry == nil {
+		return nil
+	}
+	for _, name := range [...]string{n.LocalName(), n.Attr("is")} {
+		if d := registry.byName[name]; d != nil && d.localName == n.LocalName() && !awaitsRegistry(n) {
 			return d
 		}
 	}
 	return nil
 }
 
-func (e *Engine) definitionFor(n *dom.Node) *customDefinition {
-	if !e.hasCustomElements || !n.IsHTML() {
-		return nil
-	}
-	return e.lookUpDefinition(n.Doc, n.LocalName(), n.Attr("is"))
+// construct runs the constructor, which may be in several registries, as this definition's.
+func (d *customDefinition) construct() *goja.Object {
+	active := d.r.engine.constructing
+	outer := active[d.constructor]
+	active[d.constructor] = d
+	defer func() {
+		if active[d.constructor] = outer; outer == nil {
+			delete(active, d.constructor)
+		}
+	}()
+	return must(d.r.vm.New(d.constructor))
 }
 
 // createElement is https://dom.spec.whatwg.org/#concept-create-element. The is value is kept as an attribute.
-func (r *realm) createElement(doc *dom.Document, namespace, prefix, localName, is string) *dom.Node {
+func (r *realm) createElement(doc *dom.Document, namespace, prefix, localName string, options dictionary) *dom.Node {
+	is, registry := options.strOr("is", ""), r.registryOption(options, doc)
+	if is != "" && registry != nil {
+		r.throw("NotSupportedError", "an element cannot have both an is value and a registry")
+	}
 	n := doc.NewElement(namespace, localName)
 	if n.SetPrefix(prefix); is != "" {
 		n.SetAttr("is", is)
 	}
+	registry.claim(n)
 	d := r.engine.definitionFor(n)
 	if d == nil || d.name != localName {
 		r.engine.tryUpgrade(n)
@@ -158,7 +158,7 @@ func (r *realm) createElement(doc *dom.Document, namespace, prefix, localName, i
 	}
 	made := n
 	d.r.run(func() {
-		result, ok := unwrap[*dom.Node](must(d.r.vm.New(d.constructor)))
+		result, ok := unwrap[*dom.Node](d.construct())
 		switch {
 		case !ok || !result.IsHTML():
 			d.r.throwType("the constructor did not return an HTMLElement")
@@ -171,13 +171,14 @@ func (r *realm) createElement(doc *dom.Document, namespace, prefix, localName, i
 		unknown := r.class("HTMLUnknownElement")
 		r.bindAs(n, r.vm.CreateObject(unknown.prototype), unknown.definition).custom = &customElement{failed: true}
 	}
+	registry.claim(made)
 	return made
 }
 
 // htmlConstructor is https://html.spec.whatwg.org/#html-element-constructors.
 func (r *realm) htmlConstructor(c nodes) {
 	c.bound.construct = func(call goja.ConstructorCall) *goja.Object {
-		d := r.customElements().byConstructor[call.NewTarget]
+		d := cmp.Or(r.engine.constructing[call.NewTarget], r.customElements().byConstructor[call.NewTarget])
 		if d == nil || call.NewTarget == c.bound.constructor || elementInterface(dom.HTML, d.localName) != c.definition.name {
 			r.throwType("Illegal constructor")
 		}
@@ -188,6 +189,7 @@ func (r *realm) htmlConstructor(c nodes) {
 			}
 			b := r.bindAs(n, call.This, c.definition)
 			b.custom = &customElement{binding: b, definition: d}
+			d.registry.claim(n)
 			b.custom.becomeDefined()
 			return b.object
 		}

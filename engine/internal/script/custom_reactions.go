@@ -148,7 +148,7 @@ func (c *customElement) upgrade(d *customDefinition) {
 		if c.node.ShadowRoot() != nil && slices.Contains(d.disabled, "shadow") {
 			d.r.throw("NotSupportedError", "the element's definition disables shadow roots")
 		}
-		if must(d.r.vm.New(d.constructor)) != c.object {
+		if d.construct() != c.object {
 			d.r.throwType("the constructor returned another object")
 		}
 		c.failed = false

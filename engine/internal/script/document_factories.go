@@ -23,11 +23,11 @@ func (r *realm) defineDocumentFactories(c nodes) {
 		} else if doc.ContentType != "application/xhtml+xml" {
 			namespace = ""
 		}
-		return r.createElement(doc, namespace, "", name, a.options(1).strOr("is", ""))
+		return r.createElement(doc, namespace, "", name, a.options(1))
 	})
 	creates("createElementNS", 2, func(doc *dom.Document, a args) *dom.Node {
 		prefix, local := r.splitQualified(a.nullable(0), a.str(1), isElementName)
-		return r.createElement(doc, a.nullable(0), prefix, local, a.options(2).strOr("is", ""))
+		return r.createElement(doc, a.nullable(0), prefix, local, a.options(2))
 	})
 	creates("createDocumentFragment", 0, func(doc *dom.Document, _ args) *dom.Node { return doc.NewFragment() })
 	creates("createTextNode", 1, func(doc *dom.Document, a args) *dom.Node { return doc.NewText(a.str(0)) })
@@ -49,9 +49,7 @@ func (r *realm) defineDocumentFactories(c nodes) {
 		r.splitQualified(a.nullable(0), a.str(1), isAttributeName)
 		return doc.NewAttrNode(dom.Attr{Namespace: a.nullable(0), Key: a.str(1)})
 	})
-	creates("importNode", 1, func(doc *dom.Document, a args) *dom.Node {
-		return r.movable(a.at(0), "NotSupportedError").Clone(doc, a.bool(1) && !a.options(1).bool("selfOnly"))
-	})
+	creates("importNode", 1, r.importNode)
 	creates("adoptNode", 1, func(doc *dom.Document, a args) *dom.Node {
 		n := r.movable(a.at(0), "HierarchyRequestError")
 		doc.Adopt(n)
@@ -125,7 +123,7 @@ func (r *realm) defineDOMImplementation(c class[*dom.Document]) {
 		doc := r.newDocument(either(namespace == dom.HTML, "application/xhtml+xml", either(namespace == dom.SVG, "image/svg+xml", "application/xml")))
 		if name != "" {
 			prefix, local := r.splitQualified(namespace, name, isElementName)
-			doc.Node.Append(r.createElement(doc, namespace, prefix, local, ""))
+			doc.Node.Append(r.createElement(doc, namespace, prefix, local, dictionary{}))
 		}
 		if doctype != nil {
 			r.insert(doc.Node, doctype, doc.Node.FirstChild)

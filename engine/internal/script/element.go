@@ -12,6 +12,7 @@ import (
 )
 
 func (r *realm) defineElement(c nodes) {
+	r.defineRegistryOf(c)
 	defineNames(c)
 	defineElementSiblings(c)
 	defineAssignedSlot(c)
@@ -96,7 +97,13 @@ func (r *realm) insertAdjacent(n *dom.Node, where string, node *dom.Node) Value 
 	return r.insert(parent, node, before)
 }
 
+// parseFragment parses markup for an element or a shadow root.
 func (r *realm) parseFragment(context *dom.Node, markup string, options htmlparse.FragmentOptions) (fragment *dom.Node) {
+	registry, isInert := claimOn(context), context.TemplateContent() != nil
+	awaits := awaitsRegistry(context)
+	if shadow := context.AsShadowRoot(); shadow != nil {
+		context = shadow.Host
+	}
 	if context.Doc.IsXML {
 		var err error
 		fragment, err = xmlparse.ParseFragment(context, markup)
@@ -104,7 +111,10 @@ func (r *realm) parseFragment(context *dom.Node, markup string, options htmlpars
 	} else {
 		fragment = htmlparse.ParseFragment(context, markup, options)
 	}
-	r.engine.upgradeAll(fragment)
+	if !isInert && !awaits {
+		registry.claimAll(fragment)
+		r.engine.upgradeAll(fragment)
+	}
 	return fragment
 }
 
@@ -112,9 +122,7 @@ func (r *realm) parseFragment(context *dom.Node, markup string, options htmlpars
 func (r *realm) defineMarkup(c nodes) {
 	replace := func(n *dom.Node, markup string, options htmlparse.FragmentOptions) {
 		context := n
-		if shadow := n.AsShadowRoot(); shadow != nil {
-			context = shadow.Host
-		} else if content := n.TemplateContent(); content != nil {
+		if content := n.TemplateContent(); content != nil {
 			n = content
 		}
 		n.ReplaceAll(r.parseFragment(context, markup, options))

@@ -7,11 +7,11 @@ import (
 	"github.com/dop251/goja"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/infra"
 )
 
 type elementInternals struct {
 	element *dom.Node
-	aria    map[string]Value
 }
 
 func (r *realm) attachInternals(n *dom.Node, _ args) Value {
@@ -20,7 +20,7 @@ func (r *realm) attachInternals(n *dom.Node, _ args) Value {
 		r.throw("NotSupportedError", "only a custom element can have internals, and only once")
 	}
 	n.Set(dom.FormAssociated, c.definition.formAssociated)
-	c.internals = &elementInternals{element: n, aria: map[string]Value{}}
+	c.internals = &elementInternals{element: n}
 	return r.wrap("ElementInternals", c.internals)
 }
 
@@ -59,15 +59,45 @@ func (r *realm) defineElementInternals(c class[*elementInternals]) {
 		if problems != 0 && a.strOr(1, "") == "" {
 			r.throwType("an invalid element needs a message")
 		}
+		if a.has(2) && !holds(n, r.expectElement(a.at(2))) {
+			r.throw("NotFoundError", "the anchor is not inside the element")
+		}
 		n.Control().StatedProblems, n.Control().CustomError = problems, either(problems != 0, a.strOr(1, ""), "")
 		n.Touch()
 	})
 	for member := range strings.FieldsSeq(elements().kinds["Element"].members) {
-		name, _, _ := strings.Cut(strings.Replace(member, "/", ":", 1), ":")
-		if name == "role" || strings.HasPrefix(name, "aria") {
-			c.attribute(name, func(i *elementInternals) Value { return orNull(i.aria[name]) }, func(i *elementInternals, value Value) { i.aria[name] = value })
+		names, kind, _ := strings.Cut(member, ":")
+		name, attribute, _ := strings.Cut(names, "/")
+		switch {
+		case name == "role":
+			defineDefaultARIA(c, name, name)
+		case kind == "aria":
+			defineDefaultARIA(c, name, "aria-"+infra.Lower(name[len("aria"):]))
+		case kind == "element" || kind == "elements":
+			r.defineDefaultReferences(c, name, attribute, kind == "elements")
 		}
 	}
+}
+
+func defineDefaultARIA(c class[*elementInternals], name, attribute string) {
+	c.attribute(name, func(i *elementInternals) Value { return optional(i.element.DefaultARIA(attribute)) }, func(i *elementInternals, value Value) {
+		i.element.SetDefaultARIA(attribute, args{value}.nullable(0), !isNullish(value))
+	})
+}
+
+func (r *realm) defineDefaultReferences(c class[*elementInternals], name, attribute string, several bool) {
+	c.attribute(name, func(i *elementInternals) Value {
+		if elements := i.element.DefaultReferences(attribute); elements != nil {
+			return r.references(elements, several)
+		}
+		return null
+	}, func(i *elementInternals, value Value) {
+		var elements []*dom.Node
+		if !isNullish(value) {
+			elements = r.expectReferences(value, several)
+		}
+		i.element.SetDefaultReferences(attribute, elements)
+	})
 }
 
 type stateSet struct{ element *dom.Node }

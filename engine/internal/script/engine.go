@@ -38,6 +38,8 @@ type Engine struct {
 	changes           changeCounts
 	selectors         map[string]selector.List
 	hasCustomElements bool
+	constructing      map[*goja.Object]*customDefinition // by the constructors that are running
+	importingInto     *customRegistry                    // what importNode was given, while it runs
 	stores            map[storeKey]*store
 	locks             []*webLock
 	idb               databaseState
@@ -52,7 +54,7 @@ func Attach(p *page.Group) *Engine {
 	e := &Engine{group: p, consoles: map[*page.Page][]ConsoleEntry{}, affairs: map[*page.Page]*affairs{},
 		definitions: definitions(), realms: map[*page.Frame]*realm{}, loaders: map[*dom.Document]*loader{},
 		stores: map[storeKey]*store{}, idb: databaseState{origins: map[string]*idb.Origin{}},
-		changes: changeCounts{attributes: map[string]uint64{}}}
+		constructing: map[*goja.Object]*customDefinition{}, changes: changeCounts{attributes: map[string]uint64{}}}
 	// An interrupt does not reach into a match.
 	regexp2.DefaultMatchTimeout = p.Config.ScriptTimeout
 	p.Script, p.Loop.AfterTask, p.Styles.OnLoad = e, e.advanceLoaders, e.sheetLoaded

@@ -105,7 +105,7 @@ func (e *Engine) dispatchAt(n *dom.Node, ev *event) bool {
 	path := e.eventPath(n, ev)
 	if len(path) == 0 {
 		ev.target, ev.related = nil, nil
-		return true
+		return !ev.is(canceled)
 	}
 	if ev.kind == "wheel" && ev.is(trusted) {
 		ev.set(cancelable, slices.ContainsFunc(path, mayCancelWheel))

@@ -16,7 +16,8 @@ import (
 // The events that have on… attributes. Touch events are left out, since pages take them as the sign of a phone.
 const (
 	globalEvents = `abort animationcancel animationend animationiteration animationstart auxclick beforeinput beforematch
-		beforetoggle blur cancel canplay canplaythrough change click close command contextmenu copy cuechange cut dblclick
+		beforetoggle blur cancel canplay canplaythrough change click close command contextlost contextmenu contextrestored
+		copy cuechange cut dblclick
 		drag dragend dragenter dragleave dragover dragstart drop durationchange emptied ended error focus formdata
 		gotpointercapture input invalid keydown keypress keyup load loadeddata loadedmetadata loadstart lostpointercapture
 		mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup mousewheel paste pause play playing

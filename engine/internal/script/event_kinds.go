@@ -33,7 +33,7 @@ var eventKinds = [...]eventKind{
 	{"CompositionEvent", "UIEvent", "data:s", "view data"},
 	{"TextEvent", "UIEvent", "data:s", "view data"},
 	{"ClipboardEvent", "Event", "clipboardData:o", ""},
-	{"ErrorEvent", "Event", "message:s filename:s lineno:u colno:u error:o", ""},
+	{"ErrorEvent", "Event", "message:s filename:s lineno:u colno:u error:a", ""},
 	{"PromiseRejectionEvent", "Event", "promise:o reason:o", ""},
 	{"MessageEvent", "Event", "data:o origin:s lastEventId:s source:o ports:l", "data origin lastEventId source ports"},
 	{"CloseEvent", "Event", "wasClean:b code:u reason:s", ""},

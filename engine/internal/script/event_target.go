@@ -121,6 +121,14 @@ func (t *eventTarget) remove(l *listener) {
 	t.listenersChanged(l.kind)
 }
 
+func (t *eventTarget) removeAll() {
+	for _, l := range t.listeners {
+		l.removed = true
+	}
+	t.listeners = nil
+	t.listenersChanged("")
+}
+
 func (t *eventTarget) listensTo(kinds ...string) bool {
 	return slices.ContainsFunc(t.listeners, func(l *listener) bool { return slices.Contains(kinds, l.kind) })
 }

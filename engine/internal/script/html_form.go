@@ -87,7 +87,7 @@ func (r *realm) defineForm(c nodes) {
 func defineValidation[T any](c class[T], control func(T) *dom.Node) {
 	r := c.r
 	validity := r.part("validity", func(n *dom.Node) *goja.Object { return r.wrap("ValidityState", &validityState{n}) })
-	c.node("form", func(self T) *dom.Node { return forms.Owner(control(self)) })
+	c.node("form", func(self T) *dom.Node { return retarget(forms.Owner(control(self)), control(self)) })
 	c.flag("willValidate", func(self T) bool { return forms.WillValidate(control(self)) }, nil)
 	c.attribute("validity", func(self T) Value { return validity(control(self)) }, nil)
 	c.text("validationMessage", func(self T) string {
@@ -109,7 +109,7 @@ func defineValidation[T any](c class[T], control func(T) *dom.Node) {
 
 func (r *realm) labelsOf() func(*dom.Node) Value {
 	labels := r.part("labels", func(n *dom.Node) *goja.Object {
-		return r.wrap("NodeList", r.liveList(func() []*dom.Node { return forms.NewLabelIndex(n.Root()).Of(n) }))
+		return r.wrap("NodeList", r.liveList(func() []*dom.Node { return forms.NewLabelIndex(n.ReferenceScope()).Of(n) }))
 	})
 	return func(n *dom.Node) Value {
 		if !forms.IsLabelable(n) {
@@ -151,8 +151,8 @@ func (r *realm) defineFieldSet(c nodes) {
 // defineFormOf defines the form of an element that only stands for a control.
 func defineFormOf(c nodes, control func(*dom.Node) *dom.Node) {
 	c.node("form", func(n *dom.Node) *dom.Node {
-		if n = control(n); n != nil && forms.IsListed(n) {
-			return forms.Owner(n)
+		if listed := control(n); listed != nil && forms.IsListed(listed) {
+			return retarget(forms.Owner(listed), n)
 		}
 		return nil
 	})
@@ -161,7 +161,7 @@ func defineFormOf(c nodes, control func(*dom.Node) *dom.Node) {
 func (r *realm) defineLegend(c nodes) { defineFormOf(c, (*dom.Node).ParentElement) }
 
 func (r *realm) defineLabel(c nodes) {
-	c.node("control", forms.LabeledControl)
+	c.node("control", func(n *dom.Node) *dom.Node { return retarget(forms.LabeledControl(n), n) })
 	defineFormOf(c, forms.LabeledControl)
 }
 

@@ -37,21 +37,12 @@ func (r *realm) defineInput(c nodes) {
 		n.Touch()
 	})
 	c.node("list", func(n *dom.Node) *dom.Node {
-		if list := n.Root().ElementByID(n.Attr("list")); list.Tag() == atom.Datalist && (forms.IsTextField(n) || forms.IsPicker(n)) {
-			return list
+		if list := n.Referent("list"); list.Tag() == atom.Datalist && (forms.IsTextField(n) || forms.IsPicker(n)) {
+			return retarget(list, n)
 		}
 		return nil
 	})
-	c.action("showPicker", 0, func(n *dom.Node, _ args) {
-		switch {
-		case forms.Disabled(n):
-			r.throw("InvalidStateError", "a disabled field has no picker")
-		case forms.InputType(n) == "file":
-			r.page.OpenChooser(n)
-		default:
-			r.page.Note(note.Note{Kind: note.Picker})
-		}
-	})
+	c.action("showPicker", 0, r.showPicker)
 	files := r.part("files", func(n *dom.Node) *goja.Object { return r.fileList(&n.Control().Files) })
 	c.attribute("files", func(n *dom.Node) Value {
 		if forms.InputType(n) != "file" {
@@ -64,6 +55,23 @@ func (r *realm) defineInput(c nodes) {
 			n.Touch()
 		}
 	})
+}
+
+// showPicker is https://html.spec.whatwg.org/#dom-input-showpicker.
+func (r *realm) showPicker(n *dom.Node, _ args) {
+	kind := forms.InputType(n)
+	switch {
+	case forms.Disabled(n) || forms.IsTextField(n) && n.HasAttr("readonly"):
+		r.throw("InvalidStateError", "a disabled or read-only field has no picker")
+	case n.Doc.Origin != r.page.Top.Doc.Origin && kind != "file" && kind != "color":
+		r.throw("SecurityError", "a frame of another origin cannot show a picker")
+	case !r.page.ConsumeActivation():
+		r.throw("NotAllowedError", "showPicker() requires a user gesture")
+	case kind == "file":
+		r.page.OpenChooser(n)
+	default:
+		r.page.Note(note.Note{Kind: note.Picker})
+	}
 }
 
 func (r *realm) defineInputNumbers(c nodes) {

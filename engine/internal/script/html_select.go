@@ -108,6 +108,7 @@ func (r *realm) defineOptionsCollection(c class[*optionCollection]) {
 func (r *realm) defineSelect(c nodes) {
 	r.defineControl(c)
 	defineOptionList(c, r.options)
+	c.action("showPicker", 0, r.showPicker)
 	c.iterateAsArray(false)
 	c.text("type", func(n *dom.Node) string { return either(n.HasAttr("multiple"), "select-multiple", "select-one") }, nil)
 	c.attribute("options", r.part("options", func(n *dom.Node) *goja.Object { return r.wrap("HTMLOptionsCollection", r.options(n)) }), nil)

@@ -156,8 +156,14 @@ func (l *loader) open() {
 		l.parser.Abort()
 	}
 	doc := l.frame.Doc
+	for n := range doc.Node.ShadowIncluding() {
+		if b := boundTo(n); b != nil {
+			b.removeAll()
+		}
+	}
+	l.engine.realmOf(l.frame).removeAll()
 	doc.Node.ReplaceAll(nil)
-	l.engine.bind(doc.Node).listeners, l.engine.realmOf(l.frame).listeners = nil, nil
+	doc.Mode = dom.NoQuirks
 	l.parser, l.madeByOpen, l.blocking, l.deferred = htmlparse.Open(doc), true, nil, nil
 	l.frame.Reopen()
 }

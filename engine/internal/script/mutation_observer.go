@@ -12,6 +12,7 @@ type mutationState struct {
 	due       bool
 	pending   []*mutationObserver
 	shadows   []*dom.ShadowRoot
+	slots     slotSignals
 }
 
 type mutationObserver struct {
@@ -167,7 +168,7 @@ func (e *Engine) queueNotification() {
 }
 
 func (e *Engine) notifyObservers() {
-	pending, shadows := e.mutations.pending, e.mutations.shadows
+	pending, shadows, slots := e.mutations.pending, e.mutations.shadows, e.mutations.slots
 	e.mutations = mutationState{observers: e.mutations.observers}
 	slices.SortFunc(pending, func(a, b *mutationObserver) int { return a.serial - b.serial })
 	for _, o := range pending {
@@ -176,5 +177,5 @@ func (e *Engine) notifyObservers() {
 			o.r.callback(o.callback, o.object, o.take(), o.object)
 		}
 	}
-	e.signalSlotChanges(shadows)
+	e.signalSlotChanges(shadows, slots)
 }

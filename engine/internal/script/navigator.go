@@ -95,8 +95,8 @@ func (r *realm) defineStorageManager(c services) {
 }
 
 func (r *realm) defineUserActivation(c services) {
-	c.flag("isActive", func(*eventTarget) bool { return r.page.IsActing() }, nil)
-	c.flag("hasBeenActive", func(*eventTarget) bool { return r.page.IsActing() || r.doc.Hovered != nil || r.doc.Focused != nil }, nil)
+	c.flag("isActive", func(*eventTarget) bool { return r.page.IsActive() }, nil)
+	c.flag("hasBeenActive", func(*eventTarget) bool { return r.page.HasBeenActive() }, nil)
 }
 
 func (r *realm) defineVisualViewport(c services) {

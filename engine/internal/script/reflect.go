@@ -4,12 +4,12 @@ import (
 	"cmp"
 	_ "embed"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"h5i.dev/h5i/engine/internal/dom"
+	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 )
 
@@ -109,6 +109,8 @@ func (r *realm) reflect(c nodes, name, attribute, kind, arguments string) {
 		c.text(name, func(n *dom.Node) string { return reflectedURL(n, attribute) }, set)
 	case "action":
 		c.text(name, func(n *dom.Node) string { return either(get(n) == "", n.Doc.URL, reflectedURL(n, attribute)) }, set)
+	case "autofill":
+		c.text(name, forms.Autocomplete, set)
 	case "tokens":
 		r.reflectTokens(c, name, attribute)
 	case "element", "elements":
@@ -181,32 +183,33 @@ func (r *realm) reflectInteger(c nodes, name, attribute, kind, arguments string)
 
 func (r *realm) reflectElements(c nodes, name, attribute string, several bool) {
 	c.attribute(name, func(n *dom.Node) Value {
-		found, explicit := r.stateOf(n).elements[attribute]
-		found = slices.DeleteFunc(slices.Clone(found), func(other *dom.Node) bool { return !holds(other.Root(), n) })
-		for id := range infra.Tokens(either(explicit, "", n.Attr(attribute))) {
-			if other := n.Root().ElementByID(id); other != nil {
-				found = append(found, other)
-			}
+		if !n.HasAttr(attribute) {
+			return null
 		}
-		switch {
-		case several && n.HasAttr(attribute):
-			return r.helper("freeze", arrayOf(r, found, r.node))
-		case len(found) > 0:
-			return r.node(found[0])
-		}
-		return null
+		return r.references(n.References(attribute), several)
 	}, func(n *dom.Node, value Value) {
 		if isNullish(value) {
 			n.RemoveAttr(attribute)
-			return
+		} else {
+			n.SetReferences(attribute, r.expectReferences(value, several))
 		}
-		if !several {
-			value = r.array(value)
-		}
-		given, state := sequence(r, value, r.expectElement), r.stateOf(n)
-		if n.SetAttr(attribute, ""); state.elements == nil {
-			state.elements = map[string][]*dom.Node{}
-		}
-		state.elements[attribute] = given
 	})
+}
+
+func (r *realm) references(elements []*dom.Node, several bool) Value {
+	switch {
+	case several:
+		return r.helper("freeze", arrayOf(r, elements, r.node))
+	case len(elements) > 0:
+		return r.node(elements[0])
+	}
+	return null
+}
+
+// expectReferences never returns nil, which stands for none having been set.
+func (r *realm) expectReferences(value Value, several bool) []*dom.Node {
+	if !several {
+		return []*dom.Node{r.expectElement(value)}
+	}
+	return append([]*dom.Node{}, sequence(r, value, r.expectElement)...)
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -23,6 +25,7 @@ type clone struct {
 type clonedValue struct {
 	Kind  string
 	Text  string         `json:",omitempty"`
+	Units []uint16       `json:",omitempty"` // of a string that UTF-8 may not hold
 	Data  []byte         `json:",omitempty"`
 	File  *dom.File      `json:",omitempty"`
 	Key   *webcrypto.Key `json:",omitempty"`
@@ -88,6 +91,11 @@ func (c capturer) add(value Value, depth int) int {
 		r.throw("DataCloneError", "a symbol, or a value this deep, cannot be cloned")
 	case !isObject:
 		captured.Text = either(value.SameAs(number(math.Copysign(0, -1))), "-0", value.String())
+		if text, isString := value.(goja.String); isString && strings.ContainsRune(captured.Text, utf8.RuneError) {
+			for i := range text.Length() {
+				captured.Units = append(captured.Units, text.CharAt(i))
+			}
+		}
 	default:
 		c.seen[object] = at
 		c.describe(object, &captured, addAll)
@@ -167,6 +175,8 @@ func (r *realm) revive(c *clone) Value {
 		case v.Kind == "Map" || v.Kind == "Set":
 			made[at] = r.construct(v.Kind)
 			r.helper("fill", made[at], items())
+		case v.Units != nil:
+			made[at] = goja.StringFromUTF16(v.Units)
 		case v.Kind == "String" && v.Items == nil:
 			made[at] = str(v.Text)
 		case v.Items == nil:

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"cmp"
+
 	"golang.org/x/net/html/atom"
 
 	"h5i.dev/h5i/engine/internal/dom"
@@ -22,6 +24,7 @@ func (e treeObserver) Inserted(n *dom.Node) {
 func (e treeObserver) Removing(n *dom.Node) {
 	e.changes.followChild(n, (*nodeList).remove)
 	e.keepObserving(n)
+	e.signalLeavingSlots(n)
 	if !n.IsConnected() || !e.hasCustomElements {
 		return
 	}
@@ -34,6 +37,7 @@ func (e treeObserver) Removed(_, _ *dom.Node) {}
 
 func (e treeObserver) ChildrenChanged(change dom.ChildChange) {
 	e.recordChildren(change)
+	e.signalSlotsOf(change)
 	e.slotsMayChange(change.Parent)
 	if !change.Parent.IsConnected() {
 		return
@@ -79,6 +83,7 @@ func (e treeObserver) AttrChanged(change dom.AttrChange) {
 	if change.Namespace != "" {
 		return
 	}
+	n.ForgetReferences(change.Name)
 	if b := boundTo(n); b != nil {
 		b.handlerAttributeChanged(change.Name, change.New, change.Has)
 		b.attributeChanged(change.Name)
@@ -99,7 +104,6 @@ func (b *binding) attributeChanged(name string) {
 	if b.extra == nil {
 		return
 	}
-	delete(b.extra.elements, name)
 	if b.extra.canvas != nil && (name == "width" || name == "height") {
 		b.extra.canvas.reset()
 	}
@@ -127,6 +131,9 @@ func (e treeObserver) Adopted(n *dom.Node, oldDoc *dom.Document) {
 func (e treeObserver) Cloned(original, clone *dom.Node) {
 	if isScript(original) {
 		clone.Set(dom.AlreadyStarted, original.Has(dom.AlreadyStarted))
+	}
+	if clone.IsElement() {
+		cmp.Or(claimOn(original), e.importingInto).claim(clone)
 	}
 	if e.hasCustomElements {
 		e.tryUpgrade(clone)

@@ -101,9 +101,9 @@ func (w *htmlWriter) shadowRoot(shadow *dom.ShadowRoot) {
 		mode = "closed"
 	}
 	w.write(`<template shadowrootmode="`, mode, `"`)
-	for i, set := range [...]bool{shadow.DelegatesFocus, shadow.Serializable, shadow.Clonable} {
+	for i, set := range [...]bool{shadow.DelegatesFocus, shadow.Serializable, shadow.Clonable, shadow.NoRegistry} {
 		if set {
-			w.write(" shadowroot", [...]string{"delegatesfocus", "serializable", "clonable"}[i], `=""`)
+			w.write(" shadowroot", [...]string{"delegatesfocus", "serializable", "clonable", "customelementregistry"}[i], `=""`)
 		}
 	}
 	w.write(">")
