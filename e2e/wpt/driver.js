@@ -41,13 +41,16 @@
     held = [];
     /** @type {{at: Point, button: number} | undefined} */
     press;
+    /** Without one, a modifier that no key follows is pressed by itself. */
+    hasPointer = false;
 
     /** @param {{type: string, value?: string, button?: number, duration?: number}} action @param {object[]} rest of its source */
     async perform(action, rest) {
       const key = keyNames[action.value] ?? action.value;
       switch (action.type) {
         case "keyDown":
-          return isModifier(key) ? this.held.push(key) : top.wptRun(["press", "--", [...this.held, key].join("+")]);
+          if (isModifier(key) && (this.hasPointer || rest.some(({ type }) => type === "keyDown"))) return this.held.push(key);
+          return top.wptRun(["press", "--", [...this.held, key].join("+")]);
         case "keyUp":
           return this.held = this.held.filter((name) => name !== key);
         case "pointerMove":
@@ -99,13 +102,15 @@
     async send_keys(element, keys) {
       element.focus();
       const performance = new Performance();
-      for (const value of keys) await performance.perform({ type: "keyDown", value }, []);
+      const actions = [...keys].map((value) => ({ type: "keyDown", value }));
+      for (const [i, action] of actions.entries()) await performance.perform(action, actions.slice(i + 1));
     },
 
     /** @param {{parameters?: {pointerType: string}, actions: object[]}[]} sources */
     async action_sequence(sources) {
       if (sources.some(({ parameters }) => parameters && parameters.pointerType !== "mouse")) throw new Error("h5i has only a mouse");
       const performance = new Performance();
+      performance.hasPointer = sources.some(({ actions }) => actions.some(({ type }) => type.startsWith("pointer")));
       for (let tick = 0; sources.some(({ actions }) => tick < actions.length); tick++) {
         for (const { actions } of sources.filter(({ actions }) => tick < actions.length)) {
           await performance.perform(actions[tick], actions.slice(tick + 1));

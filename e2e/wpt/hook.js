@@ -1,13 +1,31 @@
 // Stands in for testharnessreport.js. The runner calls wptNext, which gives a verb to run or the report.
-setup({ output: false });
+setup({ output: false, explicit_timeout: true });
 {
   /** @type {{message: object, answer?: PromiseWithResolvers<void>}[]} */
   const outbox = [];
   let wake, running;
   const send = (message, answer) => { outbox.push({ message, answer }); wake?.(); return answer?.promise; };
 
+  // The harness's own limit would count what a verb takes: two processes, and up to a second of skipped page time.
+  // So the same limit is kept here, on a clock that a verb advances by a fixed step.
+  const { setTimeout, clearTimeout, timeout, document } = window, now = performance.now.bind(performance), verbStep = 50;
+  let spent = 0, since, timer, verbsOut = 0;
+  function runClock() {
+    const limit = document.querySelector('meta[name="timeout"][content="long"]') ? 60000 : 10000;
+    since = now();
+    timer = setTimeout(timeout, limit - spent);
+  }
+  runClock();
+
   /** @param {string[]} verb */
-  window.wptRun = (verb) => send({ verb }, Promise.withResolvers());
+  window.wptRun = (verb) => {
+    if (verbsOut++ === 0) {
+      clearTimeout(timer);
+      spent += now() - since;
+    }
+    spent += verbStep;
+    return send({ verb }, Promise.withResolvers()).finally(() => --verbsOut || runClock());
+  };
 
   /** @param {string} failure of the verb that it last gave, or "" */
   window.wptNext = async (failure) => {
@@ -22,6 +40,7 @@ setup({ output: false });
       failure: test.status === test.PASS ? undefined : `${test.message || test.format_status()}`.slice(0, 200),
     }));
     const problem = harness.status === harness.OK ? "" : `${["", "error", "timeout", "precondition"][harness.status]}: ${harness.message}`;
+    clearTimeout(timer);
     send({ problem, subtests });
   });
 }

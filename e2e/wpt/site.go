@@ -190,7 +190,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.handlers != nil && strings.Contains(r.URL.Query().Get("pipe"), "sub") {
 		text = placeholder.ReplaceAllStringFunc(text, s.substitute)
 	}
-	if s.handlers != nil && (strings.Contains(name, ".sub.") || strings.Contains(r.URL.Query().Get("pipe"), "sub")) {
+	if strings.Contains(name, ".sub.") || strings.Contains(r.URL.Query().Get("pipe"), "sub") {
 		text = fillQuery(text, r.URL.Query())
 	}
 	// Without a charset, which a test may declare for itself.

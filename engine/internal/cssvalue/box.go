@@ -57,6 +57,7 @@ func addBox(t *table) {
 	t.keywords("overflow-x", overflow, func(s *Style) *string { return &s.OverflowX })
 	t.keywords("overflow-y", overflow, func(s *Style) *string { return &s.OverflowY })
 	t.repeated("overflow", "overflow-x", "overflow-y")
+	add(t, "touch-action", "auto", touchActionKind(), func(s *Style) *string { return &s.TouchAction })
 	add(t, "contain", "none", keywordSet("none strict content", "size inline-size layout style paint"), func(s *Style) *string { return &s.Contain })
 	add(t, "container-type", "normal", keywordSet("normal", "size inline-size scroll-state"), func(s *Style) *string { return &s.ContainerType })
 	add(t, "container-name", "none", kind[string]{func(w words, _ *context) (string, bool) {
@@ -109,4 +110,21 @@ func formatRatio(r Ratio) string {
 		return "auto " + text
 	}
 	return text
+}
+
+// touchActionKind takes one word, or at most one of each group, which it puts in their order.
+func touchActionKind() kind[string] {
+	parse := func(w words, _ *context) (string, bool) {
+		if len(w) == 1 && isAmong(w[0], "auto none manipulation") {
+			return w[0].Keyword(), true
+		}
+		var allowed []string
+		for _, group := range [...]string{"pan-x pan-left pan-right", "pan-y pan-up pan-down", "pinch-zoom"} {
+			if i := slices.IndexFunc(w, func(v syntax.Value) bool { return isAmong(v, group) }); i >= 0 {
+				allowed = append(allowed, w[i].Keyword())
+			}
+		}
+		return strings.Join(allowed, " "), len(w) > 0 && len(allowed) == len(w)
+	}
+	return kind[string]{parse, func(value string) string { return value }, traits{canonical: true}}
 }

@@ -63,6 +63,7 @@ type Style struct {
 	Margin, Padding, Inset, ScrollMargin, ScrollPadding         [4]Length
 	AspectRatio                                                 Ratio
 	OverflowX, OverflowY, Contain, ContainerType, ContainerName string
+	TouchAction                                                 string // only script reads it
 	ZIndex, LineClamp, ColumnCount                              Integer
 	VerticalAlign                                               VerticalAlign
 	TextOverflow, UnicodeBidi, TableLayout, Appearance          string

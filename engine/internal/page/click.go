@@ -75,7 +75,10 @@ func (p *Page) approach(at Aim, aim func(Aim) (spot, error)) (*dom.Node, error) 
 		if err != nil {
 			return nil, err
 		}
-		p.movePointer(to)
+		// A hand that is already on a point does not move before it presses there.
+		if isThere := at.Element == nil && m.placed && m.point == to.point && m.element == to.element; !isThere {
+			p.movePointer(to)
+		}
 		p.lookAgain()
 		switch {
 		case at.Element == nil && disabledAround(m.element) != nil:

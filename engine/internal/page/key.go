@@ -23,6 +23,14 @@ func (k Key) Text() string {
 	return k.Name
 }
 
+// during returns the key as an event tells of it: a modifier that is pressed alone holds itself until it is released.
+func (k Key) during(kind string) Key {
+	if held := map[string]*bool{"Control": &k.Ctrl, "Shift": &k.Shift, "Alt": &k.Alt, "Meta": &k.Meta}[k.Name]; held != nil {
+		k.Code, *held = k.Name+"Left", kind == "keydown"
+	}
+	return k
+}
+
 var namedKeys = [...]struct {
 	name, alias string
 	keyCode     int

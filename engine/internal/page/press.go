@@ -66,11 +66,12 @@ func (p *Page) stroke(key Key) {
 		if t := p.input.typing; t.isSecret() && target.Doc.Origin != t.SecretOrigin {
 			return false // a listener has moved the focus to a frame that must not learn the key
 		}
-		return p.Fire(target, Event{Type: kind, Key: key})
+		return p.Fire(target, Event{Type: kind, Key: key.during(kind)})
 	}
 	if key.Name != "Escape" {
 		p.activate()
 	}
+	pressed := p.keyTarget()
 	proceed := fire("keydown")
 	if proceed && (key.Text() != "" || key.Name == "Enter" && !key.Ctrl && !key.Meta) {
 		proceed = fire("keypress")
@@ -78,7 +79,8 @@ func (p *Page) stroke(key Key) {
 	if proceed {
 		p.keyDefault(p.keyTarget(), key)
 	}
-	if target := p.keyTarget(); fire("keyup") && proceed && key.Name == " " && isPressedBySpace(target) {
+	// A button that only got the focus from this very key was never held down.
+	if target := p.keyTarget(); fire("keyup") && proceed && key.Name == " " && target == pressed && isPressedBySpace(target) {
 		p.SyntheticClick(target, true)
 	}
 }

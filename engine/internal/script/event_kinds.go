@@ -23,7 +23,8 @@ var eventKinds = [...]eventKind{
 	{"FocusEvent", "UIEvent", "relatedTarget:o", ""},
 	{"MouseEvent", "UIEvent", modifierMembers + "screenX:d screenY:d clientX:d clientY:d button:i buttons:u relatedTarget:o movementX:d movementY:d",
 		"view detail screenX screenY clientX clientY ctrlKey altKey shiftKey metaKey button relatedTarget"},
-	{"PointerEvent", "MouseEvent", "pointerId:i width:d=1 height:d=1 pressure:d tangentialPressure:d tiltX:i tiltY:i twist:i pointerType:s isPrimary:b", ""},
+	{"PointerEvent", "MouseEvent", "pointerId:i width:d=1 height:d=1 pressure:d tangentialPressure:d tiltX:i tiltY:i twist:i " +
+		"altitudeAngle:d=1.5707963267948966 azimuthAngle:d pointerType:s isPrimary:b persistentDeviceId:i", ""},
 	{"WheelEvent", "MouseEvent", "deltaX:d deltaY:d deltaZ:d deltaMode:u", ""},
 	{"TouchEvent", "UIEvent", modifierMembers + "touches:l targetTouches:l changedTouches:l", ""},
 	{"DragEvent", "MouseEvent", "dataTransfer:o", ""},
@@ -117,6 +118,9 @@ func (r *realm) defineEventKind(c class[*event]) {
 		ev.set(cancelable, options.bool("cancelable"))
 		ev.set(composed, options.bool("composed"))
 		r.readMembers(ev, c.definition, options)
+		if ev.class == "PointerEvent" {
+			r.completePointerEvent(ev, options)
+		}
 		return ev
 	})
 	legacy := eachMember(c.definition.name, func(name, kind, fallback string) {
@@ -161,12 +165,7 @@ func (r *realm) defineEventExtras(c class[*event]) {
 		r.definePointerPosition(c)
 		defineModifierState(c)
 	case "PointerEvent":
-		c.method("getCoalescedEvents", 0, func(ev *event, _ args) Value {
-			if ev.kind == "pointermove" && ev.is(trusted) {
-				return r.array(ev.value()) // no other is ever merged with it
-			}
-			return r.array()
-		})
+		r.defineMergedEvents(c)
 	case "KeyboardEvent":
 		c.constants(0, "DOM_KEY_LOCATION_STANDARD DOM_KEY_LOCATION_LEFT DOM_KEY_LOCATION_RIGHT DOM_KEY_LOCATION_NUMPAD")
 		defineModifierState(c)

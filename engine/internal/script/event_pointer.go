@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -58,7 +59,64 @@ func (r *realm) describePointer(ev *event, d page.Event) {
 	if d.Type != "click" || d.Detail > 0 {
 		ev.fields = append(ev.fields, field{"pointerId", integer(mouseID)}, field{"pointerType", str("mouse")},
 			field{"isPrimary", boolean(true)}, field{"pressure", number(float64(min(d.Buttons, 1)) / 2)})
+	} else {
+		ev.fields = append(ev.fields, field{"pointerId", integer(-1)}) // a key or script made the click
 	}
+}
+
+// completePointerEvent reads the lists of a new event's options, and works out its tilt from its angles or those from its tilt.
+func (r *realm) completePointerEvent(ev *event, options dictionary) {
+	for _, name := range [...]string{"coalescedEvents", "predictedEvents"} {
+		if options.has(name) {
+			ev.fields = append(ev.fields, field{name, r.convertMember("l", options.get(name))})
+		}
+	}
+	read := func(name string, fallback float64) float64 { return cmp.Or(ev.field(name), number(fallback)).ToFloat() }
+	const degree = math.Pi / 180
+	hasTilt := cmp.Or(ev.field("tiltX"), ev.field("tiltY")) != nil
+	hasAngles := cmp.Or(ev.field("altitudeAngle"), ev.field("azimuthAngle")) != nil
+	switch {
+	case hasTilt && !hasAngles:
+		altitude, azimuth := anglesOfTilt(read("tiltX", 0), read("tiltY", 0))
+		ev.fields = append(ev.fields, field{"altitudeAngle", number(altitude)}, field{"azimuthAngle", number(azimuth)})
+	case hasAngles && !hasTilt:
+		rise := math.Tan(read("altitudeAngle", math.Pi/2))
+		tilt := func(along float64) Value {
+			return integer(int(math.Round(math.Atan2(math.Round(along*1e12)/1e12, rise) / degree)))
+		}
+		sin, cos := math.Sincos(read("azimuthAngle", 0))
+		ev.fields = append(ev.fields, field{"tiltX", tilt(cos)}, field{"tiltY", tilt(sin)})
+	}
+}
+
+// anglesOfTilt turns a pen's tilts, in degrees, into radians above the screen and around it.
+func anglesOfTilt(tiltX, tiltY float64) (altitude, azimuth float64) {
+	isFlat := math.Abs(tiltX) == 90 || math.Abs(tiltY) == 90
+	if isFlat && tiltX != 0 && tiltY != 0 {
+		return 0, 0
+	}
+	x, y := math.Tan(tiltX*math.Pi/180), math.Tan(tiltY*math.Pi/180)
+	azimuth = math.Mod(math.Atan2(y, x)+2*math.Pi, 2*math.Pi)
+	if isFlat {
+		return 0, azimuth
+	}
+	return math.Atan2(1, math.Hypot(x, y)), azimuth
+}
+
+func (r *realm) defineMergedEvents(c class[*event]) {
+	listed := func(ev *event, name string) Value {
+		return r.array(sequence(r, cmp.Or[Value](ev.field(name), r.array()), itself)...)
+	}
+	c.method("getPredictedEvents", 0, func(ev *event, _ args) Value { return listed(ev, "predictedEvents") })
+	c.method("getCoalescedEvents", 0, func(ev *event, _ args) Value {
+		if ev.kind != "pointermove" || !ev.is(trusted) {
+			return listed(ev, "coalescedEvents")
+		}
+		// No other move is ever merged with it.
+		only := r.newEvent(ev.class, ev.kind, 0, ev.fields...)
+		only.target, only.time = ev.target, ev.time
+		return r.array(only.value())
+	})
 }
 
 func (r *realm) definePointerCapture(c nodes) {

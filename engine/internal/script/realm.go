@@ -46,7 +46,7 @@ type realm struct {
 	size         frameSize
 	registry     *customRegistry
 	modules      moduleMap
-	rejections   []*goja.Promise
+	rejections   rejections
 	evaluation   *evaluation // the latest
 	currentEvent Value
 	reporting    bool

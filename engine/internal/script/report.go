@@ -62,25 +62,53 @@ func (r *realm) errorEvent(message string, thrown Value, at place) *event {
 		field{"filename", str(at.url)}, field{"lineno", integer(at.line)}, field{"colno", integer(at.column)})
 }
 
+// rejections are the rejected promises that have no handler, and have not been reported.
+type rejections struct {
+	fresh  []*goja.Promise
+	queued map[*goja.Promise]bool // a task will report them
+}
+
+// trackRejection is https://html.spec.whatwg.org/#the-hostpromiserejectiontracker-implementation.
 func (r *realm) trackRejection(p *goja.Promise, operation goja.PromiseRejectionOperation) {
+	unhandled := &r.rejections
 	if operation == goja.PromiseRejectionReject {
-		r.rejections = append(r.rejections, p)
-	} else if i := slices.Index(r.rejections, p); i >= 0 {
-		r.rejections = slices.Delete(r.rejections, i, i+1)
+		unhandled.fresh = append(unhandled.fresh, p)
+	} else if i := slices.Index(unhandled.fresh, p); i >= 0 {
+		unhandled.fresh = slices.Delete(unhandled.fresh, i, i+1)
+	} else if unhandled.queued[p] {
+		delete(unhandled.queued, p)
+	} else {
+		r.post(func() { r.dispatch(r.rejectionEvent("rejectionhandled", 0, p)) })
 	}
 }
 
+func (r *realm) rejectionEvent(kind string, flags eventFlags, p *goja.Promise) *event {
+	return r.newEvent("PromiseRejectionEvent", kind, flags, field{"promise", r.vm.ToValue(p)}, field{"reason", p.Result()})
+}
+
+// reportRejections does so in a task, so that those already queued can still add a handler.
 func (r *realm) reportRejections() {
-	rejected := r.rejections
-	r.rejections = nil
-	for _, p := range rejected {
-		r.run(func() {
-			ev := r.newEvent("PromiseRejectionEvent", "unhandledrejection", cancelable, field{"promise", r.vm.ToValue(p)}, field{"reason", p.Result()})
-			if r.dispatch(ev) {
-				r.engine.logUncaught("Uncaught (in promise) "+r.inspect(p.Result(), 0), place{})
-			}
-		})
+	rejected := r.rejections.fresh
+	if len(rejected) == 0 {
+		return
 	}
+	r.rejections.fresh = nil
+	if r.rejections.queued == nil {
+		r.rejections.queued = map[*goja.Promise]bool{}
+	}
+	for _, p := range rejected {
+		r.rejections.queued[p] = true
+	}
+	r.frame.Post(func() {
+		for _, p := range rejected {
+			r.run(func() {
+				if r.rejections.queued[p] && r.dispatch(r.rejectionEvent("unhandledrejection", cancelable, p)) {
+					r.engine.logUncaught("Uncaught (in promise) "+r.inspect(p.Result(), 0), place{})
+				}
+				delete(r.rejections.queued, p)
+			})
+		}
+	})
 }
 
 // affairs is what stands between one page's script and the user. No other tab, and no later page, has a part in it.
