@@ -114,7 +114,10 @@ func (p *Page) activateButton(button *dom.Node) {
 	kind, form := forms.ButtonType(button), forms.Owner(button)
 	switch {
 	case forms.InputType(button) == "file":
+		p.ConsumeActivation()
 		p.OpenChooser(button)
+	case forms.InputType(button) == "color" || forms.IsDateField(button):
+		p.ConsumeActivation() // where a browser would show its picker
 	case kind == "" || forms.Disabled(button):
 	case form != nil && kind == "submit":
 		p.RequestSubmit(form, button)

@@ -57,7 +57,7 @@ func appendStops(stops []tabStop, parent, current *dom.Node) []tabStop {
 		} else if index < 0 && n == current && len(stops) > 0 {
 			stop.rank = stops[len(stops)-1].rank // the keys go on from where it stands in the tree
 		}
-		delegates := n.ContentDocument() != nil || n.ShadowRoot() != nil && n.ShadowRoot().DelegatesFocus
+		delegates := n.ContentDocument() != nil || n.Tag() == atom.Slot || n.ShadowRoot() != nil && n.ShadowRoot().DelegatesFocus
 		if n == current || index >= 0 && !delegates && isFocusable(n) && !isPassedOver(n) {
 			stop.elements = append(stop.elements, n)
 		}

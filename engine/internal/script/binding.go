@@ -23,8 +23,9 @@ type elementState struct {
 	canvas   *context2D
 	notAsync bool // script has cleared a script element's async
 	assigned []*dom.Node
-	registry *customRegistry  // of an element, shadow root or document, unless it is the window's
-	playback map[string]Value // what script has set of a media element
+	registry *customRegistry       // of an element, shadow root or document, unless it is the window's
+	lists    map[string]frozenList // given by members such as ariaLabelledByElements
+	playback map[string]Value      // what script has set of a media element
 }
 
 func (b *binding) DOMNode() *dom.Node { return b.node }

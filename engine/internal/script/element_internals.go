@@ -88,7 +88,7 @@ func defineDefaultARIA(c class[*elementInternals], name, attribute string) {
 func (r *realm) defineDefaultReferences(c class[*elementInternals], name, attribute string, several bool) {
 	c.attribute(name, func(i *elementInternals) Value {
 		if elements := i.element.DefaultReferences(attribute); elements != nil {
-			return r.references(elements, several)
+			return r.references(i.element, name, elements, several)
 		}
 		return null
 	}, func(i *elementInternals, value Value) {

@@ -86,7 +86,7 @@ func (r *realm) eventFor(d page.Event) *event {
 	case "copy", "cut", "paste":
 		as("ClipboardEvent", composed|bubbles|cancelable)
 	case "textInput":
-		as("TextEvent", composed|bubbles|cancelable, field{"data", str(d.Data)})
+		as("TextEvent", composed|bubbles|cancelable, field{"data", str(d.Data)}, field{"view", r.object})
 	case "change", "DOMContentLoaded", "select", "selectionchange", "slotchange", "visibilitychange":
 		ev.flags |= bubbles
 	case "reset", "selectstart":

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/geom"
@@ -129,6 +131,9 @@ func (r *realm) defineHitTests(c nodes) {
 	hits := func(root *dom.Node, a args) []*dom.Node {
 		found := layout.Of(root.Doc).ElementsAt(r.finite(a.float(0)), r.finite(a.float(1)))
 		for i, n := range found {
+			if n.Tag() == atom.Slot && len(n.AssignedNodes()) > 0 {
+				n = n.AssignedNodes()[0].Parent // the point is on text, which belongs to the host
+			}
 			found[i] = retarget(n, root)
 		}
 		return slices.Compact(found)

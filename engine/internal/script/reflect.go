@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -186,7 +187,7 @@ func (r *realm) reflectElements(c nodes, name, attribute string, several bool) {
 		if !n.HasAttr(attribute) {
 			return null
 		}
-		return r.references(n.References(attribute), several)
+		return r.references(n, attribute, n.References(attribute), several)
 	}, func(n *dom.Node, value Value) {
 		if isNullish(value) {
 			n.RemoveAttr(attribute)
@@ -196,10 +197,23 @@ func (r *realm) reflectElements(c nodes, name, attribute string, several bool) {
 	})
 }
 
-func (r *realm) references(elements []*dom.Node, several bool) Value {
+// frozenList is an array that an element gives again for as long as it would hold the same elements.
+type frozenList struct {
+	elements []*dom.Node
+	array    Value
+}
+
+func (r *realm) references(n *dom.Node, key string, elements []*dom.Node, several bool) Value {
 	switch {
 	case several:
-		return r.helper("freeze", arrayOf(r, elements, r.node))
+		state := r.stateOf(n)
+		if state.lists == nil {
+			state.lists = map[string]frozenList{}
+		}
+		if old, found := state.lists[key]; !found || !slices.Equal(old.elements, elements) {
+			state.lists[key] = frozenList{elements, r.helper("freeze", arrayOf(r, elements, r.node))}
+		}
+		return state.lists[key].array
 	case len(elements) > 0:
 		return r.node(elements[0])
 	}

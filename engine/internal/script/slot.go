@@ -76,17 +76,27 @@ func (e *Engine) signalSlotsOf(change dom.ChildChange) {
 	if parent.Tag() == atom.Slot && isInShadowTree(parent) && len(parent.AssignedNodes()) == 0 {
 		signals.slots = append(signals.slots, parent)
 	}
-	shadow := parent.ShadowRoot()
+	if parent.ShadowRoot() == nil {
+		return
+	}
+	for _, child := range slices.Concat(change.Added, change.Removed) {
+		if child.IsElement() || child.IsText() {
+			e.signalSlotsNamed(parent.ShadowRoot(), child.Attr("slot"))
+		}
+	}
+}
+
+// signalSlotsNamed notes that the nodes for some names have changed. The shadow root may be nil.
+func (e *Engine) signalSlotsNamed(shadow *dom.ShadowRoot, names ...string) {
+	signals := &e.mutations.slots
 	if shadow == nil || shadow.ManualSlots {
 		return
 	}
 	if signals.names == nil {
 		signals.names = map[slotName]bool{}
 	}
-	for _, child := range slices.Concat(change.Added, change.Removed) {
-		if child.IsElement() || child.IsText() {
-			signals.names[slotName{shadow, child.Attr("slot")}] = true
-		}
+	for _, name := range names {
+		signals.names[slotName{shadow, name}] = true
 	}
 }
 

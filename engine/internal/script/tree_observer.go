@@ -90,6 +90,9 @@ func (e treeObserver) AttrChanged(change dom.AttrChange) {
 	}
 	switch {
 	case change.Name == "slot" && n.Parent != nil:
+		if change.Old != change.New {
+			e.signalSlotsNamed(n.Parent.ShadowRoot(), change.Old, change.New)
+		}
 		e.slotsMayChange(n.Parent)
 	case change.Name == "name" && n.Tag() == atom.Slot:
 		e.slotsMayChange(n)
