@@ -10,6 +10,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/axtree"
+	"h5i.dev/h5i/engine/internal/devtools"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/raster"
@@ -76,8 +77,9 @@ type Page struct {
 	page   *page.Page
 	script *script.Engine // nil with script off
 
-	glyphs   raster.Glyphs
-	watching watching
+	inspector *devtools.Inspector
+	glyphs    raster.Glyphs
+	watching  watching
 
 	comparison comparison
 	held       heldOutlines
@@ -111,6 +113,10 @@ func (p *Page) End() Outcome {
 
 // Settle runs the page until it rests.
 func (p *Page) Settle() {
+	if p.inspector != nil {
+		p.inspector.Run()
+		return
+	}
 	wasLoading := p.page.Top.ReadyState != page.Complete
 	if p.page.Settle(); wasLoading && !p.page.Config.Script && needsScript(p.page.Top.Doc) {
 		p.page.Note(note.Note{Kind: note.ScriptOff, Detail: "this page shows little without its script"})
@@ -120,7 +126,7 @@ func (p *Page) Settle() {
 // Traverse moves to another history entry of the document.
 func (p *Page) Traverse(url string, position HistoryPosition) {
 	p.page.Traverse(url, position)
-	p.page.Settle()
+	p.Settle()
 }
 
 // Title returns the top document's title.

@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 
+	"h5i.dev/h5i/engine/internal/devtools"
 	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/page"
 	"h5i.dev/h5i/engine/internal/script"
@@ -33,12 +34,13 @@ type Sources = loop.Sources
 // can reach from one into another at once, so they all run when one does. Each page's Host
 // must Receive the responses of all.
 type Site struct {
-	config  Config
-	group   *page.Group
-	script  *script.Engine // nil with script off
-	windows []Window
-	cause   Cause
-	pages   map[*page.Page]*Page
+	config    Config
+	group     *page.Group
+	script    *script.Engine // nil with script off
+	windows   []Window
+	inspector *devtools.Inspector // nil unless a debugger drives it
+	cause     Cause
+	pages     map[*page.Page]*Page
 }
 
 // NewSite returns a site with no pages.
@@ -100,6 +102,9 @@ func (s *Site) startAfresh(host Host) {
 	if s.config.Script {
 		s.script = script.Attach(s.group)
 	}
+	if s.inspector != nil {
+		s.inspector.Attach(s.group, s.script)
+	}
 }
 
 func (s *Site) hasPages() bool {
@@ -124,7 +129,7 @@ func (s *Site) Page(tab int) *Page {
 		return nil
 	}
 	if s.pages[top.Page] == nil {
-		s.pages[top.Page] = &Page{page: top.Page, script: s.script}
+		s.pages[top.Page] = &Page{page: top.Page, script: s.script, inspector: s.inspector}
 	}
 	return s.pages[top.Page]
 }

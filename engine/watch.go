@@ -69,7 +69,7 @@ func (p *Page) Watch(hide []string, again bool) (Picture, error) {
 
 // SetAttended says whether a person can answer dialogs. If so, one that opens during Watch or Input stops the script
 // of every page of the site. Until an Input answers it, or DismissDialog does, only those two may be called.
-func (p *Page) SetAttended(attended bool) { p.page.SetAttended(attended) }
+func (p *Page) SetAttended(attended bool) { p.page.SetAttended(attended || p.inspector != nil) }
 
 // IsAsking reports whether a dialog has stopped the script.
 func (p *Page) IsAsking() bool { return p.page.IsAsking() }

@@ -42,6 +42,9 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	if call.Viewport != [2]int{} {
 		s.site.Resize(call.Viewport[0], call.Viewport[1])
 	}
+	if call.Inspect != nil {
+		s.inspect(call.Inspect)
+	}
 	if call.Load != nil {
 		s.load(call.Tab, *call.Load)
 	}
@@ -62,6 +65,7 @@ func (s *server) answer(ctx context.Context, call *wire.Call) *wire.Reply {
 	}
 	reports, events := s.site.End()
 	addReports(reply, call.Tab, reports)
+	reply.Due = s.site.Due()
 	reply.NextRef, reply.Events = s.page.NextRef(), convert(events, toWireEvent)
 	return reply
 }
@@ -109,6 +113,8 @@ func (s *server) run(call *wire.Call, reply *wire.Reply) (err error) {
 	}
 	var nodes []engine.Node
 	switch page := s.page; {
+	case call.Inspect != nil:
+		page.Settle()
 	case page.IsAsking() && call.Watch == nil && call.Input == nil:
 		return refusalWhileAsking(call)
 	case call.HandBack != nil:

@@ -27,7 +27,7 @@ func toWireRequest(r engine.Request) wire.Request {
 		Headers: convert(r.Headers, func(h engine.Header) wire.Header { return wire.Header(h) }),
 		Origin:  r.Origin, Referrer: r.Referrer, ReferrerPolicy: r.ReferrerPolicy,
 		Mode: r.Mode, Credentials: r.Credentials, Redirect: r.Redirect, Cache: r.Cache, Stream: r.Stream, Protocols: r.Protocols,
-		By: wire.Cause(r.By), UpgradeInsecure: r.UpgradeInsecure, Spellings: r.Spellings}
+		By: wire.Cause(r.By), UpgradeInsecure: r.UpgradeInsecure, Spellings: r.Spellings, Label: wire.Label(r.Label)}
 }
 
 func toWireNode(n engine.Node) wire.Node {

@@ -20,6 +20,9 @@ type Call struct {
 	// Tape, if set, is played in place of the clocks and random numbers. It needs Start.Taped.
 	Tape *Tape
 
+	// Inspect may come with a Load too.
+	Inspect *Inspect
+
 	Load     *Load
 	Unload   *Unload
 	Traverse *Traverse

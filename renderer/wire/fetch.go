@@ -47,6 +47,8 @@ type Request struct {
 	By              Cause
 	Spellings       []string // the names of Headers in the letter case that the page gave
 	UpgradeInsecure bool     // the document that asks has upgrade-insecure-requests
+
+	Label Label
 }
 
 // Response answers a Request, once.

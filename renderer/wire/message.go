@@ -36,6 +36,7 @@ type Up struct {
 	Question  *Question
 	SetCookie *SetCookie
 	Store     *Store
+	Inspected *InspectorMessage
 	Stopping  *Stopping
 }
 

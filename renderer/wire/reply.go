@@ -1,11 +1,18 @@
 package wire
 
-import "h5i.dev/h5i/engine/note"
+import (
+	"time"
+
+	"h5i.dev/h5i/engine/note"
+)
 
 // Reply ends a Call. All of its text comes from the page.
 type Reply struct {
 	Failure *Failure
 	Tape    *Tape // with Start.Taped, unless the Call had one
+	// Due is how soon pages that are inspected have more to do, or nil if they only wait for the broker.
+	Due *time.Duration
+
 	Title   string
 	NextRef int
 	Told    []note.Note

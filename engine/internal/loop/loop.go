@@ -38,6 +38,8 @@ type Loop struct {
 	pageTime time.Duration
 	skew     time.Duration // how far the jumps have put Now ahead of the real clock
 
+	origin time.Time // of page time, if that follows the clock
+
 	// AfterTask, if set, follows every task, timer and delivery.
 	AfterTask func()
 	// Cancelled, if set, is asked between tasks, and ends a Run as its deadline would.
@@ -84,8 +86,12 @@ const (
 
 // Run runs the page until it rests or meets a limit.
 func (l *Loop) Run(limits Limits) Ending {
+	if l.isRealTime() {
+		limits.Skip = 0
+	}
 	horizon := l.pageTime + limits.Skip
 	for !limits.Done() {
+		l.keepTime()
 		left := l.Until(limits.Deadline)
 		if left <= 0 || l.Cancelled != nil && l.Cancelled() {
 			return TimedOut

@@ -16,6 +16,7 @@ type Timer struct {
 
 // After sets a timer.
 func (l *Loop) After(delay time.Duration, run func()) *Timer {
+	l.keepTime()
 	l.serial++
 	timer := &Timer{due: l.pageTime + delay, notBefore: l.Now().Add(delay), serial: l.serial, task: task{run, l.cause}}
 	heap.Push(&l.timers, timer)

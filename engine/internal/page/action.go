@@ -36,6 +36,8 @@ type inputState struct {
 	scrolling     map[*dom.Node]bool // scrollers that owe a scroll event
 	toggling      map[*dom.Node]*Event
 	focusBefore   map[*dom.Node]*dom.Node // by dialog or popover
+
+	keyIsCancelled bool // the latest keydown was
 }
 
 // Act does an action and lets the page settle. It fails if the action came to nothing.

@@ -143,6 +143,7 @@ func (p *Page) OpenChooser(input *dom.Node) {
 		p.person.lastID++
 		p.input.chooser, p.input.chooserID = input, p.person.lastID
 		p.tellAgent(note.Note{Kind: note.FileChooser})
+		p.Observer.Choosing(input)
 	}
 }
 

@@ -33,6 +33,7 @@ func (p *Page) commit(element *dom.Node, response *resource.Response, from sourc
 	f.applySecurityPolicy(response.Headers.Get("content-security-policy"))
 	// Whoever asked for a document did not ask for all that it does.
 	p.Loop.Within(p.Loop.Cause().ByItself(), func() { f.Post(func() { f.parse(response) }) })
+	p.Observer.Shown(f)
 	return f
 }
 

@@ -153,6 +153,7 @@ func (f *Frame) SetReadyState(state ReadyState) {
 // Reopen makes a loaded document load again, for document.open.
 func (f *Frame) Reopen() {
 	f.parsed = false
+	f.Page.Observer.Reached(f, "init")
 	f.SetReadyState(Loading)
 }
 
@@ -161,6 +162,7 @@ func (f *Frame) Reopen() {
 func (f *Frame) FinishParsing() {
 	f.SetReadyState(Interactive)
 	f.Page.firePlain(f.Doc.Node, "DOMContentLoaded")
+	f.Page.Observer.Reached(f, "DOMContentLoaded")
 	f.parsed = true
 	f.Post(f.completeIfReady)
 }
@@ -176,6 +178,7 @@ func (f *Frame) completeIfReady() {
 	f.SetReadyState(Complete)
 	f.fireAtWindow(Event{Type: "load"})
 	f.fireAtWindow(Event{Type: "pageshow"})
+	f.Page.Observer.Reached(f, "load")
 	f.scheduleRefresh(f.Headers.Get("refresh"))
 	f.IsLoaded = true
 	// A document that is already on its way out leaves the element's event to the next.
@@ -213,6 +216,7 @@ func (f *Frame) discard() {
 	if p.Script != nil {
 		p.Script.Discard(f)
 	}
+	p.Observer.Discarded(f)
 	p.Styles.Detach(f.Doc)
 	delete(p.frames, f.Doc)
 }

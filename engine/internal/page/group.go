@@ -20,6 +20,8 @@ type Group struct {
 	Loop   *loop.Loop
 	Styles *css.Engine
 	Script Scripting // nil with script off
+	// Observer is never nil.
+	Observer Observer
 	// Blobs holds what blob: URLs stand for.
 	Blobs map[string]Blob
 	// Current is the page that the present verb is for.
@@ -45,6 +47,7 @@ type Blob struct {
 // NewGroup returns a group with no pages. It takes every page's responses from host.
 func NewGroup(config Config, host Host) *Group {
 	g := &Group{Config: config, World: dom.NewWorld(), frames: map[*dom.Document]*Frame{}, nextRef: 1, verb: context.Background()}
+	g.Observer = unobserved{}
 	g.Loop = loop.New(&g.network, sourcesOf(host))
 	g.network = network{host: host, loop: g.Loop, open: map[uint64]*Transfer{}}
 	g.Loop.Cancelled = func() bool { return g.verb.Err() != nil }

@@ -59,6 +59,7 @@ func (f *Frame) UpdateHistory(change HistoryChange) {
 	disposed := f.history().add(entry, change.Replace)
 	f.Doc.URL, f.State = change.URL, change.State
 	f.Doc.Revise()
+	f.Page.Observer.Moved(f)
 	f.reportEntry(change.Replace)
 	f.entryChanged(EntryChange{Kind: pushOrReplace(change.Replace), From: from, Disposed: disposed})
 }

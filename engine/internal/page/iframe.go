@@ -29,11 +29,16 @@ func (f *Frame) frameInserted(element *dom.Node) {
 	child := f.Page.newFrame(element, "about:blank", source{doc: f.Doc, referrer: f.Doc.URL})
 	htmlparse.ParseDocument(child.Doc, "")
 	child.startEmpty()
+	f.Page.Observer.Attached(child)
 	if !element.HasAttr("srcdoc") && isAboutBlank(frameSource(element)) {
+		f.Page.Observer.Shown(child)
 		f.Page.firePlain(element, "load")
 		return
 	}
 	child.loadFromAttributes()
+	if child.incoming == nil {
+		f.Page.Observer.Shown(child)
+	}
 }
 
 // startEmpty makes f the about:blank that a frame or a window begins with.
@@ -106,6 +111,7 @@ func (f *Frame) fetchNextDocument(from *Frame, request resource.Request, how arr
 	f.incoming.cancel()
 	p, direct := f.Page, f.Page.input.acting
 	request.Destination = resource.ForFrame
+	p.Observer.Leaving(f, request.URL)
 	incoming := &frameNavigation{release: f.Parent.DelayLoad()}
 	f.incoming = incoming
 	incoming.transfer = f.Fetch(from.complete(request), func(response *resource.Response) {
@@ -114,6 +120,7 @@ func (f *Frame) fetchNextDocument(from *Frame, request resource.Request, how arr
 			f.replaceWith(response, from, how, incoming.release)
 			return
 		}
+		p.Observer.Shown(f)
 		if response.Error != "" && direct {
 			p.input.failure = &Failure{Code: NetworkError, Message: response.Error, Request: incoming.transfer.id}
 		}

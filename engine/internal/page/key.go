@@ -13,7 +13,12 @@ type Key struct {
 	Code                   string
 	KeyCode                int
 	Ctrl, Shift, Alt, Meta bool
+	Location               int
+	Repeat                 bool
 }
+
+// leftKey is the Location of the left one of a pair of keys.
+const leftKey = 1
 
 // Text returns what the key types, if anything.
 func (k Key) Text() string {
@@ -26,7 +31,7 @@ func (k Key) Text() string {
 // during returns the key as an event tells of it: a modifier that is pressed alone holds itself until it is released.
 func (k Key) during(kind string) Key {
 	if held := map[string]*bool{"Control": &k.Ctrl, "Shift": &k.Shift, "Alt": &k.Alt, "Meta": &k.Meta}[k.Name]; held != nil {
-		k.Code, *held = k.Name+"Left", kind == "keydown"
+		k.Code, k.Location, *held = k.Name+"Left", leftKey, kind == "keydown"
 	}
 	return k
 }

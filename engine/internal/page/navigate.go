@@ -101,6 +101,9 @@ func (p *Page) leave(navigation Navigation) {
 	navigation.Automatic = !p.Current.input.acting
 	navigation.Request.By = p.Loop.Cause()
 	p.outcome.Navigation = &navigation
+	if navigation.Delta == 0 && !navigation.Download {
+		p.Observer.Leaving(p.Top, navigation.Request.URL)
+	}
 }
 
 // Choose is https://html.spec.whatwg.org/#the-rules-for-choosing-a-navigable, for a link or form

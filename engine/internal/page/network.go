@@ -100,7 +100,7 @@ func (f *Frame) FetchNow(request resource.Request) *resource.Response {
 	if response := f.localResponse(request); response != nil {
 		return response
 	}
-	for id := p.Host.Fetch(f.complete(request)); ; {
+	for id := f.fetch(request); ; {
 		delivery, arrived := p.Host.Receive(p.Loop.Until(p.deadline))
 		switch {
 		case !arrived:
@@ -173,7 +173,7 @@ func (f *Frame) Fetch(request resource.Request, onResponse func(*resource.Respon
 		})
 		return t
 	}
-	t.id = p.Host.Fetch(f.complete(request))
+	t.id = f.fetch(request)
 	p.network.open[t.id] = t
 	switch {
 	case request.Destination == resource.ForData || request.Destination == resource.ForWebSocket:

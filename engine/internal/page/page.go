@@ -53,6 +53,9 @@ type Outcome struct {
 
 // Open makes a fetched document the top one. Settle then loads it.
 func (p *Page) Open(response *resource.Response, referrer string) {
+	if schemeOf(response.URL) == "data" && response.Body == nil { // which no host can fetch
+		response = p.localResponse(response.URL)
+	}
 	p.Top = p.commit(nil, response, source{referrer: referrer})
 }
 

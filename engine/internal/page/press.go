@@ -46,6 +46,7 @@ func (p *Page) holding(key Key, action func()) {
 		named, _ := keyNamed(modifier.name)
 		fire := func(kind string) {
 			held.Name, held.Code, held.KeyCode, *modifier.flag = named.Name, named.Name+"Left", named.KeyCode, kind == "keydown"
+			held.Location = leftKey
 			p.Fire(p.keyTarget(), Event{Type: kind, Key: held})
 		}
 		fire("keydown")

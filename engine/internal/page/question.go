@@ -68,11 +68,13 @@ func (a *attendance) goOn() {
 func (g *Group) CanAsk() bool { return g.person.canAnswer && g.person.suspend != nil }
 
 // Ask suspends the page until a person has answered.
-func (g *Group) Ask(question Question) Answer {
+func (g *Group) Ask(f *Frame, question Question) Answer {
 	a := &g.person
 	a.lastID++
 	question.ID = a.lastID
+	answered := g.Observer.Asking(f, question)
 	a.suspend(question)
+	answered(a.answer)
 	return a.answer
 }
 

@@ -126,6 +126,7 @@ func (f *Frame) moveFrame(to *SessionEntry) {
 	} else if i := slices.Index(l.entries, to); i >= 0 {
 		from := l.current()
 		l.index, f.Doc.URL, f.State = i, to.URL, to.state
+		f.Page.Observer.Moved(f)
 		f.entryChanged(EntryChange{Kind: Traversal, From: from})
 		f.announceEntry(from.URL)
 	}
@@ -158,6 +159,7 @@ func (p *Page) Traverse(url string, position HistoryPosition) {
 	f.announced = nil
 	gone := l.follow(position)
 	p.History, f.Doc.URL, f.State = position, url, position.State
+	f.Page.Observer.Moved(f)
 	f.entryChanged(EntryChange{Kind: kind, From: from, Disposed: gone})
 	f.announceEntry(oldURL)
 }

@@ -49,6 +49,7 @@ func (w *treeWatcher) Removing(removed *dom.Node) {
 	for n := range removed.ShadowIncluding() {
 		if child := w.frames[n.ContentDocument()]; child != nil {
 			child.discard()
+			w.Observer.Removed(child)
 			n.SetContentDocument(nil)
 		}
 	}

@@ -66,6 +66,15 @@ type Request struct {
 	By              loop.Cause // the page fills it in
 	Spellings       []string   // the names of Headers as script wrote them, since some servers go by letter case
 	UpgradeInsecure bool       // the document has upgrade-insecure-requests, which the host applies to each redirect too
+
+	// Label is set for a debugger.
+	Label Label
+}
+
+// Label says whose a request is, in the terms of the DevTools protocol.
+type Label struct {
+	Frame, Loader string
+	Type          string // XHR or EventSource, for which a Destination has no name
 }
 
 // Response answers a Request.

@@ -75,6 +75,9 @@ func (r *realm) node(n *dom.Node) Value {
 	if n == nil {
 		return null
 	}
+	if r.isolation != nil {
+		return r.isolatedNode(n)
+	}
 	return r.engine.bind(n).object
 }
 
@@ -98,6 +101,9 @@ func (r *realm) expectElement(v Value) *dom.Node {
 // part returns a getter for an object that a node always answers with.
 func (r *realm) part(name string, build func(*dom.Node) *goja.Object) func(*dom.Node) Value {
 	return func(n *dom.Node) Value {
+		if r.isolation != nil {
+			return r.isolatedPart(n, name, build)
+		}
 		b := r.engine.bind(n)
 		if b.parts[name] == nil {
 			if b.parts == nil {

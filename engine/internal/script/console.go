@@ -51,24 +51,35 @@ func (r *realm) newConsole() Value {
 		}
 	}
 	write := func(level, text string) { r.engine.log(level, text, placeOf(r.vm.CaptureCallStack(3, nil))) }
-	define("debug log info warn error", func(level string, a args) { write(level, r.format(a)) })
-	define("dir dirxml table trace group groupCollapsed", func(_ string, a args) { write("log", r.format(a)) })
-	define("groupEnd profile profileEnd timeStamp clear", func(string, args) {})
+	define("debug log info warn error", func(level string, a args) {
+		write(level, r.format(a))
+		r.tellConsole(level, a)
+	})
+	define("dir dirxml table trace group groupCollapsed", func(name string, a args) {
+		write("log", r.format(a))
+		r.tellConsole(name, a)
+	})
+	define("groupEnd profile profileEnd timeStamp clear", r.tellConsole)
 	define("assert", func(_ string, a args) {
 		if !a.bool(0) {
 			write("error", "Assertion failed: "+r.format(a.from(1)))
+			r.tellConsole("assert", a.from(1))
 		}
 	})
 	define("countReset", func(_ string, a args) { delete(counts, a.strOr(0, "default")) })
 	define("count", func(_ string, a args) {
 		label := a.strOr(0, "default")
 		counts[label]++
-		write("log", fmt.Sprintf("%s: %d", label, counts[label]))
+		text := fmt.Sprintf("%s: %d", label, counts[label])
+		write("log", text)
+		r.tellConsole("count", args{str(text)})
 	})
 	define("time", func(_ string, a args) { starts[a.strOr(0, "default")] = r.now() })
 	define("timeLog timeEnd", func(_ string, a args) {
 		label := a.strOr(0, "default")
-		write("log", fmt.Sprintf("%s: %.1f ms", label, r.now()-starts[label]))
+		text := fmt.Sprintf("%s: %.1f ms", label, r.now()-starts[label])
+		write("log", text)
+		r.tellConsole("timeEnd", args{str(text)})
 	})
 	return console
 }

@@ -22,7 +22,7 @@ func (r *realm) ask(kind string, a args) dialogAnswer {
 	switch answer := own.nextAnswer; {
 	case !r.frame.Allows("allow-modals"):
 	case r.page.CanAsk():
-		return r.engine.askPerson(page.Question{Kind: kind, Message: a.strOr(0, ""), Value: either(kind == "prompt", a.strOr(1, ""), "")})
+		return r.engine.askPerson(r.frame, page.Question{Kind: kind, Message: a.strOr(0, ""), Value: either(kind == "prompt", a.strOr(1, ""), "")})
 	case kind == "alert":
 		r.page.Note(note.Note{Kind: note.Alert, Subject: message})
 	case answer == nil:
@@ -36,9 +36,9 @@ func (r *realm) ask(kind string, a args) dialogAnswer {
 }
 
 // askPerson waits for an answer, and does not count that as the script's own time.
-func (e *Engine) askPerson(question page.Question) dialogAnswer {
+func (e *Engine) askPerson(f *page.Frame, question page.Question) dialogAnswer {
 	e.watchdog.stop()
-	answer := e.group.Ask(question)
+	answer := e.group.Ask(f, question)
 	e.watchRealms()
 	return dialogAnswer{accept: answer.Accept, text: answer.Text, mayBeEmpty: true}
 }

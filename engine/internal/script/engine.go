@@ -45,6 +45,7 @@ type Engine struct {
 	idb               databaseState
 	uncaught          int // how many exceptions have been reported
 	channels          []*broadcastChannel
+	listener          Listener
 	consoles          map[*page.Page][]ConsoleEntry
 	affairs           map[*page.Page]*affairs
 }
@@ -119,6 +120,7 @@ func (e *Engine) Discard(f *page.Frame) {
 		e.forgetPage(f.Page)
 	}
 	e.channels = slices.DeleteFunc(e.channels, func(channel *broadcastChannel) bool { return channel.r.frame == f })
+	e.discardIsolated(f)
 	delete(e.realms, f)
 	delete(e.loaders, f.Doc)
 	e.forgetUnusedStorage(f.Doc.Origin)
@@ -154,6 +156,9 @@ func (r *realm) enter(run func() error) (thrown *goja.Exception) {
 
 func (e *Engine) cutOff(fault any) {
 	e.stopped, e.faulted = true, false
+	if e.listener != nil {
+		defer e.listener.CutOff()
+	}
 	switch fault.(type) {
 	case *goja.InterruptedError:
 		if e.group.Current.OutOfTime() {

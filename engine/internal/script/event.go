@@ -33,6 +33,7 @@ type event struct {
 	interception *interception // of a navigate event
 
 	target, related, current *eventTarget
+	views                    map[*realm]*goja.Object // its objects in other worlds
 	phase                    int
 	path                     []pathStep
 }

@@ -195,15 +195,15 @@ func (r *realm) callListener(t *eventTarget, l *listener, ev *event, inShadowTre
 	outer := r.currentEvent
 	defer func() { r.currentEvent = outer }()
 	if !inShadowTree {
-		r.currentEvent = ev.value()
+		r.currentEvent = r.eventAsSeen(ev)
 	}
 	switch {
 	case l.isHandler:
 		t.r.callHandler(t, l, ev)
 	case isFunction(l.callback):
-		r.callback(l.callback, t.object, ev.value())
+		r.callback(l.callback, r.targetAsSeen(t), r.eventAsSeen(ev))
 	default:
-		r.run(func() { r.call(optionsOf(l.callback).get("handleEvent"), l.callback, ev.value()) })
+		r.run(func() { r.call(optionsOf(l.callback).get("handleEvent"), l.callback, r.eventAsSeen(ev)) })
 	}
 }
 

@@ -131,8 +131,7 @@ func (r *realm) keyFields(d page.Event) []field {
 		}
 		charCode = keyCode
 	}
-	location := either(d.Key.Code == d.Key.Name+"Left", 1, 0)
-	return append(modifierFields(d.Key), field{"location", integer(location)},
-		field{"view", r.object}, field{"key", str(d.Key.Name)}, field{"code", str(d.Key.Code)},
-		field{"keyCode", integer(keyCode)}, field{"which", integer(keyCode)}, field{"charCode", integer(charCode)})
+	return append(modifierFields(d.Key), field{"view", r.object}, field{"key", str(d.Key.Name)}, field{"code", str(d.Key.Code)},
+		field{"keyCode", integer(keyCode)}, field{"which", integer(keyCode)}, field{"charCode", integer(charCode)},
+		field{"location", integer(d.Key.Location)}, field{"repeat", boolean(d.Key.Repeat)})
 }

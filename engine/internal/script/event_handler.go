@@ -125,6 +125,7 @@ func (r *realm) compiledHandler(t *eventTarget, l *listener) Value {
 
 func (r *realm) callHandler(t *eventTarget, l *listener, ev *event) {
 	callback := r.compiledHandler(t, l)
+	home := r.homeOf(callback)
 	if ev.class == "ErrorEvent" && ev.kind == "error" && t == &r.eventTarget {
 		var details args
 		for name := range strings.FieldsSeq("message filename lineno colno error") {
@@ -133,7 +134,7 @@ func (r *realm) callHandler(t *eventTarget, l *listener, ev *event) {
 		if r.callback(callback, t.object, details...) == boolean(true) {
 			ev.cancel()
 		}
-	} else if result := r.callback(callback, t.object, ev.value()); ev.kind != "beforeunload" && result == boolean(false) {
+	} else if result := home.callback(callback, home.targetAsSeen(t), home.eventAsSeen(ev)); ev.kind != "beforeunload" && result == boolean(false) {
 		ev.cancel()
 	} else if ev.class == "BeforeUnloadEvent" && ev.kind == "beforeunload" && !isNullish(result) {
 		ev.cancel()

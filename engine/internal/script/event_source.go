@@ -33,6 +33,7 @@ type eventSource struct {
 
 func (s *eventSource) connect(r *realm) {
 	wanted := resource.Request{URL: s.url, Mode: "cors", Credentials: either(s.withCredentials, "include", "same-origin"),
+		Label: resource.Label{Type: "EventSource"},
 		Cache: "no-store", Stream: true, Headers: resource.Headers{{Name: "accept", Value: "text/event-stream"}}}
 	if s.lastID != "" {
 		wanted.Headers = append(wanted.Headers, resource.Header{Name: "last-event-id", Value: s.lastID})

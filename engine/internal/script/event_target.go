@@ -28,6 +28,8 @@ func (t *eventTarget) value() Value {
 		return null
 	case t == &t.r.eventTarget:
 		return t.r.engine.caller().windowFor(t.r.frame)
+	case len(t.r.engine.running) > 0:
+		return t.r.engine.caller().targetAsSeen(t)
 	}
 	return t.object
 }

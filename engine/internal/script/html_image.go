@@ -21,6 +21,13 @@ type imageRequest struct {
 	image         *assets.Image
 	width, height int
 	awaiting      []promise
+	release       func() // the load event of its document, which waits for it under a debugger
+}
+
+func (request *imageRequest) stopDelaying() {
+	if request.release != nil {
+		request.release()
+	}
 }
 
 func (r *realm) wantImage(n *dom.Node) *imageRequest {
@@ -36,15 +43,22 @@ func (r *realm) wantImage(n *dom.Node) *imageRequest {
 func (r *realm) loadImage(n *dom.Node) {
 	request := r.stateOf(n).image
 	request.transfer.Abort()
+	request.stopDelaying()
 	*request = imageRequest{serial: request.serial + 1, failedURL: request.failedURL, awaiting: request.awaiting, loading: infra.Trim(n.Attr("src")+n.Attr("srcset")) != "", broken: true}
 	serial := request.serial
+	if request.loading && r.engine.listener != nil && n.IsConnected() && n.Doc == r.doc {
+		request.release = r.frame.DelayLoad()
+	}
 	// Script may go on to set crossOrigin, or another source.
 	r.frame.Post(func() {
 		url, _ := assets.Source(n)
 		switch {
-		case serial != request.serial || !request.loading || r.page.FrameOf(n.Doc) == nil:
+		case serial != request.serial:
+		case !request.loading || r.page.FrameOf(n.Doc) == nil:
+			request.stopDelaying()
 		case url != "" && url == request.failedURL:
 			request.loading = false
+			request.stopDelaying()
 			r.run(func() { r.settleDecodes(request) })
 		case url == "":
 			r.imageArrived(n, &resource.Response{Error: "invalid URL"})
@@ -66,6 +80,7 @@ func (r *realm) imageArrived(n *dom.Node, response *resource.Response) {
 		size := request.image.Size
 		request.width, request.height = int(either(size.Width < 0, 300, size.Width)/density), int(either(size.Height < 0, 150, size.Height)/density)
 	}
+	request.stopDelaying()
 	request.failedURL = either(request.broken, request.url, "")
 	r.run(func() { r.settleDecodes(request) })
 	boundTo(n).fire(either(request.broken, "error", "load"))

@@ -38,7 +38,7 @@ func (c class[T]) self(this Value) T {
 	}
 	self, ok := h.self.(T)
 	if n, isNode := h.self.(*dom.Node); !ok && isNode {
-		self, _ = n.Binding.(T)
+		self, _ = implementation(c.r.engine.bind(n)).(T)
 	}
 	return self
 }
@@ -48,7 +48,9 @@ func (c class[T]) constructor(required int, construct func(a args) T) {
 	c.bound.construct = func(call goja.ConstructorCall) *goja.Object {
 		c.r.require(c.definition.name, required, call.Arguments)
 		self := construct(call.Arguments)
-		if n, isNode := implementation(self).(*dom.Node); isNode {
+		if n, isNode := implementation(self).(*dom.Node); isNode && c.r.isolation != nil {
+			return c.r.isolateAs(n, call.This, c.definition)
+		} else if isNode {
 			return c.r.bindAs(n, call.This, c.definition).object
 		}
 		return c.r.attach(call.This, c.definition, self)

@@ -85,6 +85,9 @@ func (c *changeCounts) follow(attributes []string) func() uint64 {
 type childLists struct{ nodes, elements *nodeList }
 
 func (r *realm) childListsOf(n *dom.Node) *childLists {
+	if r.isolation != nil {
+		return r.isolatedChildLists(n)
+	}
 	b := r.engine.bind(n)
 	if b.children == nil {
 		b.children = &childLists{&nodeList{r: r, nodes: slices.Collect(n.Children())}, &nodeList{r: r, nodes: elementChildren(n)}}

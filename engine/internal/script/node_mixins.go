@@ -86,7 +86,7 @@ func (r *realm) asOneNode(doc *dom.Document, a args) *dom.Node {
 }
 
 func (a args) names(n *dom.Node) bool {
-	return n != nil && n.Binding != nil && slices.Contains(a, Value(boundTo(n).object))
+	return n != nil && slices.ContainsFunc(a, func(v Value) bool { return NodeOf(v) == n })
 }
 
 func (r *realm) defineChildNode(c nodes) {

@@ -19,14 +19,15 @@ import (
 type realm struct {
 	eventTarget
 	intrinsics
-	engine *Engine
-	page   *page.Page
-	frame  *page.Frame
-	worker *worker // nil for a window
-	doc    *dom.Document
-	vm     *goja.Runtime
-	born   time.Time
-	serial int // in the order of their making
+	engine    *Engine
+	page      *page.Page
+	frame     *page.Frame
+	worker    *worker    // nil for a window
+	isolation *isolation // nil for the page's own
+	doc       *dom.Document
+	vm        *goja.Runtime
+	born      time.Time
+	serial    int // in the order of their making
 
 	classes    map[*definition]*boundClass
 	traps      *goja.ProxyTrapConfig

@@ -53,6 +53,7 @@ func (r *realm) reportError(thrown Value, at place) {
 			r.worker.passErrorOn(message, at)
 		default:
 			r.engine.logUncaught(message, at)
+			r.tellUncaught(thrown, at)
 		}
 	})
 }
@@ -104,6 +105,7 @@ func (r *realm) reportRejections() {
 			r.run(func() {
 				if r.rejections.queued[p] && r.dispatch(r.rejectionEvent("unhandledrejection", cancelable, p)) {
 					r.engine.logUncaught("Uncaught (in promise) "+r.inspect(p.Result(), 0), place{})
+					r.tellUncaught(p.Result(), place{})
 				}
 				delete(r.rejections.queued, p)
 			})

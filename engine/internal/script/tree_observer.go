@@ -59,6 +59,9 @@ func (e treeObserver) ChildrenChanged(change dom.ChildChange) {
 			case !n.Doc.Scripting:
 			case tag == atom.Link:
 				e.preloadLink(n)
+			case tag == atom.Img && e.listener != nil && n.Attr("loading") != "lazy":
+				// A debugger's client waits for images, routes them and clicks on them, as in any browser.
+				e.realmFor(n.Doc).wantImage(n)
 			case (tag == atom.Body || tag == atom.Frameset || tag == atom.Img) && hasHandlerAttribute(n):
 				e.bind(n)
 			}

@@ -165,6 +165,7 @@ func (x *xhr) send(a args) {
 		q.Headers = append(q.Headers, resource.Header{Name: "authorization", Value: x.login})
 	}
 	q.Credentials, q.Headers = either(x.withCredentials, "include", "same-origin"), sortedAndCombined(q.Headers)
+	q.Label.Type = "XHR"
 	if x.sent, q.Stream = true, !x.sync; x.sync {
 		x.sendNow()
 		return
