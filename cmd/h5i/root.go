@@ -45,6 +45,7 @@ func newRoot() *cobra.Command {
 		browserCommand(broker.Verbs()),
 		mcpCommand(),
 		serveCommand(),
+		cdpCommand(),
 		verifyCommand(),
 		boxCommand(),
 		forumCommand(),

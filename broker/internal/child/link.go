@@ -24,6 +24,7 @@ type Host interface {
 	Answer(tab int, question *wire.Question) *wire.Answer
 	SetCookie(tab int, set *wire.SetCookie)
 	Store(tab int, change *wire.Store)
+	Inspected(tab int, message *wire.InspectorMessage)
 }
 
 // ErrProtocol is wrapped by the error of a link whose renderer broke the protocol.
@@ -102,6 +103,9 @@ func (l *Link) Deliver(ctx context.Context, message *wire.Down) error {
 	return l.send(message)
 }
 
+// Push is Deliver for pages that keep real time, and so are called as soon as something has come.
+func (l *Link) Push(message *wire.Down) error { return l.send(message) }
+
 // Tell says that a request is held or released. It does not wait for a call, so the next one finds it said.
 func (l *Link) Tell(hold *wire.Hold) { _ = l.send(&wire.Down{Hold: hold}) }
 
@@ -163,7 +167,7 @@ func (l *Link) dispatch(up *wire.Up) error {
 	parts := 0
 	for _, set := range [...]bool{
 		up.Ready != nil, up.Reply != nil, up.Request != nil, up.Abort != nil,
-		up.Send != nil, up.Question != nil, up.SetCookie != nil, up.Store != nil, up.Stopping != nil,
+		up.Send != nil, up.Question != nil, up.SetCookie != nil, up.Store != nil, up.Stopping != nil, up.Inspected != nil,
 	} {
 		if set {
 			parts++
@@ -205,6 +209,8 @@ func (l *Link) dispatch(up *wire.Up) error {
 		l.host.SetCookie(up.Tab, up.SetCookie)
 	case up.Store != nil:
 		l.host.Store(up.Tab, up.Store)
+	case up.Inspected != nil:
+		l.host.Inspected(up.Tab, up.Inspected)
 	}
 	return nil
 }

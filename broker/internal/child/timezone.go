@@ -27,3 +27,15 @@ func LocalTimeZone() (name string, data []byte) {
 	}
 	return name, data
 }
+
+// TimeZone returns the data of the zone with an IANA name, or nil if the system has none.
+func TimeZone(name string) []byte {
+	if !filepath.IsLocal(name) {
+		return nil
+	}
+	data, _ := os.ReadFile("/usr/share/zoneinfo/" + name)
+	if _, err := time.LoadLocationFromTZData(name, data); err != nil {
+		return nil
+	}
+	return data
+}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"h5i.dev/h5i/broker/internal/agent"
@@ -32,7 +33,8 @@ type Gateway struct {
 	log     func() (*receipt.Log, error)
 	work    sync.WaitGroup
 
-	observer func(Served)
+	observer  func(Served)
+	inspected atomic.Int64 // sessions that have been begun for clients of the DevTools protocol
 
 	mu       sync.Mutex
 	sessions map[string]store.Dir // by id, and the latest of each name

@@ -87,3 +87,6 @@ func Answerable(challenges []*Challenge) (basic *Challenge) {
 	}
 	return basic
 }
+
+// Realm returns the name that the server gives to what is protected.
+func (c *Challenge) Realm() string { return c.params["realm"] }

@@ -28,6 +28,8 @@ type body struct {
 	held     *atomic.Int64  // if set, the bytes that the page's other bodies hold too
 	copy     io.WriteCloser // if set, it gets what is read
 
+	tap Tap // if set, it gets what is read too
+
 	decoded *bufio.Reader // nil until it is needed, as a decoder starts by reading
 	limit   int64
 	left    int64
@@ -59,6 +61,9 @@ func (b *body) Read(p []byte) (int, error) {
 		}
 	}
 	b.copyOut(p[:n], err == io.EOF)
+	if b.tap != nil {
+		b.tap.Read(p[:n])
+	}
 	b.read, b.left = b.read+int64(n), b.left-int64(n)
 	crowded := b.held != nil && b.held.Add(int64(n)) > heldBodies*b.client.config.MaxBody
 	if b.entry != nil && b.read > cache.MaxEntry {
@@ -183,6 +188,9 @@ func (b *body) finish(failure *Error) {
 	}
 	_ = b.source.Close()
 	b.client.recordOutcome(b.exchange, b.read, failure)
+	if b.tap != nil {
+		b.tap.Ended(failure)
+	}
 }
 
 func (b *body) tooLarge() *Error {

@@ -173,3 +173,6 @@ func (c *Client) Pinned() bool { return !c.proxies.Any() }
 
 // Close drops the connections. Requests that are still open fail.
 func (c *Client) Close() { c.pool.Close() }
+
+// ClearCache forgets every stored response.
+func (c *Client) ClearCache() { c.cache.Clear() }

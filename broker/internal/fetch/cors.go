@@ -142,6 +142,7 @@ func (c *Client) preflightIfNeeded(ctx context.Context, h *hop) *Error {
 	}
 
 	ask := *h
+	ask.ruled = ruled{}
 	ask.preflight, ask.method, ask.body, ask.Credentials, ask.Cache = true, "OPTIONS", nil, "omit", "default"
 	ask.header = http.Header{"Access-Control-Request-Method": {h.method}}
 	if len(names) > 0 {

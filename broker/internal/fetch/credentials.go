@@ -93,6 +93,9 @@ func (c carried) sign(header http.Header, h *hop, body []byte) *credential.Chall
 
 // authenticate takes a hop through the gate, and through it again while a 401 leaves something to try.
 func (c *Client) authenticate(ctx context.Context, h *hop) (*exchange, *Error) {
+	if h.ruled.answer != nil {
+		return c.takeAnswer(h)
+	}
 	for h.challenged = 0; ; h.challenged++ {
 		x, err := c.pass(ctx, h)
 		if err != nil || x.response == nil || x.response.StatusCode != http.StatusUnauthorized || h.preflight {

@@ -38,8 +38,12 @@ func (c *Client) do(ctx context.Context, h *hop) (*Response, error) {
 	if err != nil {
 		release()
 		err.Delivered = h.delivered
+		if h.Tap != nil {
+			h.Tap.Ended(err)
+		}
 		return nil, err
 	}
+	response.body.tapBody(h.Tap)
 	if response.body.release = release; h.Stream && h.Destination == wire.ForData {
 		deadline.Stop()
 	}
@@ -52,10 +56,7 @@ func (c *Client) mainFetch(ctx context.Context, h *hop) (*Response, *Error) {
 	for {
 		c.upgrade(h)
 		h.prepare()
-		if err := c.preflightIfNeeded(ctx, h); err != nil {
-			return nil, err
-		}
-		response, err := c.fetchHop(ctx, h)
+		response, err := c.fetchChecked(ctx, h)
 		if err != nil {
 			return nil, err
 		}
@@ -86,9 +87,20 @@ func (c *Client) mainFetch(ctx context.Context, h *hop) (*Response, *Error) {
 	}
 }
 
+// fetchChecked makes one hop, after its preflight if it needs one.
+func (c *Client) fetchChecked(ctx context.Context, h *hop) (*Response, *Error) {
+	if h.Tap != nil {
+		return c.fetchTapped(ctx, h)
+	}
+	if err := c.preflightIfNeeded(ctx, h); err != nil {
+		return nil, err
+	}
+	return c.fetchHop(ctx, h)
+}
+
 // noteDelivery keeps a later failure from reading as that of a request that changes things, which invites sending it twice.
 func (h *hop) noteDelivery(status int) {
-	if !isSafe(h.method) {
+	if !isSafe(h.method) && h.ruled.answer == nil {
 		h.delivered = fmt.Sprintf("the %.20s to %s was delivered, and answered with %d, so do not repeat it unchecked. After that: ",
 			h.method, h.url.Authority(), status)
 	}

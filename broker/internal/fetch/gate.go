@@ -58,6 +58,7 @@ func (c *Client) gate(ctx context.Context, h *hop) (_ *exchange, retry retryReas
 	header := c.headerFor(h, x.cookies)
 	x.fresh = c.consultCache(h, x, header)
 	attempt := h.attempt(x.fresh)
+	h.noteSent(header)
 
 	// 2. Wait: for a person if one must approve it, and then for room at the host. No bytes move.
 	if err := c.config.Confirm(ctx, attempt); err != nil {

@@ -55,7 +55,7 @@ func (c *Client) headerFor(h *hop, cookies bool) http.Header {
 		add("Cache-Control", "no-cache")
 		add("Pragma", "no-cache")
 	}
-	return header
+	return h.ruled.overlay(header)
 }
 
 func acceptFor(destination wire.Destination) string {

@@ -30,6 +30,8 @@ type Hooks struct {
 	Download func(*Response) (saved bool, err error)
 	// Waiter hears of each request that is held for a person.
 	Waiter Waiter
+	// Tap, if set, may give each request one.
+	Tap func(*wire.Request) Tap
 }
 
 // Page answers the requests of one committed top-level document and its
@@ -120,6 +122,9 @@ func (p *Page) Start(request *wire.Request, cause uint64) {
 }
 
 func (p *Page) run(ctx context.Context, request *wire.Request, h *hop, j *job) {
+	if p.hooks.Tap != nil && j.outbox == nil && h.Destination != wire.ForDocument {
+		h.Tap = p.hooks.Tap(request)
+	}
 	h.unheard = new(unheard)
 	defer h.unheard.release()
 	var err error

@@ -102,6 +102,8 @@ func (c *Client) recordAllowed(h *hop, header http.Header, cached bool) (uint64,
 		d.Reason = "CORS preflight"
 	case h.Destination == policy.ForCertificate:
 		d.Reason = "an intermediate certificate that a server left out"
+	case h.ruled.was != "":
+		d.Reason = fmt.Sprintf("rewritten by the client from %.2048s", c.config.Secrets.ScrubRecord(h.ruled.was))
 	case h.upgraded != "":
 		d.Reason = "made secure, as " + h.upgraded
 	}

@@ -24,6 +24,7 @@ type Request struct {
 	Activated bool        // a click or key press led straight to it
 	Own       bool        // h5i makes it for a verb, so it needs no script
 	Waiter    Waiter      // hears if it is held for a person
+	Tap       Tap         // if set, a debugger sees it, and may change it
 	MaxBody   int64       // if set, a lower limit than the session's
 }
 
@@ -69,8 +70,10 @@ type hop struct {
 	upgraded      string   // why its URL was made secure, if it was
 	retries       int
 	retryReason   retryReason
-	challenged    int     // the 401s that it has had
-	carried       carried // as the gate last chose
+	challenged    int         // the 401s that it has had
+	carried       carried     // as the gate last chose
+	sent          http.Header // as the gate last made them, without credentials; only with a Tap
+	ruled         ruled       // by its Tap
 	preflight     bool
 	serial        uint64   // is shared by the hops of one fetch
 	unheard       *unheard // of a page's request

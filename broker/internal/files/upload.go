@@ -125,3 +125,18 @@ func openBelow(root, below string) (*os.File, error) {
 	}
 	return os.NewFile(uintptr(fd), filepath.Join(root, below)), nil
 }
+
+// Folder returns the real path of a directory that files may be saved in: the guard's own, or one below it, which it makes.
+func (g Guard) Folder(path string) (string, error) {
+	if sameFile(path, g.Dir) {
+		return filepath.EvalSymlinks(g.Dir)
+	}
+	if below, inside := within(g.Dir, path); inside && !hidden(below) {
+		if root, err := os.OpenRoot(g.Dir); err == nil {
+			_ = root.MkdirAll(below, 0o700) // resolve tells of a failure
+			_ = root.Close()
+		}
+	}
+	root, below, err := g.resolve(path)
+	return filepath.Join(root, below), err
+}

@@ -73,3 +73,8 @@ func (s Saved) Foreign() Foreign {
 		HostOnly: s.HostOnly, Secure: s.Secure, HTTPOnly: s.HTTPOnly, SameSite: string(s.SameSite), Partition: s.Partition,
 	}
 }
+
+// Covers reports whether the cookie's domain and path include a URL.
+func (f Foreign) Covers(u *policy.URL) bool {
+	return (u.Host() == f.Domain || !f.HostOnly && domainMatches(u.Host(), f.Domain)) && pathMatches(u.Path(), f.Path)
+}

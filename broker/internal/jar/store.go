@@ -95,3 +95,15 @@ func (j *Jar) remove(site string, unwanted func(*cookie) bool) {
 		j.sites[site] = kept
 	}
 }
+
+// Remove deletes the cookies for which unwanted is true.
+func (j *Jar) Remove(unwanted func(Foreign) bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.revision++
+	for site := range j.sites {
+		j.remove(site, func(c *cookie) bool {
+			return unwanted(Foreign{Name: c.Name, Domain: c.Domain, Path: c.Path, HostOnly: c.HostOnly, Partition: c.Partition})
+		})
+	}
+}

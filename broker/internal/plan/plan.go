@@ -53,6 +53,7 @@ type Plan struct {
 	Width, Height int           // of the viewport at the start
 	FixedViewport bool          // a server's operator has set it
 	MaxTimeout    time.Duration // if the profile bounds a verb's --timeout
+	IsInspected   bool          // a client of the DevTools protocol drives it
 	Unsplit       bool          // the renderer runs inside the broker
 	Caveats       []string      // what holds for the whole session because of where its command runs
 	Replay        *Replay       // if its network is a recording

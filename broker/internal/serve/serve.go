@@ -54,8 +54,17 @@ func Run(host session.Host) error {
 	if err != nil {
 		return err
 	}
-	b.accept(listener)
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	go b.endWithServer()
+	b.accept(listener, stop)
 	return nil
+}
+
+// Here serves commands for a session whose broker is a server's own process, until that session ends.
+func Here(s *session.Session, listener net.Listener) {
+	b := &broker{session: s, plan: s.Plan(), view: live.Attach(s)}
+	b.accept(listener, nil)
 }
 
 // inherit takes the sockets that the command passed down.
@@ -87,10 +96,7 @@ func (b *broker) open(opener net.Conn, command verb.Command) ([]byte, *verb.Erro
 func (b *broker) end(state store.State, reason string) { _ = b.session.End(state, reason) }
 
 // accept serves commands until the session ends.
-func (b *broker) accept(listener net.Listener) {
-	stop := make(chan os.Signal, 1)
-	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	go b.endWithServer()
+func (b *broker) accept(listener net.Listener, stop <-chan os.Signal) {
 	go func() {
 		b.expire(stop)
 		_ = b.session.EndedError() // which waits for the end to be recorded

@@ -3,6 +3,7 @@ package session
 import (
 	"h5i.dev/h5i/broker/internal/feed"
 	"h5i.dev/h5i/broker/internal/store"
+	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 )
 
@@ -13,6 +14,10 @@ func take(t *turn) error {
 }
 
 func login(t *turn) error {
+	if t.Plan.IsInspected {
+		refusal := verb.Errorf(verb.Refused, "a client of h5i cdp can read cookies and hear keys, so no login is private from it")
+		return verb.Hint(refusal, "To use the page all the same", t.Plan.Command("take"))
+	}
 	t.Answer.Say("A person has the page, to log in. Ask them to run: %s", t.Plan.Command("view"))
 	t.Answer.SayLast("Every verb on the page is refused until they hand it back; status shows who has control.")
 	t.noteEnforcement()

@@ -37,6 +37,11 @@ func (r *renderer) lend(call *wire.Call) {
 		r.causes = map[uint64]string{}
 	}
 	r.causes[call.By.Seq] = cmp.Or(call.By.Actor, r.causes[call.By.Seq])
+	if call.Inspect != nil {
+		for _, command := range call.Inspect.Commands {
+			r.causes[command.By.Seq] = cmp.Or(command.By.Actor, r.causes[command.By.Seq])
+		}
+	}
 	for _, message := range call.News.Messages {
 		r.causes[message.By.Seq] = cmp.Or(message.By.Actor, r.causes[message.By.Seq])
 	}

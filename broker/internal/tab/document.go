@@ -38,8 +38,12 @@ func (t *Tab) serve(r *renderer, top *policy.URL, start func(fetch.Hooks) *fetch
 	s := t.set
 	ctx, cancel := context.WithCancel(r.alive)
 	d := &document{tab: t, renderer: r, serial: documentSerial.Add(1), top: top, abandon: cancel}
+	send := func(message *wire.Down) error { return r.link.Deliver(ctx, message) }
+	if s.inspector != nil {
+		send = r.push
+	}
 	d.requests = start(fetch.Hooks{
-		Send:   func(message *wire.Down) error { return r.link.Deliver(ctx, message) },
+		Send: send, Tap: func(request *wire.Request) fetch.Tap { return d.tab.tap(request) },
 		Failed: d.requestFailed, Download: d.saveFrameDownload, Waiter: d,
 	})
 	s.Work.Add(1)

@@ -24,7 +24,8 @@ type download struct {
 	body        []byte
 }
 
-func (s *Set) saveDownload(file download) error {
+func (t *Tab) saveDownload(file download) error {
+	s := t.set
 	if s.downloads.Add(1) > maxDownloads {
 		return verb.Errorf(verb.Limit, "the page started over %d downloads in one verb, and the rest were not saved", maxDownloads)
 	}
@@ -52,6 +53,7 @@ func (s *Set) saveDownload(file download) error {
 	}
 	s.remember(file, record)
 	s.tell(feed.Saved{Path: record.Path, Size: record.Size, SHA256: record.SHA256})
+	t.tellInspectorOf(file, offer.Name())
 	return nil
 }
 
@@ -66,5 +68,5 @@ func (d *document) saveFrameDownload(response *fetch.Response) (saved bool, err 
 	if file.body, err = response.Bytes(); err != nil {
 		return false, err
 	}
-	return true, d.tab.set.saveDownload(file)
+	return true, d.tab.saveDownload(file)
 }

@@ -22,15 +22,16 @@ const (
 
 // Driver is one verb's use of a set of tabs. It belongs to one goroutine.
 type Driver struct {
-	set    *Set
-	ctx    context.Context // ends when the verb is out of time or cancelled
-	aside  *Tab            // if set, the tab that is being seen to in place of the current one
-	by     wire.Cause      // of what it does
-	byUser bool            // the verb stands for a person's own action
-	viewer bool            // it serves the live view, so the agent hears nothing of it
-	loaded bool
-	rounds int // chores that have been done for windows
-	hops   int // navigations that pages have asked for
+	set      *Set
+	ctx      context.Context // ends when the verb is out of time or cancelled
+	aside    *Tab            // if set, the tab that is being seen to in place of the current one
+	by       wire.Cause      // of what it does
+	byUser   bool            // the verb stands for a person's own action
+	viewer   bool            // it serves the live view, so the agent hears nothing of it
+	inspects bool            // it serves an inspector, and waits for no navigation
+	loaded   bool
+	rounds   int // chores that have been done for windows
+	hops     int // navigations that pages have asked for
 
 	// Journal, if set, records or plays the verb's calls.
 	Journal *recording.Journal
@@ -118,6 +119,7 @@ func (d *Driver) exchange(t *Tab, r *renderer, call *wire.Call) (*wire.Reply, er
 	}
 	call.By = d.causeOf(call)
 	r.lend(call)
+	r.prepareInspected(call)
 	r.calling.Store(int64(t.id))
 	call.Budget = max(time.Until(deadline), time.Millisecond)
 	call.Viewport = d.set.Viewport()

@@ -23,6 +23,8 @@ type Flight struct {
 	landed  chan struct{} // closed once the rest is set
 	arrival *arrival      // nil unless its document may be parsed before that
 
+	isUnawaited bool // RunDue sees to it
+
 	response *Response
 	err      error
 }
@@ -65,12 +67,25 @@ func (d *Driver) fly(request *fetch.Request, v *visit) (*Response, error) {
 		held: make(chan error, 1), landed: landed, arrival: arriving,
 	}
 	request.Cause, request.By, request.Top, request.Waiter = s.cause.Load(), d.by, d.Tab().Location(), f
+	if v != nil {
+		request.Tap, f.isUnawaited = t.tap(&request.Request), d.inspects
+	}
+	if f.isUnawaited {
+		request.Waiter = unawaited{}
+	}
 	s.Work.Go(func() {
 		prime.Stack()
+		if f.isUnawaited {
+			defer s.inspector.Wake()
+		}
 		defer close(f.landed)
 		defer cancel(nil)
 		f.response, f.err = s.fetchWhole(ctx, request, f.arrival)
 	})
+	if f.isUnawaited {
+		t.flight = f
+		return nil, nil
+	}
 	return d.await(f)
 }
 
@@ -134,5 +149,8 @@ func (d *Driver) abandonFlight() {
 		f.cancel(nil)
 		<-f.landed
 		t.flight = nil
+		if f.isUnawaited {
+			d.set.inspector.Stayed(t.id, nil)
+		}
 	}
 }

@@ -17,6 +17,9 @@ func (s *Set) forget(r *renderer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	lost := slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return t.renderer != r })
+	if len(lost) == len(s.tabs) && s.inspector != nil {
+		s.addTab() // a context outlives its pages
+	}
 	if len(lost) == len(s.tabs) {
 		s.lost = r.reason
 		return

@@ -134,9 +134,12 @@ func (d *Driver) visit(v visit) (*wire.Reply, error) {
 	}
 	if to, err := policy.Parse(v.request.URL); err == nil && to.HTTP() {
 		d.set.warmFor(to) // so that it starts while the request is on its way
+	} else if err == nil && d.isLocal(v, to) {
+		load := wire.Load{Status: http.StatusOK, Headers: []wire.Header{{Name: "content-type", Value: "text/html"}}}
+		return d.commit(v, to, &history.Document{URL: to.WithoutFragment()}, load)
 	}
 	response, err := d.fly(&fetch.Request{Request: v.request, Typed: v.request.Origin == "", Activated: v.activated}, &v)
-	if err != nil {
+	if response == nil || err != nil {
 		return nil, err
 	}
 	return d.arrive(v, response)
@@ -160,7 +163,7 @@ func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
 	}
 	if isDownload {
 		s.tell(feed.Diverted{URL: s.Clean.URL(response.URL), Status: response.Status})
-		return nil, s.saveDownload(file)
+		return nil, t.saveDownload(file)
 	}
 	return d.commitResponse(v, response)
 }
@@ -224,7 +227,11 @@ func (d *Driver) commit(v visit, url *policy.URL, entry *history.Document, load 
 	}
 	t.loading.Store(true)
 	defer t.loading.Store(false)
-	return d.Call(&wire.Call{Load: &load})
+	call := &wire.Call{Load: &load}
+	if s.inspector != nil {
+		call.Inspect = &wire.Inspect{Commands: s.inspector.Committing(t.id, url)}
+	}
+	return d.Call(call)
 }
 
 // unload tells a page's script that it is about to go.

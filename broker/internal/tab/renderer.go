@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"h5i.dev/h5i/broker/internal/child"
 	"h5i.dev/h5i/broker/internal/feed"
@@ -35,6 +36,10 @@ type renderer struct {
 	checked bool         // its confinement is on record
 	calling atomic.Int64 // the tab of its latest call
 	journal atomic.Pointer[recording.Journal]
+
+	serial    int         // among the set's
+	due       time.Time   // when its inspected pages have more to do; only the Driver touches it
+	isStirred atomic.Bool // something has come for them since they last ran
 
 	staleStorage []string          // origins whose localStorage others have changed; the set's lock guards it
 	causes       map[uint64]string // that it was lent, each with its actor; likewise
@@ -98,7 +103,8 @@ func (s *Set) warm() error {
 	if err != nil {
 		return verb.Errorf(verb.Unavailable, "a renderer could not be started: %v", err)
 	}
-	r := &renderer{set: s, process: process}
+	s.started++
+	r := &renderer{set: s, process: process, serial: s.started}
 	r.alive, r.end = context.WithCancel(s.Alive)
 	r.link = child.Connect(process.From, process.To, startMessage(s.Plan), r)
 	if s.Plan.Args.On(verb.ArgRequireSandbox) {
@@ -147,7 +153,7 @@ func startMessage(p *plan.Plan) *wire.Start {
 	if !p.Unsplit {
 		start.MemoryLimit = p.Args.Size(verb.ArgMaxMemory)
 	}
-	start.Taped = p.Records() || p.IsRerun()
+	start.Taped = p.Records() && !p.IsInspected || p.IsRerun()
 	switch {
 	case p.IsRerun():
 		start.TimeZone, start.TimeZoneData = p.Replay.Setup.TimeZone, p.Replay.Setup.TimeZoneData
@@ -165,6 +171,9 @@ func (r *renderer) watch() {
 		r.link.End(os.ErrProcessDone)
 	}
 	r.lose(r.link.Err())
+	if r.set.inspector != nil {
+		r.set.inspector.Wake()
+	}
 	if reason := r.set.Loss(); reason != "" {
 		r.set.tell(feed.Lost{Reason: reason})
 	}

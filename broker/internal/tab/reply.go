@@ -21,6 +21,7 @@ func (d *Driver) absorb(r *renderer, reply *wire.Reply) error {
 		return violation("an impossible ref number")
 	}
 	s.nextRef = max(s.nextRef, reply.NextRef)
+	d.takeDue(r, reply.Due)
 	if err := r.checkConfinement(); err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (r *renderer) takeReport(report wire.Report, isOther bool) error {
 		t.passOn(told)
 	}
 	if file := report.Saved; file != nil {
-		return s.saveDownload(download{name: file.Name, mediaType: file.Type, body: file.Data})
+		return t.saveDownload(download{name: file.Name, mediaType: file.Type, body: file.Data})
 	}
 	return nil
 }

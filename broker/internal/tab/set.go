@@ -46,6 +46,7 @@ type Set struct {
 	downloads atomic.Int32  // begun since then
 	resized   atomic.Pointer[[2]int]
 	stopWatch func() bool
+	inspector Inspector // nil unless a client of the DevTools protocol drives it
 
 	// Only the Driver touches these.
 	nextRef int
@@ -58,6 +59,7 @@ type Set struct {
 	current    *Tab
 	newborn    []*Tab // opened during the call in progress
 	lastID     int
+	started    int  // renderers, so far
 	opened     int  // windows, since the present verb began
 	byUser     bool // that verb stands for a person's own action
 	managed    bool // the user has chosen among the tabs, and so knows that there are several

@@ -21,3 +21,6 @@ func (d *Driver) Resize(size [2]int) error {
 	}
 	return d.Follow(d.Call(&wire.Call{}))
 }
+
+// SetViewport is Resize for a caller whose own call follows.
+func (d *Driver) SetViewport(size [2]int) { d.set.resized.Store(&size) }

@@ -41,6 +41,7 @@ type Styles struct {
 	engine   *Engine
 	doc      *dom.Document
 	viewport Viewport
+	media    Media
 
 	sheets  map[*dom.Node]*Sheet // by owner
 	scopes  map[*dom.Node]*scope // by document node or shadow root
@@ -109,6 +110,19 @@ func (s *Styles) SetViewport(viewport Viewport) {
 		s.SheetsChanged()
 		s.reset()
 	}
+}
+
+// Media is what a debugger has put in place of the screen's own type and keyword features. What is empty changes nothing.
+type Media struct {
+	Type     string
+	Features map[string]string
+}
+
+// SetMedia changes what media queries match.
+func (s *Styles) SetMedia(media Media) {
+	s.media = media
+	s.SheetsChanged()
+	s.reset()
 }
 
 // IsLoading reports whether a sheet is still to come.

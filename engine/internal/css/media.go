@@ -1,6 +1,7 @@
 package css
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (s *Styles) mediaQuery(words []syntax.Value) truth {
 	if len(words) == 0 || words[0].Kind != syntax.Ident || words[0].IsKeyword("not") {
 		return evaluate(words, s.mediaFeature)
 	}
-	result := truthOf(words[0].IsKeyword("all") || words[0].IsKeyword("screen"))
+	result := truthOf(words[0].IsKeyword("all") || words[0].IsKeyword(cmp.Or(s.media.Type, "screen")))
 	if len(words) > 1 {
 		if !words[1].IsKeyword("and") {
 			return unknown
@@ -171,6 +172,9 @@ func (s *Styles) rangeFeature(name string) (value float64, found bool) {
 }
 
 func (s *Styles) keywordFeature(name string) string {
+	if emulated := s.media.Features[name]; emulated != "" {
+		return emulated
+	}
 	switch name {
 	case "orientation":
 		if s.viewport.Height >= s.viewport.Width {

@@ -45,6 +45,9 @@ var methods = sync.OnceValue(func() map[string]handler {
 		"Emulation.clearDeviceMetricsOverride":        with((*call).setDensity),
 		"Emulation.setDefaultBackgroundColorOverride": with((*call).setBackground),
 
+		"Emulation.setEmulatedMedia":  with((*call).emulateMedia),
+		"CSS.getComputedStyleForNode": with((*call).computedStyle),
+
 		"Runtime.enable":             (*call).enableRuntime,
 		"Runtime.evaluate":           with((*call).evaluate),
 		"Runtime.callFunctionOn":     with((*call).callFunction),

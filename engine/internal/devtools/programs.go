@@ -1,10 +1,8 @@
 package devtools
 
 import (
-	"encoding/json"
 	"strings"
 
-	"h5i.dev/h5i/engine/internal/script"
 	"h5i.dev/h5i/engine/internal/script/lower"
 )
 
@@ -30,22 +28,6 @@ func (p *programs) script(source string) (*lower.Program, error) {
 	p.bySource[source] = program
 	p.size += len(source)
 	return program, nil
-}
-
-// evaluate runs a script. Playwright's injected one ends in options that differ from document to
-// document, so it is compiled as a function of them.
-func (p *programs) evaluate(w script.World, source string) script.Value {
-	const opening, call, closing = "(() => {", "(module.exports.InjectedScript())(globalThis, ", "})();"
-	trimmed := strings.TrimSpace(source)
-	if at := strings.LastIndex(trimmed, call); at >= 0 && strings.HasPrefix(trimmed, opening) {
-		head := trimmed[:at+len(call)]
-		options, isCall := strings.CutSuffix(strings.TrimSpace(strings.TrimSuffix(trimmed[len(head):], closing)), ");")
-		if isCall && json.Valid([]byte(options)) {
-			function := w.Execute(p.script("(__options) => " + head + "__options);\n" + closing))
-			return w.Call(function, nil, w.ParseJSON(options))
-		}
-	}
-	return w.Execute(p.script(source))
 }
 
 // sourceURL returns the name that a script gives itself in its last line.

@@ -111,7 +111,7 @@ func (c *call) evaluate(params struct {
 		if params.ReplMode {
 			return w.Execute(lower.Console("<anonymous>", params.Expression))
 		}
-		return c.in.programs.evaluate(w, params.Expression)
+		return w.Execute(c.in.programs.script(params.Expression))
 	})
 }
 

@@ -57,6 +57,9 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 	doc.Scripting = p.Script != nil && f.Allows("allow-scripts")
 	p.frames[doc] = f
 	p.Styles.Attach(doc, viewport)
+	if p.media != nil {
+		css.Of(doc).SetMedia(*p.media)
+	}
 	return f
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"h5i.dev/h5i/engine/internal/assets"
+	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/note"
@@ -36,6 +37,7 @@ type Page struct {
 
 	entriesMade int
 
+	media   *css.Media // that a debugger emulates
 	refs    refTable
 	input   inputState
 	outcome Outcome
@@ -54,7 +56,9 @@ type Outcome struct {
 // Open makes a fetched document the top one. Settle then loads it.
 func (p *Page) Open(response *resource.Response, referrer string) {
 	if schemeOf(response.URL) == "data" && response.Body == nil { // which no host can fetch
-		response = p.localResponse(response.URL)
+		url := response.URL
+		response = (&Frame{Page: p}).localResponse(resource.Request{URL: url})
+		response.URL = url
 	}
 	p.Top = p.commit(nil, response, source{referrer: referrer})
 }

@@ -46,3 +46,11 @@ func viewportsOf(frames []*Frame) (sizes []css.Viewport) {
 	}
 	return sizes
 }
+
+// EmulateMedia changes what the media queries of the page's documents match.
+func (p *Page) EmulateMedia(media css.Media) {
+	p.media = &media
+	for _, f := range p.Top.withDescendants(nil) {
+		css.Of(f.Doc).SetMedia(media)
+	}
+}

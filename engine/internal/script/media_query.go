@@ -5,6 +5,7 @@ import (
 
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/layout"
+	"h5i.dev/h5i/engine/internal/page"
 )
 
 type mediaQuery struct {
@@ -76,6 +77,13 @@ func (r *realm) announceResize() {
 		r.size.viewport = r.viewport()
 	}
 	r.announceMedia()
+}
+
+// MediaChanged has a frame's media queries tell of any that now matches otherwise.
+func (e *Engine) MediaChanged(f *page.Frame) {
+	if r := e.realms[f]; r != nil {
+		r.post(r.announceMedia)
+	}
 }
 
 func (r *realm) announceMedia() {

@@ -230,3 +230,11 @@ func directives(header http.Header, name string) map[string]string {
 	}
 	return found
 }
+
+// Clear forgets every response.
+func (c *Cache) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.byURL, c.size = nil, 0
+	c.recency.Init()
+}

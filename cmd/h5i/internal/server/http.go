@@ -41,6 +41,10 @@ func Serve(ctx context.Context, listener net.Listener, guard *Guard, gateway *br
 			DisableLocalhostProtection: true, // the guard checks Host, and knows of the proxy
 		})
 	}
+	return serveUntilDone(ctx, listener, h)
+}
+
+func serveUntilDone(ctx context.Context, listener net.Listener, h http.Handler) error {
 	server := &http.Server{
 		Handler: h, BaseContext: func(net.Listener) context.Context { return ctx }, DisableGeneralOptionsHandler: true,
 		MaxHeaderBytes: 16 << 10, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
@@ -59,10 +63,14 @@ func Serve(ctx context.Context, listener net.Listener, guard *Guard, gateway *br
 	return nil
 }
 
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func setSafeHeaders(w http.ResponseWriter) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox")
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setSafeHeaders(w)
 	role, known := h.guard.role(r)
 	if !known {
 		w.Header().Set("Connection", "close") // so that no stranger keeps one of the connections
