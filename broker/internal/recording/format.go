@@ -48,6 +48,7 @@ type Setup struct {
 	Lock     ledger.Lock    `json:"lock,omitzero"`
 
 	FixedViewport bool          `json:"fixed_viewport,omitempty"`
+	IsInspected   bool          `json:"inspected,omitempty"` // a client of the DevTools protocol drove it
 	MaxTimeout    time.Duration `json:"max_timeout_ns,omitempty"`
 	TimeZone      string        `json:"time_zone,omitempty"`
 	TimeZoneData  []byte        `json:"time_zone_data,omitempty"`

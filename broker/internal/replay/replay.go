@@ -49,6 +49,10 @@ func Command(c *client.Call) error {
 
 func planFor(c *client.Call, source *plan.Replay) (p *plan.Plan, err error) {
 	setup := source.Setup
+	if setup.IsInspected {
+		return nil, verb.Errorf(verb.Usage, "a client of h5i cdp drove that session, and its commands are not recorded; "+
+			"h5i browser open URL --replay ID browses what it fetched")
+	}
 	p = &plan.Plan{
 		Purpose: plan.Purpose(setup.Purpose), Caller: setup.Caller, Name: setup.Name, Home: c.Home, Given: verb.Values{},
 		Policy: setup.Policy, Secrets: map[string][]byte{}, Replay: source,

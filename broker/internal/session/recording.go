@@ -57,7 +57,7 @@ func (s *Session) keepSetup() {
 	setup := recording.Setup{
 		Version: recording.Version, Purpose: string(p.Purpose), Name: p.Name, Folder: string(p.Dir), Caller: p.Caller,
 		ByServer: p.Server != "", Flags: verb.Args{}, Policy: p.Policy, Grants: p.Grants, Lock: state.Lock,
-		FixedViewport: p.FixedViewport, MaxTimeout: p.MaxTimeout,
+		IsInspected: p.IsInspected, FixedViewport: p.FixedViewport, MaxTimeout: p.MaxTimeout,
 		HintFlags: s.scrubEach(p.HintFlags()), Caveats: slices.Concat(state.Notes, p.Caveats),
 	}
 	for name, values := range p.Args {

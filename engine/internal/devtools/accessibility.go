@@ -101,7 +101,9 @@ func (c *call) queryAccessibility(params struct {
 			continue
 		}
 		if params.AccessibleName == nil || axtree.Name(n) == *params.AccessibleName {
-			found = append(found, c.axNode(axtree.Describe(n, anyRef)))
+			node := c.axNode(axtree.Describe(n, anyRef))
+			node.DOMNode = c.idOf(n)
+			found = append(found, node)
 		}
 	}
 	return fields{"nodes": found}, nil
