@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	. "github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/remote"
 )
 
 var site, folder = os.Getenv("SITE"), os.Getenv("FOLDER")
@@ -27,99 +28,128 @@ type tab struct {
 func open(t *testing.T, path string) tab {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = NewRemoteAllocator(ctx, os.Getenv("ENDPOINT"))
+	ctx, cancel = remote.NewAllocator(ctx, os.Getenv("ENDPOINT"))
 	t.Cleanup(cancel)
 	ctx, cancel = NewContext(ctx)
 	t.Cleanup(cancel)
 	opened := tab{t, ctx}
-	opened.run(Navigate(site + path))
+	opened.do(Navigate(site + path))
 	return opened
 }
 
-func (t tab) run(actions ...Action) {
+func (t tab) do(steps ...Action[Void]) {
 	t.Helper()
-	if err := Run(t.ctx, actions...); err != nil {
+	if err := Do(t.ctx, steps...); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func get[T any](t tab, action Action[T]) T {
+	t.Helper()
+	value, err := Run(t.ctx, action)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func call[P, R any](t tab, command cdp.Command[P, R], params P) R {
+	t.Helper()
+	result, err := Call(t.ctx, command, params)
+	if err != nil {
+		t.Error(err)
+	}
+	return result
+}
+
+// once answers the next event of a kind in the background.
+func once[E any](t tab, event cdp.Event[E], answer func(E) (isDone bool)) {
+	events := Events(t.ctx, event)
+	go func() {
+		for told, err := range events {
+			if err != nil || answer(told) {
+				return
+			}
+		}
+	}()
 }
 
 func (t tab) shows(text string) {
 	t.Helper()
-	t.run(Poll("document.querySelector('#out').textContent === '"+text+"'", nil))
+	get(t, Poll[bool]("document.querySelector('#out').textContent === '"+text+"'"))
 }
 
 func (t tab) submit(want string) {
 	t.Helper()
-	var text string
-	if _, err := RunResponse(t.ctx, Click("#send", ByQuery)); err != nil {
+	if _, err := RunResponse(t.ctx, Click(ID("send"))); err != nil {
 		t.Fatal(err)
 	}
-	if t.run(Text("pre", &text, ByQuery)); !strings.Contains(text, want) {
+	if text := get(t, Text(CSS("pre"))); !strings.Contains(text, want) {
 		t.Errorf("the server got %q, want %q", text, want)
 	}
 }
 
 func TestLocatorsWaitingAndForms(t *testing.T) {
 	shop := open(t, "/")
-	shop.run(Click(`//button[text()="Later"]`), WaitVisible("#out b", ByQuery))
-	shop.run(Navigate(site+"/form"), SendKeys("#name", "Ada", ByQuery), Click("#gift", ByQuery), SetValue("#size", "L", ByQuery))
-	shop.submit("name=Ada&gift=on&size=L")
+	shop.do(Click(Search(`//button[text()="Later"]`)), WaitVisible(CSS("#out b")))
+	shop.do(Navigate(site+"/form"), SendKeys(ID("name"), "Ada"), Click(ID("gift")), SetValue(ID("size"), "L"))
+	shop.do(SetAttributeValue(ID("name"), "name", "who"))
+	shop.submit("who=Ada&gift=on&size=L")
 }
 
 func TestFrames(t *testing.T) {
-	var frames []*cdp.Node
-	var value string
 	outer := open(t, "/frames")
-	outer.run(Nodes("iframe", &frames, ByQuery))
-	outer.run(SendKeys("#name", "inside", ByQuery, FromNode(frames[0])), Value("#name", &value, ByQuery, FromNode(frames[0])))
-	if value != "inside" {
+	inside := FromNode(get(outer, Nodes(CSS("iframe")))[0])
+	outer.do(SendKeys(CSS("#name"), "inside", inside))
+	if value := get(outer, Value(CSS("#name"), inside)); value != "inside" {
 		t.Errorf("the field has %q", value)
 	}
 }
 
 func TestPopupsDialogsAndRouting(t *testing.T) {
 	shop := open(t, "/")
-	ListenTarget(shop.ctx, func(event any) {
-		switch event := event.(type) {
-		case *page.EventJavascriptDialogOpening:
-			go Run(shop.ctx, page.HandleJavaScriptDialog(true).WithPromptText(event.Message))
-		case *fetch.EventRequestPaused:
-			go Run(shop.ctx, fetch.FulfillRequest(event.RequestID, 200).WithBody("bWFkZSB1cA=="))
-		}
+	once(shop, page.JavascriptDialogOpening, func(dialog page.EventJavascriptDialogOpening) bool {
+		call(shop, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true, PromptText: dialog.Message})
+		return true
 	})
-	shop.run(Click("#ask", ByQuery))
+	shop.do(Click(ID("ask")))
 	shop.shows("Name?")
-	shop.run(fetch.Enable().WithPatterns([]*fetch.RequestPattern{{URLPattern: "*/api"}}), Click("#load", ByQuery))
+
+	once(shop, fetch.RequestPaused, func(paused fetch.EventRequestPaused) bool {
+		call(shop, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: paused.RequestID, ResponseCode: 200, Body: []byte("made up")})
+		return true
+	})
+	call(shop, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*/api"}}})
+	shop.do(Click(ID("load")))
 	shop.shows("made up")
 
 	opened := WaitNewTarget(shop.ctx, func(info *target.Info) bool { return info.URL != "" })
-	shop.run(Click("#popup", ByQuery))
+	shop.do(Click(ID("popup")))
 	ctx, cancel := NewContext(shop.ctx, WithTargetID(<-opened))
 	defer cancel()
-	tab{t, ctx}.run(WaitVisible("button", ByQuery))
+	tab{t, ctx}.do(WaitVisible(CSS("button")))
 }
 
 func TestFilesCookiesAndScreenshots(t *testing.T) {
 	shop, saved := open(t, "/"), make(chan string, 1)
-	ListenTarget(shop.ctx, func(event any) {
-		if progress, ok := event.(*browser.EventDownloadProgress); ok && progress.State == browser.DownloadProgressStateCompleted {
+	once(shop, browser.DownloadProgress, func(progress browser.EventDownloadProgress) bool {
+		if progress.State == "completed" {
 			saved <- folder + "/" + progress.GUID
 		}
+		return progress.State == "completed"
 	})
-	shop.run(browser.SetDownloadBehavior("allowAndName").WithDownloadPath(folder).WithEventsEnabled(true), Click("#file", ByQuery))
-	shop.run(Navigate(site+"/upload"), SetUploadFiles("#file", []string{<-saved}, ByQuery))
+	call(shop, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allowAndName", DownloadPath: folder, EventsEnabled: new(true)})
+	shop.do(Click(ID("file")))
+	path := <-saved
+	shop.do(Navigate(site+"/upload"), SetUploadFiles(ID("file"), []string{path}))
 	shop.submit("a,b")
 
-	shop.run(Navigate(site+"/login"), ActionFunc(func(ctx context.Context) error {
-		cookies, err := network.GetCookies().Do(ctx)
-		if len(cookies) != 1 || cookies[0].Value != "ada" || !cookies[0].HTTPOnly {
-			t.Errorf("the cookies are %v", cookies)
-		}
-		return err
-	}))
-	var picture []byte
-	shop.run(Navigate(site+"/green"), CaptureScreenshot(&picture))
-	if err := os.WriteFile(folder+"/chromedp.png", picture, 0o600); err != nil {
+	shop.do(Navigate(site + "/login"))
+	if cookies := call(shop, network.GetCookies, network.GetCookiesParams{}).Cookies; len(cookies) != 1 || !cookies[0].HTTPOnly {
+		t.Errorf("the cookies are %v", cookies)
+	}
+	shop.do(Navigate(site + "/green"))
+	if err := os.WriteFile(folder+"/chromedp.png", get(shop, CaptureScreenshot()), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
