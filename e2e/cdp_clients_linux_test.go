@@ -65,7 +65,7 @@ func chromiumEndpoint(t *testing.T) string {
 	t.Cleanup(func() { _ = os.RemoveAll(profile) })
 	return firstLine(t, exec.Command(testenv.Program(t, "chromium-headless-shell"), "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
 		"--remote-debugging-port=0", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir="+profile, "about:blank"), "DevTools listening on ")
+		"--hide-scrollbars", "--user-data-dir="+profile, "about:blank"), "DevTools listening on ")
 }
 
 func needPackage(t *testing.T, name string) (node string) {

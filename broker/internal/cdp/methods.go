@@ -76,6 +76,8 @@ var pageMethods = sync.OnceValue(func() map[string]handler {
 		"Runtime.removeBinding":  with((*command).removeBinding),
 
 		"DOM.getDocument":            (*command).enableInTurn,
+		"DOM.setAttributeValue":      as("eval", verb.Acts, forward),
+		"DOM.removeAttribute":        as("eval", verb.Acts, forward),
 		"DOM.focus":                  as("focus", verb.Acts, forward),
 		"DOM.scrollIntoViewIfNeeded": as("scroll", verb.Acts, forward),
 		"DOM.setFileInputFiles":      as("upload", verb.Acts, with((*command).setFiles)),

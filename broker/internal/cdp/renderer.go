@@ -68,7 +68,7 @@ var renderersEvents = []string{
 	lifecycleEvent, chooserEvent, screencastEvent, "Page.frameAttached", "Page.frameDetached", "Page.frameNavigated",
 	"Page.frameStartedLoading", "Page.frameStoppedLoading", "Page.frameRequestedNavigation", "Page.navigatedWithinDocument",
 	"Page.domContentEventFired", "Page.loadEventFired", "Page.javascriptDialogOpening", "Page.javascriptDialogClosed",
-	"DOM.documentUpdated", "DOM.setChildNodes", "Input.dragIntercepted", "Log.entryAdded",
+	"DOM.documentUpdated", "DOM.setChildNodes", "DOM.attributeModified", "DOM.attributeRemoved", "Input.dragIntercepted", "Log.entryAdded",
 }
 
 // Said is part of tab.Inspector.

@@ -27,7 +27,7 @@ function prepare(checkout, work) {
   }
   const { version, devDependencies } = JSON.parse(fs.readFileSync(`${checkout}/package.json`, 'utf8'));
   fs.writeFileSync(`${work}/package.json`, '{}');
-  const packages = [`@playwright/test@${version}`, ...['ws', 'mime', 'formidable'].map(name => `${name}@${devDependencies[name]}`)];
+  const packages = [`@playwright/test@${version}`, ...['ws', 'mime', 'formidable', 'debug'].map(name => `${name}@${devDependencies[name]}`)];
   execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', ...packages], { cwd: work, stdio: 'inherit' });
   fs.mkdirSync(`${work}/packages`);
   fs.symlinkSync('../node_modules/playwright-core', `${work}/packages/playwright-core`);

@@ -67,6 +67,8 @@ var methods = sync.OnceValue(func() map[string]handler {
 		"DOM.getFrameOwner":                   with((*call).frameOwner),
 		"DOM.getOuterHTML":                    with((*call).outerHTML),
 		"DOM.getAttributes":                   with((*call).attributes),
+		"DOM.setAttributeValue":               with((*call).changeAttribute),
+		"DOM.removeAttribute":                 with((*call).changeAttribute),
 		"DOM.querySelector":                   with((*call).queryFirst),
 		"DOM.querySelectorAll":                with((*call).queryAll),
 		"DOM.performSearch":                   with((*call).search),

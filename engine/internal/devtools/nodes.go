@@ -247,6 +247,29 @@ func (c *call) attributes(name nodeName) (fields, error) {
 	return fields{"attributes": attributeList(n)}, nil
 }
 
+// changeAttribute removes one that is given no value.
+func (c *call) changeAttribute(params struct {
+	nodeName
+	Name  string
+	Value *string
+}) (fields, error) {
+	n, err := c.node(params.nodeName)
+	if err != nil {
+		return nil, err
+	}
+	if !n.IsElement() || params.Name == "" || strings.ContainsAny(params.Name, " \t\n\f\r\x00/=>") {
+		return nil, refusal("Node is not an Element, or the name is not that of an attribute")
+	}
+	if params.Value == nil {
+		c.in.script.Uninterrupted(n.Doc, func() { n.RemoveAttr(params.Name) })
+		c.tell("DOM.attributeRemoved", fields{"nodeId": c.idOf(n), "name": params.Name})
+	} else {
+		c.in.script.Uninterrupted(n.Doc, func() { n.SetAttr(params.Name, *params.Value) })
+		c.tell("DOM.attributeModified", fields{"nodeId": c.idOf(n), "name": params.Name, "value": *params.Value})
+	}
+	return nil, nil
+}
+
 type query struct {
 	nodeName
 	Selector string
