@@ -86,6 +86,9 @@ func (s *server) load(tab int, load wire.Load) {
 func (s *server) loadNothing(ctx context.Context, call *wire.Call) error {
 	empty := *call.Load
 	empty.Body, empty.IsArriving = nil, false
+	if call.Inspect != nil {
+		s.inspect(call.Inspect)
+	}
 	s.load(call.Tab, empty)
 	s.page = s.site.Page(call.Tab)
 	s.page.BeginContext(ctx, call.Budget)
