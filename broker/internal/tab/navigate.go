@@ -163,7 +163,7 @@ func (d *Driver) arrive(v visit, response *Response) (*wire.Reply, error) {
 	}
 	if isDownload {
 		s.tell(feed.Diverted{URL: s.Clean.URL(response.URL), Status: response.Status})
-		return nil, t.saveDownload(file)
+		return nil, d.Tab().saveDownload(file)
 	}
 	return d.commitResponse(v, response)
 }
