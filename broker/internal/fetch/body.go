@@ -129,7 +129,7 @@ func (b *body) readTelling(grown func(soFar []byte)) (data []byte, err error) {
 			grown(data)
 		}
 	}
-	if err == io.EOF { // and not a failure that wraps it
+	if err == io.EOF { //nolint:errorlint // a failure that wraps it is no end
 		return data, nil
 	}
 	return nil, err

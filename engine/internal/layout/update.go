@@ -146,7 +146,8 @@ func (v *View) renew(element *dom.Node, depth int) {
 	if box.isAbsolute {
 		box.own().static = static
 	}
-	box.outdateAncestors(!(before.isAbsolute && box.isAbsolute && staysPut))
+	staysOutOfFlow := before.isAbsolute && box.isAbsolute && staysPut
+	box.outdateAncestors(!staysOutOfFlow)
 }
 
 // refill makes again all but so many children of a plain block. If it is false, the whole box must be made again.
@@ -180,7 +181,8 @@ func (b *Box) takesChildrenAsTheyCome() bool {
 	case atom.Details, atom.Fieldset, atom.Slot, atom.Select, atom.Object:
 		return false
 	}
-	return b.Kind == Block && !b.hasSpanners && !b.isMulticolumn() && !(b.is(atom.Ol) && b.Node.HasAttr("reversed"))
+	countsDown := b.is(atom.Ol) && b.Node.HasAttr("reversed")
+	return b.Kind == Block && !b.hasSpanners && !b.isMulticolumn() && !countsDown
 }
 
 // resumeNumbering goes on with the list from the last item among some boxes, if one is near their end.

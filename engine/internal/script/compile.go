@@ -83,8 +83,6 @@ func placeOfSyntaxError(err error) place {
 
 func (r *realm) evaluate(url, source string) Value { return r.execute(lower.Script(url, source)) }
 
-func (r *realm) runSource(url, source string) { r.runScript(compileClassic(url, source)) }
-
 // sourceText writes unpaired surrogates as escapes, since UTF-8 has no room for them.
 func sourceText(value Value) string {
 	text := value.String()
