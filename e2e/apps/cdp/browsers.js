@@ -9,7 +9,7 @@ import { once } from 'node:events';
  * Starts h5i cdp, or a Chromium, with a folder of its own for state.
  * @param {string} program a path; it is taken for Chromium if its name has "chrom" in it
  * @param {string[]} flags for h5i
- * @returns {Promise<{pid: number, endpoint: string, stop: () => Promise<void>}>}
+ * @returns {Promise<{pid: number, endpoint: string, stop: () => Promise<void>, kill: () => void}>}
  */
 export async function startBrowser(program, flags) {
   const home = mkdtempSync(`${tmpdir()}/h5i-cdp-`);
@@ -18,8 +18,11 @@ export async function startBrowser(program, flags) {
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost', '--hide-scrollbars', `--user-data-dir=${home}`, 'about:blank'];
   const child = spawn(program, isChromium ? chromiumFlags : ['cdp', ...flags], { env: { ...process.env, H5I_HOME: home }, detached: true });
   const ended = once(child, 'exit');
+  const kill = () => {
+    if (child.exitCode === null && child.signalCode === null) process.kill(isChromium ? -child.pid : child.pid, 'SIGINT');
+  };
   const stop = async () => {
-    if (child.exitCode === null) process.kill(isChromium ? -child.pid : child.pid, 'SIGINT');
+    kill();
     await ended;
     rmSync(home, { recursive: true, force: true, maxRetries: 10 });
   };
@@ -29,5 +32,5 @@ export async function startBrowser(program, flags) {
     lines.on('line', line => line.includes('ws://') && resolve(line.slice(line.indexOf('ws://'))));
     lines.on('close', () => reject(new Error(`${program} did not start`)));
   });
-  return { pid: child.pid, endpoint, stop };
+  return { pid: child.pid, endpoint, stop, kill };
 }
