@@ -64,6 +64,7 @@ func TestCasesInChromium(t *testing.T) {
 
 func runCase(t *testing.T, browser *chromium, origin string, number int) (value string) {
 	browser.t = t
+	browser.call("Page.resetNavigationHistory", nil, nil) // a tab keeps only 50 entries, and some cases count them
 	browser.call("Page.navigate", params{"url": fmt.Sprint(origin, "/?", number)}, nil)
 	quoted := browser.await(fmt.Sprintf(`window.caseNumber === %d && (async () => {
 		if (document.readyState !== "complete") await next(window, "load");

@@ -244,7 +244,8 @@ func consoleBox(c *consoleTab) {
 	const stops = `document.querySelectorAll("header button:enabled").length`
 	c.await(stops + ` == 2`)
 	c.doubleClick("header button", 2, func() { c.await(`document.querySelectorAll("article").length == 1 && ` + stops) })
-	c.await(`new Promise(done => setTimeout(() => done(` + stops + ` == 1), 500))`)
+	// Longer than a double click takes, or the next click would be taken for a part of it.
+	c.await(`new Promise(done => setTimeout(() => done(` + stops + ` == 1), 700))`)
 	c.follow("button", "Stop sharing")
 	c.shows(".empty", "Nothing is shared")
 }

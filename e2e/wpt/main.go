@@ -19,10 +19,8 @@ import (
 
 var defaultFolders = []string{"dom/nodes", "dom/events", "url", "accname", "html/dom", "html/semantics/forms",
 	"custom-elements", "shadow-dom", "css/css-flexbox", "IndexedDB", "dom/ranges", "dom/traversal", "selection",
-	"urlpattern", "fetch/api", "xhr", "service-workers/cache-storage", "html/webappapis", "pointerevents", "uievents"}
-
-// laterFolders follow them: those of windows, style and input, and the reference tests.
-var laterFolders = []string{"html/browsers", "html/webappapis", "css/cssom", "css/cssom-view", "pointerevents", "uievents",
+	"urlpattern", "fetch/api", "xhr", "service-workers/cache-storage",
+	"html/browsers", "html/webappapis", "css/cssom", "css/cssom-view", "pointerevents", "uievents",
 	"ref:css/CSS2", "ref:css/css-text", "ref:css/css-tables", "ref:css/css-grid", "ref:css/css-position"}
 
 func main() {
@@ -85,7 +83,7 @@ func (r *runner) run(checkout string, folders []string) (err error) {
 	}
 	r.names = userNameCache()
 	if len(folders) == 0 {
-		folders = slices.Concat(defaultFolders, laterFolders)
+		folders = defaultFolders
 	}
 	fmt.Println("| folder | subtests passed | share | files | unfinished files |\n|---|---|---|---|---|")
 	for _, folder := range folders {

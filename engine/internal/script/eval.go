@@ -64,6 +64,9 @@ func (r *realm) toJSON(value Value) string {
 		if _, isNode := unwrap[*dom.Node](value); isNode || goja.IsBigInt(value) || isFunction(value) {
 			return str(r.inspect(value, 0))
 		}
+		if object, ok := value.(*goja.Object); ok && r.frameBehind(object) != nil {
+			return str("[object Window]")
+		}
 		if _, isList := unwrap[indexed](value); isList {
 			return r.array(sequence(r, value, itself)...)
 		}
