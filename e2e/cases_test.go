@@ -24,6 +24,7 @@ var fill = flag.Bool("fill", false, "write Chromium's value into each of the eng
 
 // TestCasesInChromium checks that what the engine's cases expect is what a real browser gives.
 func TestCasesInChromium(t *testing.T) {
+	t.Parallel()
 	all, err := cases.Read(repository + "/engine/testdata/cases")
 	if err != nil {
 		t.Fatal(err)
