@@ -108,8 +108,10 @@ func (b browser) runTest(session, test string) (result, error) {
 	if err := b.open(session, test); err != nil {
 		return result{}, err
 	}
+	// Input does not move the page's clock, so the harness would never end a test that presses a key until something happens.
+	const mostInputs = 1000
 	failure := ""
-	for {
+	for range mostInputs {
 		quoted, _ := json.Marshal(failure) // a string always can be
 		value, err := b.evalInTest(session, "wptNext("+string(quoted)+")")
 		if err != nil {
@@ -125,6 +127,7 @@ func (b browser) runTest(session, test string) (result, error) {
 		}
 		failure = b.input(session, message.Verb)
 	}
+	return result{}, errors.New("it asks for input without end")
 }
 
 // evalInTest runs script in the test's own tab, which is not the current one if the test has opened a window.

@@ -205,7 +205,7 @@ func (e *exchange) Answered(head fetch.Incoming) {
 			"requestId": e.id, "headers": headerObject(head.Sent, ""), "associatedCookies": []fields{}, "connectTiming": fields{"requestTime": now()},
 		})
 		e.target.emit("Network.responseReceivedExtraInfo", fields{
-			"requestId": e.id, "headers": headerObject(head.Header, ""), "statusCode": head.Status,
+			"requestId": e.id, "headers": headerObject(head.Header, ""), "statusCode": head.NetworkStatus,
 			"blockedCookies": []fields{}, "resourceIPAddressSpace": "Unknown",
 		})
 	})

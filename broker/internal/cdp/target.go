@@ -125,7 +125,12 @@ func (t *target) update(now tab.Target) {
 		}
 		t.runUnlessAwaited()
 	case hasChanged:
-		t.tellDiscoverers("Target.targetInfoChanged", t.withInfo)
+		// Only of the page, since Puppeteer would take the tab for the target that it waits for.
+		for _, a := range t.context.attachments {
+			if a.discovers != nil && a.discovers.admits("page") {
+				a.emit("Target.targetInfoChanged", t.withInfo(false))
+			}
+		}
 	}
 }
 

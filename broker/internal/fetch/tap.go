@@ -43,12 +43,13 @@ type Outgoing struct {
 
 // Incoming is the head of a response.
 type Incoming struct {
-	Status     int
-	StatusText string
-	Header     http.Header
-	Protocol   string // empty if the network was not asked
-	IsCached   bool
-	Sent       http.Header // the request's, if it was
+	Status        int
+	StatusText    string
+	Header        http.Header
+	Protocol      string      // empty if the network was not asked
+	NetworkStatus int         // 304 where a kept response was confirmed
+	IsCached      bool        // and the network was not asked
+	Sent          http.Header // the request's, if it was
 }
 
 // Ruling is what a debugger makes of a hop. Its zero value changes nothing.
@@ -104,9 +105,10 @@ func (c *Client) fetchTapped(ctx context.Context, h *hop) (*Response, *Error) {
 	}
 	h.url, response.URL = shown.URL, shown.URL
 	head := Incoming{Status: response.Status, StatusText: response.StatusText, Header: response.header}
-	head.IsCached = response.Cached && h.ruled.answer == nil
 	if network := response.body.exchange.response; network != nil {
-		head.Protocol, head.Sent = network.Proto, h.sent
+		head.Protocol, head.Sent, head.NetworkStatus = network.Proto, h.sent, network.StatusCode
+	} else {
+		head.IsCached = response.Cached && h.ruled.answer == nil
 	}
 	h.Tap.Answered(head)
 	return response, nil
@@ -117,7 +119,7 @@ func (h *hop) obey(ruling Ruling) error {
 		return ruling.Refusal
 	}
 	h.ruled = ruled{header: ruling.Header, answer: ruling.Answer}
-	if ruling.SkipsCache && h.Cache == "default" {
+	if ruling.SkipsCache && h.Cache != "no-store" && h.Cache != "only-if-cached" {
 		h.Cache = "reload"
 	}
 	if ruling.Body != nil {

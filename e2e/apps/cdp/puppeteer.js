@@ -44,6 +44,37 @@ test('frames', async () => {
   assert.equal(await text(frame), 'name=inside&size=S');
 });
 
+test('a page frames itself once', async () => {
+  await page.goto(`${SITE}/green`);
+  await page.evaluate(() => new Promise(onload => document.body.append(Object.assign(document.createElement('iframe'), { src: location.href, onload }))));
+  assert.deepEqual(page.frames().map(frame => frame.url()), [`${SITE}/green`, `${SITE}/green`]);
+});
+
+test('a click scrolls to what is below the viewport', async () => {
+  await page.setContent('<!doctype html><button style="margin:3000px 0" aria-keyshortcuts=b onclick="this.textContent = `hit`">far</button>');
+  await page.click('button');
+  assert.equal(await text(page), 'hit');
+  assert.equal((await page.accessibility.snapshot()).children[0].keyshortcuts, 'b');
+});
+
+test('an error has its own message, without the stack', async () => {
+  await assert.rejects(page.evaluate(() => (function inner() { throw new Error('two\nlines'); })()), { message: 'two\nlines' });
+});
+
+test('waiting for a target gives the page', async () => {
+  const [target] = await Promise.all([context.waitForTarget(candidate => candidate.url() === `${SITE}/form`), page.goto(`${SITE}/form`)]);
+  assert.equal(await target.page(), page);
+});
+
+test('a reload asks whether the page has changed, unless the cache is off', async () => {
+  await page.goto(`${SITE}/kept`);
+  const confirmed = await page.reload();
+  assert.deepEqual([confirmed.status(), confirmed.fromCache()], [304, false]);
+  await page.setCacheEnabled(false);
+  assert.equal((await page.reload()).status(), 200);
+  await page.setCacheEnabled(true);
+});
+
 test('popups and dialogs', async () => {
   await page.goto(SITE);
   const [popup] = await Promise.all([next('popup'), page.click('#popup')]);

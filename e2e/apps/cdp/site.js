@@ -28,6 +28,7 @@ async function answer(request, response) {
     case '/api': return send(200, { 'content-type': 'text/plain' }, 'from the server');
     case '/echo': return send(200, { 'content-type': 'text/plain' }, body);
     case '/headers': return send(200, { 'content-type': 'text/plain' }, JSON.stringify(request.headers));
+    case '/kept': return send(request.headers['if-none-match'] ? 304 : 200, { etag: '"1"', 'cache-control': 'no-cache' }, 'kept');
     case '/moved': return send(302, { location: '/form' });
     case '/report': return send(200, { 'content-disposition': 'attachment; filename=report.csv' }, 'a,b\n');
     case '/login': return send(200, { 'set-cookie': 'user=ada; HttpOnly' }, pages['/login']);

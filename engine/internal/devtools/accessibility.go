@@ -3,6 +3,7 @@ package devtools
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"h5i.dev/h5i/engine/internal/axtree"
 	"h5i.dev/h5i/engine/internal/dom"
@@ -58,7 +59,29 @@ func (t *target) axNode(line axtree.Node) *axNode {
 	states := map[axtree.State]string{axtree.False: "false", axtree.True: "true", axtree.Mixed: "mixed"}
 	add("checked", fields{"type": "tristate", "value": states[line.Checked]}, line.Checked != axtree.Absent)
 	add("pressed", fields{"type": "tristate", "value": states[line.Pressed]}, line.Pressed != axtree.Absent)
+	if element := axtree.ElementOf(line); element != nil {
+		node.Properties = append(node.Properties, declaredProperties(element)...)
+	}
 	return node
+}
+
+// declaredProperties are those that a snapshot leaves out, and that an element's aria- attributes give as they stand.
+func declaredProperties(element *dom.Node) (properties []fields) {
+	for _, p := range [...]struct{ name, kind string }{
+		{"autocomplete", "token"}, {"hasPopup", "token"}, {"invalid", "token"}, {"orientation", "token"},
+		{"keyshortcuts", "string"}, {"roledescription", "string"}, {"valuetext", "string"},
+		{"modal", "boolean"}, {"multiline", "boolean"}, {"multiselectable", "boolean"},
+	} {
+		text := element.Attr("aria-" + strings.ToLower(p.name))
+		value := fields{"type": p.kind, "value": text}
+		if p.kind == "boolean" {
+			value["value"] = strings.EqualFold(text, "true")
+		}
+		if text != "" {
+			properties = append(properties, fields{"name": p.name, "value": value})
+		}
+	}
+	return properties
 }
 
 // accessibilityTree is h5i's snapshot of one frame, which leaves out what only wraps other nodes.

@@ -2,6 +2,9 @@ package devtools
 
 import (
 	"cmp"
+	"regexp"
+	"strconv"
+	"sync"
 
 	"h5i.dev/h5i/engine/internal/script"
 )
@@ -99,6 +102,18 @@ func stackAt(at script.Place) fields {
 	return fields{"callFrames": frames}
 }
 
+var stackLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^    at (?:(\S+) \()?(.*):(\d+):(\d+)\)?$`) })
+
+// callFrames takes apart an error's description. Puppeteer finds where the message ends by their number.
+func callFrames(description string) (frames []fields) {
+	for _, match := range stackLine().FindAllStringSubmatch(description, -1) {
+		line, _ := strconv.Atoi(match[3])
+		column, _ := strconv.Atoi(match[4])
+		frames = append(frames, fields{"functionName": match[1], "scriptId": "0", "url": match[2], "lineNumber": line - 1, "columnNumber": column - 1})
+	}
+	return frames
+}
+
 func (x *context) exception(thrown remoteObject, at script.Place) fields {
 	details := fields{
 		"exceptionId": x.frame.target.in.nextID(), "text": "Uncaught", "exception": thrown, "executionContextId": x.id,
@@ -106,6 +121,9 @@ func (x *context) exception(thrown remoteObject, at script.Place) fields {
 	}
 	if at.Line > 0 {
 		details["url"], details["stackTrace"] = at.URL, stackAt(at)
+	}
+	if frames := callFrames(thrown.Text); thrown.Subtype == "error" && len(frames) > 0 {
+		details["stackTrace"] = fields{"callFrames": frames}
 	}
 	return details
 }

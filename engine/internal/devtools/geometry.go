@@ -139,12 +139,19 @@ func (in *Inspector) boxedElement(n *dom.Node) *dom.Node {
 	return n
 }
 
+// shownPart returns what of an element its scrollers and its document's viewport leave to be seen.
+func shownPart(n *dom.Node) (geom.Rect, bool) {
+	view := layout.Of(n.Doc)
+	unclipped, isShown := view.VisibleRect(n, nil)
+	part, meets := unclipped.Intersect(view.RootRect(nil))
+	return part, isShown && meets
+}
+
 func isWhollyInView(n *dom.Node) bool {
 	const slack = 0.5
 	for ; n != nil; n = n.Doc.FrameElement {
-		view := layout.Of(n.Doc)
-		whole := view.BoundingRect(n)
-		shown, isShown := view.VisibleRect(n, nil)
+		whole := layout.Of(n.Doc).BoundingRect(n)
+		shown, isShown := shownPart(n)
 		if !isShown || shown.Width < whole.Width-slack || shown.Height < whole.Height-slack {
 			return false
 		}
@@ -157,7 +164,7 @@ func (c *call) revealPoint(n *dom.Node, at geom.Point) {
 	view := layout.Of(n.Doc)
 	for outer := n.FlatParent(); outer != nil; outer = outer.FlatParent() {
 		whole := view.BoundingRect(n)
-		shown, _ := view.VisibleRect(n, nil)
+		shown, _ := shownPart(n)
 		x, y := whole.X+at.X, whole.Y+at.Y
 		if shown.Contains(x, y) || !whole.Contains(x, y) {
 			return

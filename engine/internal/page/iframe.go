@@ -85,10 +85,15 @@ func (f *Frame) loadFromAttributes() {
 		return
 	}
 	url := frameSource(element)
+	// Chromium lets a page frame itself once, where the standard never does.
+	repeats := 0
 	for outer := f.Parent; outer != nil && !isAboutBlank(url); outer = outer.Parent {
 		if withoutFragment(outer.Doc.URL) == withoutFragment(url) {
-			return
+			repeats++
 		}
+	}
+	if repeats > 1 {
+		return
 	}
 	request := resource.Request{URL: url, ReferrerPolicy: element.Attr("referrerpolicy")}
 	f.Navigate(f.Parent, Navigation{Request: request, Replace: !f.IsLoaded || url == f.Doc.URL})

@@ -69,6 +69,8 @@ func (w World) describeObject(object *goja.Object, d *Description) {
 	members := dictionary{object}
 	if h := handleOf(object); h != nil {
 		d.ClassName = h.definition.name
+	} else if w.r.frameBehind(object) != nil {
+		d.ClassName = "Window"
 	} else {
 		d.ClassName = cmp.Or(optionsOf(members.get("constructor")).strOr("name", ""), "Object")
 	}
