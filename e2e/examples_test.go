@@ -55,6 +55,9 @@ func examples(ts *testscript.TestScript, args []string) {
 // and sessions, so one may fail for want of its element or flag.
 func verbExamples(ts *testscript.TestScript, run func(string) error) {
 	understood := []broker.Code{broker.NoMatch, broker.StaleRef, broker.NotActionable, broker.Refused}
+	ts.Check(run("h5i browser open " + exampleSite + " --new --record --json"))
+	recorded := lookUp(ts, "session")
+	ts.Check(run("h5i browser close && h5i browser export received.zip --session " + recorded))
 	for _, verb := range broker.Verbs() {
 		if len(verb.Examples) == 0 {
 			ts.Fatalf("%s has no example", verb.Name)
@@ -63,7 +66,8 @@ func verbExamples(ts *testscript.TestScript, run func(string) error) {
 			continue // it serves until it is stopped, and has tests of its own
 		}
 		for _, example := range verb.Examples {
-			ts.Check(run("h5i browser open " + exampleSite + " --new && h5i browser snapshot"))
+			ts.Check(run("h5i browser open " + exampleSite + " --new --record && h5i browser snapshot"))
+			example = strings.ReplaceAll(example, "s_abcdefghijkl", recorded)
 			if run(example+" --json") != nil && !slices.Contains(understood, broker.Code(lookUp(ts, "error.code"))) {
 				ts.Fatalf("the example is wrong")
 			}

@@ -22,7 +22,7 @@ func replayVerbs() []Verb {
 			Name: "replay", Effect: Reads, Summary: "Run a recorded session again with no network, and compare its answers",
 			Help: "Pages get the recorded responses, clock and random numbers. It exits 1 if an answer differs.\n" +
 				"To look around in a recording with verbs of your own, use open --replay.",
-			Examples: []string{"h5i browser replay s_abcdefghijkl", "h5i browser replay session.zip"},
+			Examples: []string{"h5i browser replay s_abcdefghijkl", "h5i browser replay received.zip"},
 			Args:     []Arg{ArgRecording, ArgRealSecret}, operator: true,
 		},
 		Verb{

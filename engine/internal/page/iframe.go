@@ -46,9 +46,12 @@ func (f *Frame) startEmpty() {
 	f.ReadyState, f.parsed, f.IsLoaded, f.isInitial = Complete, true, true, true
 }
 
-// ShowMarkup replaces the document in a frame element with one of the same URL and origin. The top one is its host's, and stays.
-func (f *Frame) ShowMarkup(markup string) {
-	if f.Parent != nil && !f.Discarded {
+// runURL makes the string that a javascript: URL gives the frame's next document, unless the script has itself asked for one.
+// The top document is its host's, and stays.
+func (f *Frame) runURL(url string) {
+	earlier := f.incoming
+	markup, isString := f.Page.Script.RunURL(f, url)
+	if isString && f.incoming == earlier && f.Parent != nil && !f.Discarded {
 		f.incoming.cancel()
 		f.replaceWith(htmlResponse(f.Doc.URL, markup), f, arrival{kind: Replace}, f.Parent.DelayLoad())
 	}

@@ -65,7 +65,7 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 	case p.Host == nil && f.Parent != nil: // another renderer's frame is its page's to navigate
 	case schemeOf(request.URL) == "javascript":
 		if f.Doc.Scripting && f.Doc.Origin == from.Doc.Origin {
-			f.Post(func() { p.Script.RunURL(f, request.URL) })
+			f.Post(func() { f.runURL(request.URL) })
 		}
 	case isAnnounced && !f.mayNavigate(f.intent(navigation, isFragment)):
 	case isFragment:

@@ -20,8 +20,8 @@ type Scripting interface {
 	AmendEntries(form *dom.Node, entries []dom.Entry) []dom.Entry
 	// FormReset tells a form's custom elements that it has been reset.
 	FormReset(form *dom.Node)
-	// RunURL runs a javascript: URL.
-	RunURL(f *Frame, url string)
+	// RunURL runs a javascript: URL, and returns its value if that is a string.
+	RunURL(f *Frame, url string) (markup string, isString bool)
 	// Uninterrupted runs a change to a document, and only then the script that follows such changes.
 	Uninterrupted(doc *dom.Document, change func())
 	// WatchesNavigation reports whether a frame's script may want a say in its navigations.

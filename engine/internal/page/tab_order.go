@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
+	"h5i.dev/h5i/engine/internal/layout"
 )
 
 // tab moves the focus to the next element in sequence, or the previous.
@@ -57,7 +58,8 @@ func appendStops(stops []tabStop, parent, current *dom.Node) []tabStop {
 		} else if index < 0 && n == current && len(stops) > 0 {
 			stop.rank = stops[len(stops)-1].rank // the keys go on from where it stands in the tree
 		}
-		delegates := n.ContentDocument() != nil || n.Tag() == atom.Slot || n.ShadowRoot() != nil && n.ShadowRoot().DelegatesFocus
+		isBareSlot := n.Tag() == atom.Slot && layout.Of(n.Doc).BoxOf(n) == nil
+		delegates := n.ContentDocument() != nil || isBareSlot || n.ShadowRoot() != nil && n.ShadowRoot().DelegatesFocus
 		if n == current || index >= 0 && !delegates && isFocusable(n) && !isPassedOver(n) {
 			stop.elements = append(stop.elements, n)
 		}

@@ -76,13 +76,14 @@ func (r *realm) navigate(target *page.Frame, ref string, replace bool) {
 	target.Navigate(from.frame, page.Navigation{Request: resource.Request{URL: url}, Replace: replace})
 }
 
-// RunURL runs a javascript: URL. A string that it gives is the next document.
-func (e *Engine) RunURL(f *page.Frame, url string) {
+// RunURL runs a javascript: URL, and returns its value if that is a string.
+func (e *Engine) RunURL(f *page.Frame, url string) (markup string, isString bool) {
 	r, result := e.realmOf(f), undefined
 	r.run(func() { result = r.evaluate(f.Doc.URL, weburl.PercentDecode(strings.TrimPrefix(url, "javascript:"))) })
-	if goja.IsString(result) {
-		f.ShowMarkup(result.String())
+	if !goja.IsString(result) {
+		return "", false
 	}
+	return result.String(), true
 }
 
 type cachedState struct {
