@@ -1,14 +1,18 @@
 // Runs Playwright's own tests/page over CDP. suite.js has the commands.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { startBrowser } from './browsers.js';
 import { ceiling, edit, install, main, ports } from './suite.js';
 
+// A failure ends the worker, and so the next test has a new browser. After a test that crashes a page, Chromium takes no more clients.
 const overCDP = `= browserTest.extend({ browser: [async ({ playwright }, use) => {
-  const browser = await playwright.chromium.connectOverCDP(process.env.ENDPOINT, { isLocal: true });
+  const { startBrowser } = await import(process.env.BROWSERS);
+  const started = await startBrowser(process.env.BINARY, JSON.parse(process.env.CEILING));
+  process.once('exit', started.kill);
+  const browser = await playwright.chromium.connectOverCDP(started.endpoint, { isLocal: true });
   await use(browser);
   await browser.close();
-}, { scope: 'worker' }] });`;
+  await started.stop();
+}, { scope: 'worker', timeout: 30000 }] });`;
 
 const config = `export default {
   testDir: 'tests/page', workers: 1, timeout: Number(process.env.TIMEOUT ?? 30000), reporter: [['dot'], ['json']],
@@ -33,12 +37,12 @@ function prepare(checkout, work) {
 }
 
 /** @param {string} work @param {string} program @param {string} report @param {string[]} words */
-async function run(work, program, report, words) {
-  process.env.SSL_CERT_FILE = `${work}/tests/config/testserver/cert.pem`;
-  const browser = await startBrowser(program, ceiling(work));
-  const env = { ...process.env, ENDPOINT: browser.endpoint, TMPDIR: `${work}/tmp`, PWTEST_UNDER_TEST: '1', PLAYWRIGHT_JSON_OUTPUT_FILE: report };
+function run(work, program, report, words) {
+  const env = {
+    ...process.env, BINARY: program, CEILING: JSON.stringify(ceiling(work)), BROWSERS: new URL('browsers.js', import.meta.url).href,
+    SSL_CERT_FILE: `${work}/tests/config/testserver/cert.pem`, TMPDIR: `${work}/tmp`, PWTEST_UNDER_TEST: '1', PLAYWRIGHT_JSON_OUTPUT_FILE: report,
+  };
   spawnSync(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', ...words], { cwd: work, env, stdio: 'inherit' });
-  await browser.stop();
 }
 
 /** @param {object} suite of a report @param {string[]} titles of those around it @returns {import('./suite.js').Outcome[]} */
@@ -49,4 +53,4 @@ function outcomes(suite, titles = []) {
   return [...own, ...(suite.suites ?? []).flatMap(inner => outcomes(inner, [...titles, inner.title]))];
 }
 
-await main({ prepare, run, outcomes });
+main({ prepare, run, outcomes });

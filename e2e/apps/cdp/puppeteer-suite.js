@@ -71,4 +71,4 @@ function outcomes(report) {
   });
 }
 
-await main({ prepare, run, outcomes });
+main({ prepare, run, outcomes });

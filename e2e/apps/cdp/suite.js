@@ -12,7 +12,7 @@ import { basename, resolve } from 'node:path';
 /**
  * @typedef {object} Suite
  * @property {(checkout: string, work: string) => void} prepare
- * @property {(work: string, program: string, report: string, words: string[]) => Promise<void>|void} run
+ * @property {(work: string, program: string, report: string, words: string[]) => void} run
  * @property {(report: object) => Outcome[]} outcomes
  */
 
@@ -60,7 +60,7 @@ function compare(reference, ours) {
 }
 
 /** @param {Suite} suite */
-export async function main(suite) {
+export function main(suite) {
   const [step, ...words] = process.argv.slice(2);
   if (step === 'prepare' && words.length === 2) {
     suite.prepare(resolve(words[0]), resolve(words[1]));
@@ -70,7 +70,7 @@ export async function main(suite) {
     const [folder, program, ...rest] = words;
     const work = resolve(folder);
     fs.mkdirSync(`${work}/tmp`, { recursive: true });
-    await suite.run(work, program, `${work}/${process.env.NAME ?? basename(program)}.json`, rest);
+    suite.run(work, program, `${work}/${process.env.NAME ?? basename(program)}.json`, rest);
   } else if (step === 'compare' && words.length === 2) {
     const [reference, ours] = words.map(path => suite.outcomes(JSON.parse(fs.readFileSync(path, 'utf8'))));
     compare(reference, ours);
