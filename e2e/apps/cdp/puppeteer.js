@@ -50,6 +50,12 @@ test('a page frames itself once', async () => {
   assert.deepEqual(page.frames().map(frame => frame.url()), [`${SITE}/green`, `${SITE}/green`]);
 });
 
+test('an empty page shares its origin with the frames that it writes', async () => {
+  await page.goto('about:blank');
+  await page.setContent('<iframe srcdoc="<script>top.reached = true</script>"></iframe>');
+  assert.equal(await page.evaluate(() => window.reached), true);
+});
+
 test('a click scrolls to what is below the viewport', async () => {
   await page.setContent('<!doctype html><button style="margin:3000px 0" aria-keyshortcuts=b onclick="this.textContent = `hit`">far</button>');
   await page.click('button');

@@ -213,7 +213,7 @@ func (c *call) resolveNode(params struct {
 	if own := c.in.frames[c.in.group.FrameOf(n.Doc)]; own != nil && params.ExecutionContextID == 0 {
 		x = own.context("")
 	}
-	if n.Doc != x.frame.Doc && (n.Doc.Origin != x.frame.Doc.Origin || n.Doc.Origin == "null") && c.in.group.FrameOf(n.Doc) != nil {
+	if !n.Doc.IsSameOrigin(x.frame.Doc) && c.in.group.FrameOf(n.Doc) != nil {
 		return nil, refusal("Node with given id does not belong to the document")
 	}
 	x.world().Do(func() { result = fields{"object": x.remote(x.world().Node(n), params.ObjectGroup)} })

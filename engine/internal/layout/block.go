@@ -180,12 +180,28 @@ func (f *flow) addContents(in column) {
 	wasBusy := b.isBusy
 	f.first, b.isBusy = noBaseline, true
 	f.addParts(in)
+	if f.first == noBaseline && b.holdsCaret() {
+		f.addEmptyLine(b.Style)
+	}
 	if b.hasMarker() {
 		f.addMarker(b.Children[0], in)
 	}
 	if b.isBusy = wasBusy; first != noBaseline {
 		f.first = first
 	}
+}
+
+// holdsCaret reports whether b is an editor without blocks, which has a line to type on even when it is empty.
+func (b *Box) holdsCaret() bool {
+	isHost := b.Node.IsElement() && b.Pseudo == 0 && b.Node.HasAttr("contenteditable") && b.Node.IsEditingHost()
+	return isHost && !slices.ContainsFunc(b.parts, func(p part) bool { return p.block != nil })
+}
+
+func (f *flow) addEmptyLine(s *cssvalue.Style) {
+	f.settle()
+	ascent, descent := strut(s)
+	f.addBaselines(f.y+ascent, f.y+ascent)
+	f.y += ascent + descent
 }
 
 func (b *Box) hasMarker() bool { return len(b.Children) > 0 && b.Children[0].role == outsideMarker }

@@ -44,7 +44,7 @@ type clipboard struct {
 
 // isOpenTo reports whether a document's script may read the clipboard without a person's paste.
 func (c clipboard) isOpenTo(doc *dom.Document) bool {
-	return c.source == nil || c.source == doc || c.source.Origin == doc.Origin && doc.Origin != "null"
+	return c.source == nil || c.source.IsSameOrigin(doc)
 }
 
 // ReadClipboard returns what is on the clipboard, unless a frame of another origin put it there.

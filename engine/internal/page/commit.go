@@ -41,7 +41,8 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 	doc := p.World.NewDocument(url)
 	doc.Referrer, doc.Origin = from.referrer, weburl.Origin(url)
 	if schemeOf(url) == "about" && from.doc != nil {
-		doc.Origin, doc.FallbackBase, doc.ReferrerPolicy = from.doc.Origin, from.doc.BaseURL(), from.doc.ReferrerPolicy
+		doc.InheritOrigin(from.doc)
+		doc.FallbackBase, doc.ReferrerPolicy = from.doc.BaseURL(), from.doc.ReferrerPolicy
 	}
 	f := &Frame{Page: p, Doc: doc, ReadyState: Loading}
 	viewport := css.Viewport{Width: float64(p.Config.Width), Height: float64(p.Config.Height)}
@@ -52,7 +53,7 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 		viewport = frameViewport(element, viewport)
 	}
 	if !f.Allows("allow-same-origin") {
-		doc.Origin = "null"
+		doc.MakeOriginOpaque()
 	}
 	doc.Scripting = p.Script != nil && f.Allows("allow-scripts")
 	p.frames[doc] = f
@@ -159,7 +160,7 @@ func (f *Frame) parseArriving(response *resource.Response, kind mimetype.Type) b
 
 func (f *Frame) parseHTML(body []byte, label string) {
 	parentEncoding := ""
-	if f.Parent != nil && f.Parent.Doc.Origin == f.Doc.Origin {
+	if f.Parent != nil && f.Parent.Doc.IsSameOrigin(f.Doc) {
 		parentEncoding = cmp.Or(f.Parent.Doc.Encoding, "UTF-8")
 	}
 	text, encoding := charset.DecodeHTML(body, label, parentEncoding)

@@ -115,7 +115,7 @@ func (p *Page) carry() {
 	if d.source != nil {
 		p.fireDrag(d.source, "drag", "none", nil)
 		// A frame of another origin must not be handed what a page drags.
-		if target.Doc != d.source.Doc && (target.Doc.Origin != d.source.Doc.Origin || target.Doc.Origin == "null") {
+		if !target.Doc.IsSameOrigin(d.source.Doc) {
 			target = nil
 		}
 	}

@@ -39,7 +39,7 @@ func (n Navigation) kind() MoveKind {
 func (f *Frame) intent(n Navigation, sameDocument bool) Intent {
 	intent := Intent{Kind: n.kind(), URL: n.Request.URL, SameDocument: sameDocument, AppState: n.AppState,
 		Entries: n.entries, IsPost: n.Request.Method == "POST", ByUser: n.source != nil && f.Page.input.acting}
-	if n.source != nil && n.source.Doc.Origin == f.Doc.Origin {
+	if n.source != nil && n.source.Doc.IsSameOrigin(f.Doc) {
 		intent.Source = n.source
 	}
 	if n.Download {
@@ -59,12 +59,12 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 	if navigation.AppState == nil && (isFragment || navigation.Reload) {
 		navigation.AppState = f.CurrentEntry().AppState
 	}
-	isAnnounced := !navigation.Download && (isFragment || from.Doc.Origin == f.Doc.Origin)
+	isAnnounced := !navigation.Download && (isFragment || from.Doc.IsSameOrigin(f.Doc))
 	switch {
 	case f.Discarded:
 	case p.Host == nil && f.Parent != nil: // another renderer's frame is its page's to navigate
 	case schemeOf(request.URL) == "javascript":
-		if f.Doc.Scripting && f.Doc.Origin == from.Doc.Origin {
+		if f.Doc.Scripting && f.Doc.IsSameOrigin(from.Doc) {
 			f.Post(func() { f.runURL(request.URL) })
 		}
 	case isAnnounced && !f.mayNavigate(f.intent(navigation, isFragment)):

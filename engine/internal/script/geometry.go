@@ -129,17 +129,27 @@ func (r *realm) viewport() css.Viewport {
 
 func (r *realm) defineHitTests(c nodes) {
 	hits := func(root *dom.Node, a args) []*dom.Node {
-		found := layout.Of(root.Doc).ElementsAt(r.finite(a.float(0)), r.finite(a.float(1)))
+		return layout.Of(root.Doc).ElementsAt(r.finite(a.float(0)), r.finite(a.float(1)))
+	}
+	// A slot is hit for its text, which belongs to the host.
+	isForText := func(n *dom.Node) bool { return n.Tag() == atom.Slot && len(n.AssignedNodes()) > 0 }
+	c.method("elementsFromPoint", 2, func(root *dom.Node, a args) Value {
+		found := slices.DeleteFunc(hits(root, a), isForText)
 		for i, n := range found {
-			if n.Tag() == atom.Slot && len(n.AssignedNodes()) > 0 {
-				n = n.AssignedNodes()[0].Parent // the point is on text, which belongs to the host
-			}
 			found[i] = retarget(n, root)
 		}
-		return slices.Compact(found)
-	}
-	c.method("elementsFromPoint", 2, func(root *dom.Node, a args) Value { return arrayOf(r, hits(root, a), r.node) })
-	c.method("elementFromPoint", 2, func(root *dom.Node, a args) Value { return r.node(cmp.Or(hits(root, a)...)) })
+		return arrayOf(r, slices.Compact(found), r.node)
+	})
+	c.method("elementFromPoint", 2, func(root *dom.Node, a args) Value {
+		top := cmp.Or(hits(root, a)...)
+		if top == nil {
+			return null
+		}
+		if isForText(top) {
+			top = top.AssignedNodes()[0].Parent
+		}
+		return r.node(retarget(top, root))
+	})
 }
 
 func (r *realm) defineRangeGeometry(c class[*liveRange]) {
@@ -166,8 +176,9 @@ func (r *realm) definePointerPosition(c class[*event]) {
 			if ev.target == nil || !ev.target.node.IsElement() {
 				return client(ev)
 			}
-			box := layout.Of(ev.target.node.Doc).BoundingRect(ev.target.node)
-			return client(ev) - [...]float64{box.X, box.Y}[axis]
+			view, target := layout.Of(ev.target.node.Doc), ev.target.node
+			box, metrics := view.BoundingRect(target), view.Metrics(target)
+			return client(ev) - [...]float64{box.X + metrics.ClientLeft, box.Y + metrics.ClientTop}[axis]
 		}
 		c.number("offset"+name, offset, nil)
 		c.number("layer"+name, offset, nil)
