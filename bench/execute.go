@@ -59,7 +59,7 @@ func (b *bench) samplePeak() (stop func() (megabytes float64)) {
 				peak <- highest
 				return
 			default:
-				highest = max(highest, b.descendantsSize(strconv.Itoa(os.Getpid())))
+				highest = max(highest, descendantsSize(strconv.Itoa(os.Getpid()), map[string]bool{strconv.Itoa(b.serverPID): true}))
 			}
 		}
 	}()
@@ -69,21 +69,22 @@ func (b *bench) samplePeak() (stop func() (megabytes float64)) {
 	}
 }
 
-// descendantsSize ignores errors, since processes come and go as it reads.
-func (b *bench) descendantsSize(pid string) (megabytes float64) {
+// descendantsSize ignores errors, since processes come and go as it reads. One that moves to a new parent meanwhile is listed twice.
+func descendantsSize(pid string, skipped map[string]bool) (megabytes float64) {
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
 	for _, list := range lists {
 		children, _ := os.ReadFile(list) //nolint:gosec // it is in /proc
 		for child := range strings.FieldsSeq(string(children)) {
-			if child == strconv.Itoa(b.serverPID) {
+			if skipped[child] {
 				continue
 			}
+			skipped[child] = true
 			rollup, _ := os.ReadFile("/proc/" + child + "/smaps_rollup") //nolint:gosec // likewise
 			var kilobytes float64
 			if _, after, found := bytes.Cut(rollup, []byte("\nPss:")); found {
 				_, _ = fmt.Sscan(string(after), &kilobytes)
 			}
-			megabytes += kilobytes/1024 + b.descendantsSize(child)
+			megabytes += kilobytes/1024 + descendantsSize(child, skipped)
 		}
 	}
 	return megabytes

@@ -9,7 +9,7 @@ var Suites = strings.Fields(`TodoMVC-JavaScript-ES5 TodoMVC-WebComponents TodoMV
 	Editor-TipTap Charts-observable-plot Charts-chartjs React-Stockcharts-SVG Perf-Dashboard`)
 
 // Finished is a selector that matches once a suite has given a valid result.
-const Finished = "#summary.valid"
+const Finished = "[data-visible-section=summary] #summary.valid"
 
 // Path is that of the page which runs a suite once.
 func Path(suite string) string {
