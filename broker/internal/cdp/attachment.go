@@ -95,6 +95,10 @@ func (f targetFilter) admits(kind string) bool {
 	return false
 }
 
+func (a *attachment) isDiscovering(kind string) bool {
+	return a.discovers != nil && a.discovers.admits(kind)
+}
+
 func (c *command) discoverTargets(params struct {
 	Discover bool
 	Filter   targetFilter

@@ -104,7 +104,7 @@ func (b *browser) info() fields {
 func (t *target) tellDiscoverers(method string, params func(isTab bool) fields) {
 	for _, a := range t.context.attachments {
 		for _, isTab := range []bool{true, false} {
-			if a.discovers != nil && a.discovers.admits(kindOf(isTab)) {
+			if a.isDiscovering(kindOf(isTab)) {
 				a.emit(method, params(isTab))
 			}
 		}
@@ -127,7 +127,7 @@ func (t *target) update(now tab.Target) {
 	case hasChanged:
 		// Only of the page, since Puppeteer would take the tab for the target that it waits for.
 		for _, a := range t.context.attachments {
-			if a.discovers != nil && a.discovers.admits("page") {
+			if a.isDiscovering("page") {
 				a.emit("Target.targetInfoChanged", t.withInfo(false))
 			}
 		}

@@ -71,19 +71,27 @@ func NewGateway(b Program, name string, flags verb.Args) (*Gateway, error) {
 	return g, nil
 }
 
+// Enter admits some work for which Drain and Close wait, until leave is called.
+func (g *Gateway) Enter() (leave func(), err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.closed {
+		failure := verb.Errorf(verb.Unavailable, "the server is stopping")
+		failure.Retryable = true
+		return nil, failure
+	}
+	g.work.Add(1)
+	return g.work.Done, nil
+}
+
 // Run is Program.Run for the gateway's sessions.
 func (g *Gateway) Run(ctx context.Context, command verb.Command, out io.Writer) (err error) {
 	defer func(began time.Time) { g.observe(command, began, err) }(time.Now())
-	g.mu.Lock()
-	if g.closed {
-		g.mu.Unlock()
-		failure := verb.Errorf(verb.Unavailable, "the server is stopping")
-		failure.Retryable = true
-		return failure
+	leave, err := g.Enter()
+	if err != nil {
+		return err
 	}
-	g.work.Add(1)
-	g.mu.Unlock()
-	defer g.work.Done()
+	defer leave()
 	if command.Caller.Via == "mcp" {
 		room, err := agent.Room(true)
 		if err != nil {

@@ -13,17 +13,6 @@ import (
 	"h5i.dev/h5i/sandbox/host/socket"
 )
 
-// Enter admits some work for which Drain and Close wait, until leave is called.
-func (g *Gateway) Enter() (leave func(), err error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.closed {
-		return nil, verb.Errorf(verb.Unavailable, "the server is stopping")
-	}
-	g.work.Add(1)
-	return g.work.Done, nil
-}
-
 // Report tells the gateway's observer of a command that did not come through Run.
 func (g *Gateway) Report(served Served) {
 	if g.observer != nil {

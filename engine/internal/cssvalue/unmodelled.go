@@ -10,7 +10,7 @@ const unmodelledInitials = `
 none: perspective resize scroll-snap-type scroll-snap-align border-image-source counter-increment counter-reset counter-set
 none: offset-path shape-outside view-transition-name anchor-name contain-intrinsic-width contain-intrinsic-height vector-effect
 none: marker-start marker-mid marker-end text-combine-upright text-emphasis-style column-rule-style scroll-timeline-name
-auto: user-select -webkit-user-select touch-action scroll-behavior overscroll-behavior-x overscroll-behavior-y overflow-anchor
+auto: user-select -webkit-user-select scroll-behavior overscroll-behavior-x overscroll-behavior-y overflow-anchor
 auto: scrollbar-width scrollbar-gutter scrollbar-color break-before break-after text-rendering shape-rendering quotes
 auto: font-kerning font-optical-sizing text-size-adjust text-underline-position text-decoration-skip-ink
 normal: color-scheme font-feature-settings font-variation-settings font-variant-caps font-variant-ligatures font-variant-numeric

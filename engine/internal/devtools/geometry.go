@@ -6,18 +6,8 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/geom"
 	"h5i.dev/h5i/engine/internal/layout"
+	"h5i.dev/h5i/engine/internal/page"
 )
-
-// toTop maps a document's viewport to that of the top one.
-func toTop(doc *dom.Document) geom.Matrix {
-	m := geom.Identity()
-	for element := doc.FrameElement; element != nil; element = element.Doc.FrameElement {
-		if box := layout.Of(element.Doc).BoxOf(element); box != nil {
-			m = box.Matrix().Times(geom.Translate(box.ContentRect().X, box.ContentRect().Y)).Times(m)
-		}
-	}
-	return m
-}
 
 // quad is four corners, clockwise from the top left.
 func quad(m geom.Matrix, r geom.Rect) (corners [8]float64) {
@@ -70,11 +60,12 @@ func (c *call) contentQuads(name nodeName) (fields, error) {
 		return nil, err
 	}
 	rects, quads := c.in.rectsWithin(n), [][8]float64{}
+	toTop := page.FrameMatrix(n.Doc)
 	for _, r := range rects {
-		quads = append(quads, quad(toTop(n.Doc), r))
+		quads = append(quads, quad(toTop, r))
 	}
 	if len(rects) == 1 && wholeBox(n) != nil {
-		quads[0] = quad(toTop(n.Doc).Times(wholeBox(n).Matrix()), wholeBox(n).BorderRect())
+		quads[0] = quad(toTop.Times(wholeBox(n).Matrix()), wholeBox(n).BorderRect())
 	}
 	return fields{"quads": quads}, nil
 }
@@ -88,7 +79,7 @@ func (c *call) boxModel(name nodeName) (fields, error) {
 	if len(rects) == 0 {
 		return nil, refusal("Could not compute box model.")
 	}
-	m, border := toTop(n.Doc), geom.Around(rects)
+	m, border := page.FrameMatrix(n.Doc), geom.Around(rects)
 	content, padding, margin := border, border, border
 	if box := wholeBox(n); box != nil {
 		m = m.Times(box.Matrix())

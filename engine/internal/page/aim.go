@@ -236,7 +236,7 @@ func isUnder(element *dom.Node, point geom.Point) bool {
 // samplePoints gives the points of the top viewport at which to try an element, its middle first.
 func samplePoints(target *dom.Node) iter.Seq[geom.Point] {
 	const mostLines, mostInside = 3, 40
-	view, toTop := layout.Of(target.Doc), frameMatrix(target.Doc)
+	view, toTop := layout.Of(target.Doc), FrameMatrix(target.Doc)
 	return func(yield func(geom.Point) bool) {
 		var rects []geom.Rect
 		for _, rect := range view.ClientRects(target) {

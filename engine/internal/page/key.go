@@ -28,6 +28,9 @@ func (k Key) Text() string {
 	return k.Name
 }
 
+// hasKeypress reports whether a keypress event follows the key's keydown.
+func (k Key) hasKeypress() bool { return k.Text() != "" || k.Name == "Enter" && !k.Ctrl && !k.Meta }
+
 // during returns the key as an event tells of it: a modifier that is pressed alone holds itself until it is released.
 func (k Key) during(kind string) Key {
 	if held := map[string]*bool{"Control": &k.Ctrl, "Shift": &k.Shift, "Alt": &k.Alt, "Meta": &k.Meta}[k.Name]; held != nil {

@@ -38,15 +38,14 @@ func (p *Page) holding(key Key, action func()) {
 	for _, modifier := range [...]struct {
 		name   string
 		wanted bool
-		flag   *bool
-	}{{"Control", key.Ctrl, &held.Ctrl}, {"Alt", key.Alt, &held.Alt}, {"Meta", key.Meta, &held.Meta}, {"Shift", key.Shift, &held.Shift}} {
+	}{{"Control", key.Ctrl}, {"Alt", key.Alt}, {"Meta", key.Meta}, {"Shift", key.Shift}} {
 		if !modifier.wanted {
 			continue
 		}
 		named, _ := keyNamed(modifier.name)
 		fire := func(kind string) {
-			held.Name, held.Code, held.KeyCode, *modifier.flag = named.Name, named.Name+"Left", named.KeyCode, kind == "keydown"
-			held.Location = leftKey
+			held.Name, held.KeyCode = named.Name, named.KeyCode
+			held = held.during(kind)
 			p.Fire(p.keyTarget(), Event{Type: kind, Key: held})
 		}
 		fire("keydown")
@@ -74,7 +73,7 @@ func (p *Page) stroke(key Key) {
 	}
 	pressed := p.keyTarget()
 	proceed := fire("keydown")
-	if proceed && (key.Text() != "" || key.Name == "Enter" && !key.Ctrl && !key.Meta) {
+	if proceed && key.hasKeypress() {
 		proceed = fire("keypress")
 	}
 	if proceed {

@@ -23,7 +23,7 @@ func (p *Page) AsInput(action func()) {
 func (p *Page) LowerKey(key Key) {
 	p.input.keyIsCancelled = !p.Fire(p.keyTarget(), Event{Type: "keydown", Key: key})
 	switch {
-	case p.input.keyIsCancelled, key.Text() != "", key.Name == "Enter" && !key.Ctrl && !key.Meta:
+	case p.input.keyIsCancelled, key.hasKeypress():
 	case key.Name == "Escape" && p.IsDragging():
 		p.LetGo()
 	default:

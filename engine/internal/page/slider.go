@@ -32,7 +32,7 @@ func thumbOf(input *dom.Node) (middle geom.Point, isSlider bool) {
 		return middle, false
 	}
 	from, to := box.SliderTrack()
-	return from.Toward(to, forms.SliderShare(input)).Under(frameMatrix(input.Doc).Times(box.Matrix())), true
+	return from.Toward(to, forms.SliderShare(input)).Under(FrameMatrix(input.Doc).Times(box.Matrix())), true
 }
 
 func (p *Page) moveSlider(held *slide) {

@@ -15,12 +15,12 @@ type spot struct {
 	placed  bool       // if not, nothing was laid out, and only the element is known
 }
 
-// frameMatrix maps a document's viewport to the top one.
-func frameMatrix(doc *dom.Document) geom.Matrix {
+// FrameMatrix maps a document's viewport to the top one.
+func FrameMatrix(doc *dom.Document) geom.Matrix {
 	if owner := doc.FrameElement; owner != nil {
 		if box := layout.Of(owner.Doc).BoxOf(owner); box != nil {
 			content := box.ContentRect()
-			return frameMatrix(owner.Doc).Times(box.Matrix()).Times(geom.Translate(content.X, content.Y))
+			return FrameMatrix(owner.Doc).Times(box.Matrix()).Times(geom.Translate(content.X, content.Y))
 		}
 	}
 	return geom.Identity()
@@ -28,7 +28,7 @@ func frameMatrix(doc *dom.Document) geom.Matrix {
 
 // intoFrame returns a point of the top viewport in a document's own.
 func intoFrame(doc *dom.Document, point geom.Point) geom.Point {
-	inverse, _ := frameMatrix(doc).Inverse()
+	inverse, _ := FrameMatrix(doc).Inverse()
 	return point.Under(inverse)
 }
 
@@ -79,14 +79,14 @@ func encloses(element, inner *dom.Node) bool {
 
 // boxInTop returns an element's bounding rectangle in the top viewport.
 func boxInTop(element *dom.Node) geom.Rect {
-	return frameMatrix(element.Doc).Bounds(layout.Of(element.Doc).BoundingRect(element))
+	return FrameMatrix(element.Doc).Bounds(layout.Of(element.Doc).BoundingRect(element))
 }
 
 // shownPart returns what its clips and viewports leave of an element, in the top viewport.
 func shownPart(element *dom.Node) (part geom.Rect, isShown bool) {
 	part = boxInTop(element)
 	for n := element; n != nil; n = n.Doc.FrameElement {
-		view, toTop := layout.Of(n.Doc), frameMatrix(n.Doc)
+		view, toTop := layout.Of(n.Doc), FrameMatrix(n.Doc)
 		for _, limit := range [...]geom.Rect{view.UnclippedRect(n), view.RootRect(nil)} {
 			part, isShown = part.Intersect(toTop.Bounds(limit))
 			if !isShown || part.Width <= 0 || part.Height <= 0 {
