@@ -63,6 +63,17 @@ test('a click scrolls to what is below the viewport', async () => {
   assert.equal((await page.accessibility.snapshot()).children[0].keyshortcuts, 'b');
 });
 
+test('a custom element has the ARIA defaults that it set', async () => {
+  await page.setContent('<!doctype html><save-button>save</save-button>');
+  await page.evaluate(() => customElements.define('save-button', class extends HTMLElement {
+    constructor() {
+      super();
+      Object.assign(this.attachInternals(), { role: 'button', ariaKeyShortcuts: 's' });
+    }
+  }));
+  assert.equal((await page.accessibility.snapshot()).children[0].keyshortcuts, 's');
+});
+
 test('an error has its own message, without the stack', async () => {
   await assert.rejects(page.evaluate(() => (function inner() { throw new Error('two\nlines'); })()), { message: 'two\nlines' });
 });

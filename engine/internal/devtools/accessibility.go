@@ -65,14 +65,14 @@ func (t *target) axNode(line axtree.Node) *axNode {
 	return node
 }
 
-// declaredProperties are those that a snapshot leaves out, and that an element's aria- attributes give as they stand.
+// declaredProperties are those that a snapshot leaves out, and that an element's ARIA attributes or defaults give as they stand.
 func declaredProperties(element *dom.Node) (properties []fields) {
 	for _, p := range [...]struct{ name, kind string }{
 		{"autocomplete", "token"}, {"hasPopup", "token"}, {"invalid", "token"}, {"orientation", "token"},
 		{"keyshortcuts", "string"}, {"roledescription", "string"}, {"valuetext", "string"},
 		{"modal", "boolean"}, {"multiline", "boolean"}, {"multiselectable", "boolean"},
 	} {
-		text := element.Attr("aria-" + strings.ToLower(p.name))
+		text := element.ARIA("aria-" + strings.ToLower(p.name))
 		value := fields{"type": p.kind, "value": text}
 		if p.kind == "boolean" {
 			value["value"] = strings.EqualFold(text, "true")
