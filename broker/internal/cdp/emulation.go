@@ -68,13 +68,6 @@ func (c *command) setTimeZone(params struct{ TimezoneID string }) (fields, error
 	return c.takeEffect()
 }
 
-func (c *command) emulateTouch(params switchParams) (fields, error) {
-	if params.Enabled {
-		return nil, refuse("h5i has a mouse and keys, but no touch screen")
-	}
-	return nil, nil
-}
-
 func (c *command) disableScript(params struct{ Value bool }) (fields, error) {
 	if params.Value {
 		return nil, refuse("pages of h5i cdp always run their script; h5i browser open runs none by default")

@@ -83,6 +83,7 @@ var pageMethods = sync.OnceValue(func() map[string]handler {
 		"DOM.setFileInputFiles":      as("upload", verb.Acts, with((*command).setFiles)),
 
 		"Input.dispatchMouseEvent": with((*command).mouse),
+		"Input.dispatchTouchEvent": as("click", verb.Acts, forward),
 		"Input.dispatchKeyEvent":   as("press", verb.Acts, forward),
 		"Input.dispatchDragEvent":  as("drag", verb.Acts, forward),
 		"Input.insertText":         as("type", verb.Acts, forward),
@@ -116,7 +117,7 @@ var pageMethods = sync.OnceValue(func() map[string]handler {
 		"Emulation.setUserAgentOverride":              with((*command).setUserAgent),
 		"Emulation.setLocaleOverride":                 with((*command).setLocale),
 		"Emulation.setTimezoneOverride":               with((*command).setTimeZone),
-		"Emulation.setTouchEmulationEnabled":          with((*command).emulateTouch),
+		"Emulation.setTouchEmulationEnabled":          (*command).forwardAndKeep,
 		"Emulation.setScriptExecutionDisabled":        with((*command).disableScript),
 	}
 	// These only read, or keep the client's own names for things.

@@ -116,6 +116,8 @@ func (s *Styles) SetViewport(viewport Viewport) {
 type Media struct {
 	Type     string
 	Features map[string]string
+	// IsTouchScreen makes the pointer coarse, and unable to hover.
+	IsTouchScreen bool
 }
 
 // SetMedia changes what media queries match.

@@ -182,8 +182,14 @@ func (s *Styles) keywordFeature(name string) string {
 		}
 		return "landscape"
 	case "hover", "any-hover":
+		if s.media.IsTouchScreen {
+			return "none"
+		}
 		return "hover"
 	case "pointer", "any-pointer":
+		if s.media.IsTouchScreen {
+			return "coarse"
+		}
 		return "fine"
 	case "prefers-color-scheme":
 		return "light"

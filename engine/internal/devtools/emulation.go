@@ -1,9 +1,12 @@
 package devtools
 
 import (
+	"cmp"
+
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/cssvalue"
 	"h5i.dev/h5i/engine/internal/layout"
+	"h5i.dev/h5i/engine/internal/page"
 )
 
 func (c *call) emulateMedia(params struct {
@@ -15,10 +18,32 @@ func (c *call) emulateMedia(params struct {
 		media.Features[feature.Name] = feature.Value
 	}
 	c.page.EmulateMedia(media)
+	c.announceMedia()
+	return nil, nil
+}
+
+func (c *call) emulateTouch(params struct {
+	Enabled        bool
+	MaxTouchPoints *int
+}) (fields, error) {
+	points := *cmp.Or(params.MaxTouchPoints, new(1))
+	if points < 1 || points > page.MaxFingers {
+		return nil, refusal("Touch points must be between 1 and 16")
+	}
+	if !params.Enabled {
+		points = 0
+	}
+	if points != c.page.TouchPoints() { // clients switch it off for every page, which must not cost a restyle
+		c.page.EmulateTouchScreen(points)
+		c.announceMedia()
+	}
+	return nil, nil
+}
+
+func (c *call) announceMedia() {
 	for _, f := range c.allFrames() {
 		c.in.script.MediaChanged(f.Frame)
 	}
-	return nil, nil
 }
 
 func (c *call) computedStyle(name nodeName) (fields, error) {

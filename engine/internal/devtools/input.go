@@ -16,10 +16,11 @@ func (m modifiers) key() page.Key {
 }
 
 type pointerEvent struct {
-	Type, Button         string
-	X, Y, DeltaX, DeltaY float64
-	Modifiers            modifiers
-	ClickCount           int
+	contact
+	Type, Button, PointerType string
+	X, Y, DeltaX, DeltaY      float64
+	Modifiers                 modifiers
+	ClickCount                int
 }
 
 func (e pointerEvent) point() geom.Point { return geom.Point{X: geom.Tame(e.X), Y: geom.Tame(e.Y)} }
@@ -27,7 +28,7 @@ func (e pointerEvent) point() geom.Point { return geom.Point{X: geom.Tame(e.X), 
 func (c *call) mouse(e pointerEvent) (_ fields, err error) {
 	p, wasDragging := c.page, c.page.IsDragging()
 	grasp := page.Grasp{Button: page.Button(slices.Index([]string{"left", "middle", "right"}, e.Button)), Keys: e.Modifiers.key()}
-	p.AsInput(func() {
+	act := func() {
 		switch {
 		case e.Type == "mouseMoved":
 			p.PointAt(e.point(), grasp.Keys)
@@ -42,7 +43,18 @@ func (c *call) mouse(e pointerEvent) (_ fields, err error) {
 		default:
 			err = refusal("Unexpected event type '" + e.Type + "'")
 		}
-	})
+	}
+	switch e.PointerType {
+	case "", "mouse":
+		p.AsInput(act)
+	case "pen":
+		if err := e.check(); err != nil {
+			return nil, err
+		}
+		p.AsInput(func() { p.WithPen(e.asContact(), act) })
+	default:
+		return nil, refusal("Unexpected pointer type '" + e.PointerType + "'")
+	}
 	if c.interceptsDrags && p.IsDragging() && !wasDragging {
 		// The page keeps what is dragged, and the client only moves it.
 		const everyOperation = 1 | 2 | 16

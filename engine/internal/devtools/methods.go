@@ -45,8 +45,9 @@ var methods = sync.OnceValue(func() map[string]handler {
 		"Emulation.clearDeviceMetricsOverride":        with((*call).setDensity),
 		"Emulation.setDefaultBackgroundColorOverride": with((*call).setBackground),
 
-		"Emulation.setEmulatedMedia":  with((*call).emulateMedia),
-		"CSS.getComputedStyleForNode": with((*call).computedStyle),
+		"Emulation.setEmulatedMedia":         with((*call).emulateMedia),
+		"Emulation.setTouchEmulationEnabled": with((*call).emulateTouch),
+		"CSS.getComputedStyleForNode":        with((*call).computedStyle),
 
 		"Runtime.enable":             (*call).enableRuntime,
 		"Runtime.evaluate":           with((*call).evaluate),
@@ -86,6 +87,7 @@ var methods = sync.OnceValue(func() map[string]handler {
 		"Accessibility.queryAXTree":   with((*call).queryAccessibility),
 
 		"Input.dispatchMouseEvent": with((*call).mouse),
+		"Input.dispatchTouchEvent": with((*call).touch),
 		"Input.dispatchKeyEvent":   with((*call).key),
 		"Input.dispatchDragEvent":  with((*call).drag),
 		"Input.insertText":         with((*call).insertText),

@@ -28,7 +28,9 @@ type inputState struct {
 	chooserID     int
 	focusMoves    int
 	activation    userActivation
-	pointer       pointer
+	pointer       pointer  // the mouse
+	devices       devices  // the other pointers
+	mouseIsIn     presence // as mouse events have it, which every pointer but a second finger causes
 	keyboardFrame *dom.Document
 	clicking      map[*dom.Node]bool // elements inside their own click
 	submitting    map[*dom.Node]bool // forms inside their own submit event

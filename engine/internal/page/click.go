@@ -59,9 +59,9 @@ func (p *Page) Click(at Aim, grasp Grasp, times int) (target *dom.Node, err erro
 // grasping does something with the pointer while modifier keys are held.
 func (p *Page) grasping(grasp Grasp, action func()) {
 	p.holding(grasp.Keys, func() {
-		p.input.pointer.keys = grasp.Keys
+		p.inHand().keys = grasp.Keys
 		action()
-		p.input.pointer.keys = Key{}
+		p.inHand().keys = Key{}
 	})
 }
 
@@ -69,7 +69,7 @@ func (p *Page) grasping(grasp Grasp, action func()) {
 // The move itself may shift the element or bring up a cover, so it aims until it stays on it.
 func (p *Page) approach(at Aim, aim func(Aim) (spot, error)) (*dom.Node, error) {
 	const tries = 3
-	m := &p.input.pointer
+	m := p.inHand()
 	for range tries {
 		to, err := aim(at)
 		if err != nil {
@@ -95,7 +95,7 @@ func (p *Page) approach(at Aim, aim func(Aim) (spot, error)) (*dom.Node, error) 
 
 // stayOn keeps the pointer on an element that a press has shifted, as a message under a field does when that loses the focus.
 func (p *Page) stayOn(at Aim) {
-	m := &p.input.pointer
+	m := p.inHand()
 	p.lookAgain()
 	if !m.placed || at.Point != nil || m.element == m.press.element || !p.Holds(at.Element) || encloses(at.Element, m.element) {
 		return

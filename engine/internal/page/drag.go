@@ -74,7 +74,7 @@ func (p *Page) aimAtHandle(at Aim) (spot, error) {
 
 // travel takes the pointer, whose button is down, to the end of a route.
 func (p *Page) travel(route Route) error {
-	m := &p.input.pointer
+	m := p.inHand()
 	start := m.point
 	p.linger(holdTime)
 

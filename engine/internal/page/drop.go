@@ -69,7 +69,7 @@ func addressClipping(source *dom.Node) Clipping {
 }
 
 func (p *Page) maybeStartDrag() {
-	m := &p.input.pointer
+	m := p.inHand()
 	moved := m.point.Minus(m.press.point)
 	if max(math.Abs(moved.X), math.Abs(moved.Y)) < dragThreshold {
 		return
@@ -77,7 +77,7 @@ func (p *Page) maybeStartDrag() {
 	// A listener of the press may have changed what is draggable.
 	source := draggableAround(m.press.element)
 	m.press.draggable = nil
-	if source == nil || !p.Holds(source) || p.Script == nil {
+	if source == nil || !p.Holds(source) || p.Script == nil || m.Type != Mouse {
 		return
 	}
 	d := &drag{source: source, operation: "none"}
@@ -99,7 +99,7 @@ func (p *Page) maybeStartDrag() {
 }
 
 func (p *Page) fireDrag(target *dom.Node, kind, effect string, related *dom.Node) (proceed bool) {
-	d := p.input.pointer.drag
+	d := p.inHand().drag
 	event := p.pointerEvent(target, kind, LeftButton, 0)
 	event.Dragged, d.Effect = &d.Dragged, effect
 	if related != nil && related.Doc == target.Doc {
@@ -110,7 +110,7 @@ func (p *Page) fireDrag(target *dom.Node, kind, effect string, related *dom.Node
 
 // carry tells the page where a drag has got to, and learns what a drop there would do.
 func (p *Page) carry() {
-	m := &p.input.pointer
+	m := p.inHand()
 	d, target := m.drag, m.element
 	if d.source != nil {
 		p.fireDrag(d.source, "drag", "none", nil)
@@ -168,7 +168,7 @@ func (d *drag) usualEffect(held Key) string {
 
 // endDrag drops what is dragged, if that is wanted and the target has agreed. It reports whether the page took it.
 func (p *Page) endDrag(wantsDrop bool) (taken bool) {
-	m := &p.input.pointer
+	m := p.inHand()
 	d := m.drag
 	if wantsDrop && d.over != m.element {
 		p.carry()
@@ -214,7 +214,7 @@ func (p *Page) dropInto(target *dom.Node, dropped Clipping) (taken bool) {
 
 // dropFiles brings files in from outside the window, and reports whether the page took them.
 func (p *Page) dropFiles(over spot, files []*dom.File) (taken bool) {
-	m := &p.input.pointer
+	m := p.inHand()
 	p.LetGo()
 	m.drag = &drag{Dragged: Dragged{Clipping: Clipping{Files: files}, Allowed: "all"}}
 	p.movePointer(over)

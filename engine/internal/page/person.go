@@ -37,13 +37,13 @@ func (p *Page) ByHand(action func()) {
 
 // PointAt moves the pointer.
 func (p *Page) PointAt(point geom.Point, held Key) {
-	p.input.pointer.keys = held
+	p.inHand().keys = held
 	p.pointTo(point)
 }
 
 // PressAt presses a button. A count of 2 is the second press of a double click.
 func (p *Page) PressAt(point geom.Point, grasp Grasp, count int) {
-	if p.input.pointer.buttons&grasp.Button.bit() != 0 {
+	if p.inHand().buttons&grasp.Button.bit() != 0 {
 		p.LetGo() // its release was lost on the way
 	}
 	if p.arriveAt(point, grasp.Keys) {
@@ -60,7 +60,7 @@ func (p *Page) ReleaseAt(point geom.Point, grasp Grasp, count int) {
 
 // arriveAt moves the pointer unless it is at the point already, and reports whether an element is there.
 func (p *Page) arriveAt(point geom.Point, held Key) bool {
-	m := &p.input.pointer
+	m := p.inHand()
 	m.keys = held
 	if !m.placed || m.point != point {
 		p.pointTo(point)
@@ -90,7 +90,7 @@ func (p *Page) KeyDown(name string) {
 	if err != nil {
 		return
 	}
-	if key.Name == "Escape" && p.input.pointer.drag != nil {
+	if key.Name == "Escape" && p.inHand().drag != nil {
 		p.LetGo()
 		return
 	}

@@ -35,17 +35,18 @@ type Grasp struct {
 	Keys   Key
 }
 
-// pointer is the state of the mouse.
+// pointer is the state of the mouse, the pen or a finger.
 type pointer struct {
+	Device
 	spot
 	keys    Key
 	buttons int
-	entered map[device][]path // for each document that it is over, outermost first
-	press   press             // the latest
+	isIn    presence
+	press   press // the latest
 
 	captor, nextCaptor *dom.Node
 	mouseIsMuted       bool // pointerdown was cancelled, so no mouse event tells of this press
-	wantsNewTab        bool // of the link that the click under way follows
+	wantsNewTab        bool // of the link that the click under way follows, whichever pointer made it
 	drag               *drag
 }
 
@@ -59,8 +60,8 @@ type press struct {
 
 // pointerEvent describes an event of the pointer as a node's document sees it.
 func (p *Page) pointerEvent(target *dom.Node, kind string, button Button, detail int) Event {
-	m := &p.input.pointer
-	event := Event{Type: kind, Button: button, Buttons: m.buttons, Key: m.keys, Detail: detail}
+	m := p.inHand()
+	event := Event{Type: kind, Button: button, Buttons: m.buttons, Key: m.keys, Detail: detail, Device: m.Device}
 	if m.placed {
 		at := intoFrame(target.Doc, m.point)
 		event.X, event.Y = at.X, at.Y
@@ -74,7 +75,7 @@ func (p *Page) firePointer(target *dom.Node, kind string, button Button, detail 
 
 // movePointer takes the pointer to a spot.
 func (p *Page) movePointer(to spot) {
-	m := &p.input.pointer
+	m := p.inHand()
 	var movement geom.Point
 	if m.placed && to.placed {
 		movement = to.point.Minus(m.point)
@@ -84,22 +85,39 @@ func (p *Page) movePointer(to spot) {
 		p.carry()
 		return
 	}
-	under := p.retarget()
-	for _, kind := range [...]string{"pointermove", "mousemove"} {
-		if p.Script != nil && (kind == "pointermove" || !m.mouseIsMuted) {
-			event := p.pointerEvent(under.survivor(), kind, NoButton, 0)
-			event.Movement = movement
-			p.Fire(under.survivor(), event)
-		}
+	under := p.announceMove(NoButton, movement)
+	if !m.mouseIsMuted {
+		p.fireMove(under.survivor(), "mousemove", NoButton, movement)
 	}
 	if m.buttons&LeftButton.bit() != 0 && !m.press.spent {
 		p.pull()
 	}
 }
 
+// announceMove fires the pointer events of a move, or of a button that changes while another is down. It returns their target.
+func (p *Page) announceMove(changed Button, movement geom.Point) path {
+	under := p.retarget()
+	p.fireMove(under.survivor(), "pointerrawupdate", changed, movement)
+	// Its listeners may have removed the target, or changed the capture.
+	if m := p.inHand(); m.captor != m.nextCaptor || p.Script != nil && !p.Holds(under[0]) {
+		p.lookAgain()
+		under = p.retarget()
+	}
+	p.fireMove(under.survivor(), "pointermove", changed, movement)
+	return under
+}
+
+func (p *Page) fireMove(target *dom.Node, kind string, changed Button, movement geom.Point) {
+	if p.Script != nil {
+		event := p.pointerEvent(target, kind, changed, 0)
+		event.Movement = movement
+		p.Fire(target, event)
+	}
+}
+
 // pull does what a move does by default while the left button is down.
 func (p *Page) pull() {
-	m := &p.input.pointer
+	m := p.inHand()
 	switch {
 	case m.press.slide != nil:
 		p.moveSlider(m.press.slide)
@@ -112,7 +130,7 @@ func (p *Page) pull() {
 
 // buttonDown presses a button where the pointer is, for the count'th time in a row.
 func (p *Page) buttonDown(button Button, count int) {
-	m := &p.input.pointer
+	m := p.inHand()
 	if m.drag != nil || m.buttons&button.bit() != 0 {
 		return
 	}
@@ -128,7 +146,7 @@ func (p *Page) buttonDown(button Button, count int) {
 	if isFirst {
 		m.mouseIsMuted = !p.firePointer(under[0], "pointerdown", button, 0)
 	} else {
-		p.firePointer(under[0], "pointermove", button, 0)
+		under = p.announceMove(button, geom.Point{})
 	}
 	switch target := under.survivor(); {
 	case disabledAround(target) != nil:
@@ -144,7 +162,7 @@ func (p *Page) buttonDown(button Button, count int) {
 
 // takeHold does what a mousedown does by default.
 func (p *Page) takeHold(target *dom.Node, button Button, count int) {
-	m := &p.input.pointer
+	m := p.inHand()
 	p.focusByPointer(target)
 	forms.DropDraft(target)
 	takesText := forms.IsTextField(target) || target.IsEditable()
@@ -164,7 +182,7 @@ func (p *Page) takeHold(target *dom.Node, button Button, count int) {
 
 // buttonUp releases a button where the pointer is. That is a click on what holds both this element and the one that was pressed.
 func (p *Page) buttonUp(button Button, count int) {
-	m := &p.input.pointer
+	m := p.inHand()
 	if m.buttons&button.bit() == 0 {
 		return
 	}
@@ -182,7 +200,7 @@ func (p *Page) buttonUp(button Button, count int) {
 	if m.buttons == 0 {
 		p.firePointer(under[0], "pointerup", button, 0)
 	} else {
-		p.firePointer(under[0], "pointermove", button, 0)
+		under = p.announceMove(button, geom.Point{})
 	}
 	if !m.mouseIsMuted && disabledAround(under.survivor()) == nil {
 		p.firePointer(under.survivor(), "mouseup", button, count)
@@ -205,9 +223,9 @@ func (p *Page) buttonUp(button Button, count int) {
 }
 
 func (p *Page) clickWith(target *dom.Node, button Button, count int) {
-	m := &p.input.pointer
-	m.wantsNewTab = button == MiddleButton || m.keys.Ctrl || m.keys.Meta || m.keys.Shift
-	defer func() { m.wantsNewTab = false }()
+	keys, mouse := p.inHand().keys, &p.input.pointer
+	mouse.wantsNewTab = button == MiddleButton || keys.Ctrl || keys.Meta || keys.Shift
+	defer func() { mouse.wantsNewTab = false }()
 	if button == LeftButton {
 		p.dispatchClick(target, p.pointerEvent(target, "click", button, count))
 		if count == 2 {
@@ -225,7 +243,7 @@ func (p *Page) clickWith(target *dom.Node, button Button, count int) {
 
 // LetGo releases every button without a click or a drop, when an action is given up.
 func (p *Page) LetGo() {
-	m := &p.input.pointer
+	m := p.inHand()
 	m.press.spent = true
 	if m.drag != nil {
 		m.buttons = 0

@@ -9,12 +9,12 @@ import (
 
 // Which element gets the pointer's events: the one under it, or the one that has captured it.
 
-// device is how the names of a family of events begin.
-type device string
+// family is how the names of some events begin.
+type family string
 
 const (
-	asPointer device = "pointer"
-	asMouse   device = "mouse"
+	asPointer family = "pointer"
+	asMouse   family = "mouse"
 )
 
 // path is an element and those around it in its document, innermost first, as they were at some time.
@@ -23,6 +23,27 @@ type path []*dom.Node
 // survivor returns the element or, if a listener has removed it, what held it.
 func (elements path) survivor() *dom.Node {
 	return elements[max(0, slices.IndexFunc(elements, (*dom.Node).IsConnected))]
+}
+
+// presence is where the events of one family have last put a pointer.
+type presence struct {
+	paths   []path    // for each document that it is over, outermost first
+	standIn *dom.Node // what held the element that it was over, if that has been removed since
+}
+
+// forget takes a node that is being removed out of the paths, so that it is entered anew if it comes back.
+func (in *presence) forget(removed *dom.Node) {
+	for depth, elements := range in.paths {
+		at := slices.Index(elements, removed)
+		if at < 0 {
+			continue
+		}
+		in.paths = slices.Clone(in.paths[:depth]) // since a crossing may be going through them
+		if around := elements[at+1:]; len(around) > 0 {
+			in.paths, in.standIn = append(in.paths, around), around[0]
+		}
+		return
+	}
 }
 
 // flatAncestors returns an element and those around it, innermost first.
@@ -35,41 +56,50 @@ func flatAncestors(n *dom.Node) (elements []*dom.Node) {
 
 // retarget returns the target of the pointer's next event, which it enters first.
 func (p *Page) retarget() path {
-	m := &p.input.pointer
+	m := p.inHand()
 	p.settleCapture()
 	target := cmp.Or(m.captor, areaAt(m.spot), m.element)
 	under := flatAncestors(target)
-	p.crossTo(target, asPointer, asMouse)
+	p.enterWithAll(target)
 	return under
 }
 
+// enterWithAll is crossTo for each family that follows the pointer. A finger causes mouse events only once it has tapped.
+func (p *Page) enterWithAll(element *dom.Node) {
+	if p.inHand().Type == Finger {
+		p.crossTo(element, asPointer)
+	} else {
+		p.crossTo(element, asPointer, asMouse)
+	}
+}
+
 // crossTo leaves the elements that the pointer was in, and enters those around an element, which may be nil.
-func (p *Page) crossTo(element *dom.Node, devices ...device) {
-	m := &p.input.pointer
+func (p *Page) crossTo(element *dom.Node, families ...family) {
 	var now []path
 	for n := element; n != nil; n = n.Doc.FrameElement {
 		now = slices.Insert(now, 0, flatAncestors(n))
 	}
-	if m.entered == nil {
-		m.entered = map[device][]path{}
+	if slices.Contains(families, asMouse) {
+		moveHover(p.input.mouseIsIn.paths, now)
 	}
-	if slices.Contains(devices, asMouse) {
-		moveHover(m.entered[asMouse], now)
-	}
-	for _, as := range devices {
-		before, shared := m.entered[as], 0
-		m.entered[as] = now
+	for _, as := range families {
+		in := &p.inHand().isIn
+		if as == asMouse {
+			in = &p.input.mouseIsIn
+		}
+		before, standIn, shared := in.paths, in.standIn, 0
+		*in = presence{paths: now}
 		for shared < min(len(before), len(now)) && before[shared][0].Doc == now[shared][0].Doc {
 			shared++
 		}
 		for _, left := range slices.Backward(before[shared:]) {
-			p.cross(as, left, nil)
+			p.cross(as, left, nil, standIn)
 		}
 		for depth, entered := range now {
 			if depth < shared {
-				p.cross(as, before[depth], entered)
+				p.cross(as, before[depth], entered, standIn)
 			} else {
-				p.cross(as, nil, entered)
+				p.cross(as, nil, entered, nil)
 			}
 		}
 	}
@@ -92,21 +122,25 @@ func moveHover(before, now []path) {
 	}
 }
 
-// cross fires one device's events for a move within one document.
-func (p *Page) cross(as device, left, entered path) {
+// cross fires one family's events for a move within one document.
+func (p *Page) cross(as family, left, entered path, standIn *dom.Node) {
 	var from, to *dom.Node
-	if len(left) > 0 && left[0].IsConnected() {
+	if len(left) > 0 && left[0].IsConnected() && left[0] != standIn {
 		from = left[0]
 	}
 	if len(entered) > 0 {
 		to = entered[0]
 	}
-	if p.Script == nil || from == to {
+	if p.Script == nil || from == to && from != nil {
 		return
+	}
+	button := NoButton
+	if m := p.inHand(); m.Type == Finger && (len(left) == 0 || m.buttons == 0) {
+		button = LeftButton // it comes by touching, and goes by lifting
 	}
 	fire := func(n *dom.Node, kind string, related *dom.Node) {
 		if n != nil && p.Holds(n) {
-			event := p.pointerEvent(n, string(as)+kind, NoButton, 0)
+			event := p.pointerEvent(n, string(as)+kind, button, 0)
 			event.Related = related
 			p.Fire(n, event)
 		}
@@ -124,28 +158,29 @@ func (p *Page) cross(as device, left, entered path) {
 	}
 }
 
-// SetPointerCapture is https://w3c.github.io/pointerevents/#setting-pointer-capture, for the mouse.
-func (p *Page) SetPointerCapture(element *dom.Node) {
-	if m := &p.input.pointer; m.buttons != 0 && m.drag == nil && m.press.element.Doc == element.Doc {
+// SetPointerCapture is https://w3c.github.io/pointerevents/#setting-pointer-capture.
+func (p *Page) SetPointerCapture(element *dom.Node, id int) {
+	if m := p.activePointer(id); m != nil && m.buttons != 0 && m.drag == nil && m.press.element.Doc == element.Doc {
 		m.nextCaptor = element
 	}
 }
 
 // ReleasePointerCapture ends an element's capture, if it has it.
-func (p *Page) ReleasePointerCapture(element *dom.Node) {
-	if p.HasPointerCapture(element) {
-		p.input.pointer.nextCaptor = nil
+func (p *Page) ReleasePointerCapture(element *dom.Node, id int) {
+	if p.HasPointerCapture(element, id) {
+		p.activePointer(id).nextCaptor = nil
 	}
 }
 
 // HasPointerCapture reports whether an element is to get the pointer's next event wherever that is.
-func (p *Page) HasPointerCapture(element *dom.Node) bool {
-	return p.input.pointer.nextCaptor == element && element.IsConnected()
+func (p *Page) HasPointerCapture(element *dom.Node, id int) bool {
+	m := p.activePointer(id)
+	return m != nil && m.nextCaptor == element && element.IsConnected()
 }
 
 // settleCapture is https://w3c.github.io/pointerevents/#process-pending-pointer-capture.
 func (p *Page) settleCapture() {
-	m := &p.input.pointer
+	m := p.inHand()
 	if m.nextCaptor != nil && !p.Holds(m.nextCaptor) {
 		m.nextCaptor = nil
 	}
@@ -159,8 +194,10 @@ func (p *Page) settleCapture() {
 	} else if old != nil {
 		p.firePointer(old.Doc.Node, "lostpointercapture", NoButton, 0)
 	}
-	if next != nil {
-		p.crossTo(next, asPointer, asMouse)
+	if next != nil && !p.Holds(next) { // a listener has just removed it
+		m.captor = nil
+	} else if next != nil {
+		p.enterWithAll(next)
 		p.firePointer(next, "gotpointercapture", NoButton, 0)
 	}
 }

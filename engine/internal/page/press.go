@@ -68,9 +68,7 @@ func (p *Page) stroke(key Key) {
 		}
 		return p.Fire(target, Event{Type: kind, Key: key.during(kind)})
 	}
-	if key.Name != "Escape" {
-		p.activate()
-	}
+	p.activateBy(key)
 	pressed := p.keyTarget()
 	proceed := fire("keydown")
 	if proceed && key.hasKeypress() {

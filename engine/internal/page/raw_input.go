@@ -21,6 +21,7 @@ func (p *Page) AsInput(action func()) {
 
 // LowerKey fires keydown, and does what the key does unless that is to type, which is TypeKey's.
 func (p *Page) LowerKey(key Key) {
+	p.activateBy(key)
 	p.input.keyIsCancelled = !p.Fire(p.keyTarget(), Event{Type: "keydown", Key: key})
 	switch {
 	case p.input.keyIsCancelled, key.hasKeypress():
@@ -38,6 +39,7 @@ func (p *Page) TypeKey(key Key, text string) {
 	} else if key.Name == "" {
 		key.Name = text
 	}
+	p.activateBy(key) // a client may send the text with no keydown
 	if p.input.keyIsCancelled || text == "\t" || !p.Fire(p.keyTarget(), Event{Type: "keypress", Key: key}) {
 		return
 	}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/layout"
 )
@@ -49,8 +50,18 @@ func viewportsOf(frames []*Frame) (sizes []css.Viewport) {
 
 // EmulateMedia changes what the media queries of the page's documents match.
 func (p *Page) EmulateMedia(media css.Media) {
+	media.IsTouchScreen = p.TouchPoints() > 0
 	p.media = &media
 	for _, f := range p.Top.withDescendants(nil) {
 		css.Of(f.Doc).SetMedia(media)
 	}
 }
+
+// EmulateTouchScreen makes the page take the device for one that tells so many fingers apart, or with 0 for one with a mouse.
+func (p *Page) EmulateTouchScreen(points int) {
+	p.input.devices.touchPoints = points
+	p.EmulateMedia(*cmp.Or(p.media, &css.Media{}))
+}
+
+// TouchPoints is navigator.maxTouchPoints.
+func (p *Page) TouchPoints() int { return p.input.devices.touchPoints }

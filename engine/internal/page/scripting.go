@@ -49,6 +49,8 @@ type Event struct {
 	Detail   int
 	Key      Key
 	Dragged  *Dragged
+	Device   Device
+	Touches  []Touch // those in the target's document
 
 	IsEdit    bool // it is an InputEvent
 	InputType string

@@ -68,7 +68,10 @@ func (p *Page) announceScroll(scroller *dom.Node) {
 	if leave, entered := enter(&p.input.scrolling, scroller); entered {
 		p.Loop.After(frame, func() {
 			leave()
-			p.firePlain(scroller, "scroll", "scrollend")
+			p.firePlain(scroller, "scroll")
+			if !p.deferScrollEnd(scroller) {
+				p.firePlain(scroller, "scrollend")
+			}
 		})
 	}
 }
@@ -117,7 +120,7 @@ func (p *Page) ScrollAt(at Aim, by Position) error {
 
 // turnWheel reports whether something under the pointer scrolled, or the page took the wheel for itself.
 func (p *Page) turnWheel(by Position) bool {
-	under := p.input.pointer.element
+	under := p.inHand().element
 	wheel := p.pointerEvent(under, "wheel", NoButton, 0)
 	wheel.Delta = by
 	return !p.Fire(under, wheel) || p.scrollOutwards(under, by)

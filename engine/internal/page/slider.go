@@ -19,7 +19,7 @@ type slide struct {
 func (p *Page) grabSlider(input *dom.Node) *slide {
 	held := &slide{input, forms.Value(input)}
 	thumb, _ := thumbOf(input)
-	if off := thumb.Minus(p.input.pointer.point); math.Hypot(off.X, off.Y) >= 1 {
+	if off := thumb.Minus(p.inHand().point); math.Hypot(off.X, off.Y) >= 1 {
 		p.moveSlider(held)
 	}
 	return held
@@ -42,7 +42,7 @@ func (p *Page) moveSlider(held *slide) {
 		return
 	}
 	inverse, _ := box.Matrix().Inverse()
-	at := intoFrame(input.Doc, p.input.pointer.point).Under(inverse)
+	at := intoFrame(input.Doc, p.inHand().point).Under(inverse)
 	from, to := box.SliderTrack()
 	before := forms.Value(input)
 	if from.X != to.X {

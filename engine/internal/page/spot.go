@@ -41,7 +41,7 @@ func elementsAt(doc *dom.Document, point geom.Point) []*dom.Node {
 func (p *Page) spotAt(point geom.Point) spot {
 	doc := p.Top.Doc
 	// The frame in which a button went down keeps the pointer until it comes up.
-	if m := &p.input.pointer; m.buttons != 0 && m.drag == nil && p.frames[m.press.element.Doc] != nil {
+	if m := p.inHand(); m.Type != Finger && m.buttons != 0 && m.drag == nil && p.frames[m.press.element.Doc] != nil {
 		doc = m.press.element.Doc
 	}
 	found := spot{element: doc.Root(), point: point, placed: true}
@@ -64,7 +64,7 @@ func (p *Page) pointTo(point geom.Point) {
 
 // lookAgain finds what is under the pointer now that the page may have changed.
 func (p *Page) lookAgain() {
-	if m := &p.input.pointer; m.placed {
+	if m := p.inHand(); m.placed {
 		m.element = cmp.Or(p.spotAt(m.point).element, m.element)
 	}
 }

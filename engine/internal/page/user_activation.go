@@ -18,6 +18,13 @@ func (p *Page) activate() {
 	p.input.activation = userActivation{p.Top.Doc, p.Loop.Now().Add(transient)}
 }
 
+// activateBy is activate for a key. Escape is how a person turns a page down, so it does not count.
+func (p *Page) activateBy(key Key) {
+	if key.Name != "Escape" {
+		p.activate()
+	}
+}
+
 // HasBeenActive reports whether a button or key has been pressed in the present document.
 func (p *Page) HasBeenActive() bool { return p.input.activation.top == p.Top.Doc }
 

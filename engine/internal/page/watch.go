@@ -43,7 +43,12 @@ func (w *treeWatcher) ChildrenChanged(change dom.ChildChange) {
 }
 
 func (w *treeWatcher) Removing(removed *dom.Node) {
-	if f := w.frames[removed.Doc]; f == nil || f.numFrames == 0 || !removed.IsConnected() {
+	f := w.frames[removed.Doc]
+	if f == nil || !removed.IsConnected() {
+		return
+	}
+	f.Page.forgetUnderPointers(removed)
+	if f.numFrames == 0 {
 		return
 	}
 	for n := range removed.ShadowIncluding() {

@@ -29,7 +29,8 @@ func (r *realm) defineDocument(c nodes) {
 	r.defineViewTransitionStart(c)
 	c.attribute("fonts", func(*dom.Node) Value { return r.service("FontFaceSet") }, nil)
 	r.defineXPathMethods(c.members)
-	c.handlers(globalEvents + " readystatechange visibilitychange")
+	c.globalHandlers()
+	c.handlers("readystatechange visibilitychange")
 }
 
 func (r *realm) defineDocumentState(c nodes) {

@@ -31,6 +31,7 @@ type event struct {
 	time   float64
 
 	interception *interception // of a navigate event
+	sample       *event        // the one coalesced event of a real move, since no two are ever merged
 
 	target, related, current *eventTarget
 	views                    map[*realm]*goja.Object // its objects in other worlds

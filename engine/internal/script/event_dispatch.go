@@ -107,8 +107,13 @@ func (e *Engine) dispatchAt(n *dom.Node, ev *event) bool {
 		ev.target, ev.related = nil, nil
 		return !ev.is(canceled)
 	}
-	if ev.kind == "wheel" && ev.is(trusted) {
-		ev.set(cancelable, slices.ContainsFunc(path, mayCancelWheel))
+	// Scrolling waits only for a page that has said that it may cancel it.
+	switch {
+	case !ev.is(trusted) || !ev.is(cancelable):
+	case ev.kind == "wheel":
+		ev.set(cancelable, mayCancel(path, "wheel", "mousewheel"))
+	case ev.kind == "touchstart" || ev.kind == "touchmove":
+		ev.set(cancelable, mayCancel(path, "touchstart", "touchmove"))
 	}
 	// What is left in the event must not lead into a shadow tree.
 	last := path[len(path)-1]
@@ -126,12 +131,18 @@ func isInShadowTree(n *dom.Node) bool {
 	return n != nil && n.Doc.HasShadowTrees() && n.Root().AsShadowRoot() != nil
 }
 
-func mayCancelWheel(step pathStep) bool {
+// mayCancel reports whether a path has a listener for one of some events that is not passive.
+func mayCancel(path []pathStep, kinds ...string) bool {
+	isActive := func(l *listener) bool { return !l.passive && slices.Contains(kinds, l.kind) }
+	return slices.ContainsFunc(path, func(step pathStep) bool { return step.hasListener(isActive) })
+}
+
+func (step pathStep) hasListener(matches func(*listener) bool) bool {
 	t := step.other
 	if t == nil && step.node.Binding != nil {
 		t = &boundTo(step.node).eventTarget
 	}
-	return t != nil && slices.ContainsFunc(t.listeners, func(l *listener) bool { return !l.passive && (l.kind == "wheel" || l.kind == "mousewheel") })
+	return t != nil && slices.ContainsFunc(t.listeners, matches)
 }
 
 func (e *Engine) setTargets(ev *event, step pathStep) {

@@ -17,7 +17,13 @@ func (e *Engine) Fire(target *dom.Node, described page.Event) bool {
 	}
 	e.afterTask()
 	r := e.realmFor(target.Doc)
+	if described.Type == "pointerrawupdate" && !(r.hearsRawUpdates(target) && r.isSecure()) {
+		return true
+	}
 	ev := r.eventFor(described)
+	if described.Touches != nil {
+		r.describeTouches(ev, target, described)
+	}
 	if ev.kind == "DOMContentLoaded" {
 		defer r.timeLoading(ev.kind)()
 	}

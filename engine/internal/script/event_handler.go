@@ -13,7 +13,7 @@ import (
 	"h5i.dev/h5i/engine/internal/script/lower"
 )
 
-// The events that have on… attributes. Touch events are left out, since pages take them as the sign of a phone.
+// The events that have on… attributes.
 const (
 	globalEvents = `abort animationcancel animationend animationiteration animationstart auxclick beforeinput beforematch
 		beforetoggle blur cancel canplay canplaythrough change click close command contextlost contextmenu contextrestored
@@ -21,12 +21,14 @@ const (
 		drag dragend dragenter dragleave dragover dragstart drop durationchange emptied ended error focus formdata
 		gotpointercapture input invalid keydown keypress keyup load loadeddata loadedmetadata loadstart lostpointercapture
 		mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup mousewheel paste pause play playing
-		pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup progress
+		pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerrawupdate pointerup progress
 		ratechange reset resize scroll scrollend securitypolicyviolation seeked seeking select selectionchange selectstart
 		slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun transitionstart
 		volumechange waiting webkitAnimationEnd webkitAnimationIteration webkitAnimationStart webkitTransitionEnd wheel`
 	windowEvents = `afterprint beforeprint beforeunload hashchange languagechange message messageerror offline online
 		pagehide pageshow popstate rejectionhandled storage unhandledrejection unload`
+	// touchEvents have properties only where a touch screen is emulated, since pages take those as the sign of a phone.
+	touchEvents = "touchcancel touchend touchmove touchstart"
 	// bodyEvents are the window's when they are written on a body.
 	bodyEvents = "blur error focus load resize scroll " + windowEvents
 )
@@ -51,6 +53,14 @@ func (m members) handlers(kinds string) {
 			}).ToObject(m.r.vm)
 		})
 		ignore(m.home.DefineAccessorProperty(name, accessor, accessor, goja.FLAG_TRUE, goja.FLAG_TRUE))
+	}
+}
+
+// globalHandlers defines those that elements, documents and windows all have.
+func (m members) globalHandlers() {
+	m.handlers(globalEvents)
+	if m.r.page.TouchPoints() > 0 {
+		m.handlers(touchEvents)
 	}
 }
 
@@ -89,7 +99,7 @@ func (t *eventTarget) clearHandler(kind string) {
 // handlerAttributeChanged follows an attribute, if it is one such as onclick.
 func (b *binding) handlerAttributeChanged(name, source string, present bool) {
 	kind, found := strings.CutPrefix(name, "on")
-	if !found || !infra.HasToken(globalEvents+" focusin focusout "+windowEvents, kind) {
+	if !found || !infra.HasToken(globalEvents+" focusin focusout "+touchEvents+" "+windowEvents, kind) {
 		return
 	}
 	if plain, prefixed := strings.CutPrefix(kind, "webkit"); prefixed {

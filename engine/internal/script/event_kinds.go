@@ -9,7 +9,8 @@ import (
 type eventKind struct {
 	name, parent string
 	// members are written name:type, or name:type=default. The types are b(oolean),
-	// i(nteger), u(nsigned), d(ouble), s(tring), o(bject or anything), a(nything, and undefined by default) and l(ist).
+	// i(nteger), u(nsigned), d(ouble), s(tring), o(bject or anything), a(nything, and undefined by default), l(ist)
+	// and t(ouch list).
 	members string
 	// legacy lists what its init method takes after type, bubbles and cancelable.
 	legacy string
@@ -26,7 +27,7 @@ var eventKinds = [...]eventKind{
 	{"PointerEvent", "MouseEvent", "pointerId:i width:d=1 height:d=1 pressure:d tangentialPressure:d tiltX:i tiltY:i twist:i " +
 		"altitudeAngle:d=1.5707963267948966 azimuthAngle:d pointerType:s isPrimary:b persistentDeviceId:i", ""},
 	{"WheelEvent", "MouseEvent", "deltaX:d deltaY:d deltaZ:d deltaMode:u", ""},
-	{"TouchEvent", "UIEvent", modifierMembers + "touches:l targetTouches:l changedTouches:l", ""},
+	{"TouchEvent", "UIEvent", modifierMembers + "touches:t targetTouches:t changedTouches:t", ""},
 	{"DragEvent", "MouseEvent", "dataTransfer:o", ""},
 	{"KeyboardEvent", "UIEvent", modifierMembers + "key:s code:s location:u repeat:b isComposing:b charCode:u keyCode:u",
 		"view key location ctrlKey altKey shiftKey metaKey"},
@@ -87,6 +88,8 @@ func (r *realm) convertMember(kind string, value Value) Value {
 		return str(toString(value))
 	case "l":
 		return r.array(sequence(r, value, itself)...)
+	case "t":
+		return r.touchListOf(value)
 	}
 	return value
 }
@@ -140,6 +143,8 @@ func (r *realm) defineEventKind(c class[*event]) {
 				return undefined
 			case kind == "l":
 				return r.array()
+			case kind == "t":
+				return r.fixedList("TouchList")
 			}
 			return r.convertMember(kind, str(fallback))
 		}, nil)
@@ -163,6 +168,7 @@ func (r *realm) defineEventExtras(c class[*event]) {
 	switch c.definition.name {
 	case "MouseEvent":
 		r.definePointerPosition(c)
+		defineCrossedElements(c)
 		defineModifierState(c)
 	case "PointerEvent":
 		r.defineMergedEvents(c)

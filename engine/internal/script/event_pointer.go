@@ -3,15 +3,13 @@ package script
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
 )
-
-// mouseID is the pointerId of the one pointer.
-const mouseID = 1
 
 // pointerClass returns the interface of one of the mouse's events, or "" for any other.
 func pointerClass(kind string) string {
@@ -37,7 +35,7 @@ func (r *realm) describePointer(ev *event, d page.Event) {
 	ev.class = class
 	switch {
 	case infra.HasToken("mouseenter mouseleave pointerenter pointerleave", d.Type):
-	case infra.HasToken("dragleave dragend pointercancel gotpointercapture lostpointercapture", d.Type):
+	case infra.HasToken("dragleave dragend pointercancel pointerrawupdate gotpointercapture lostpointercapture", d.Type):
 		ev.flags |= composed | bubbles
 	default:
 		ev.flags |= composed | bubbles | cancelable
@@ -57,11 +55,40 @@ func (r *realm) describePointer(ev *event, d page.Event) {
 		field{"movementX", number(math.Round(d.Movement.X))}, field{"movementY", number(math.Round(d.Movement.Y))},
 		field{"deltaX", number(d.Delta[0])}, field{"deltaY", number(d.Delta[1])})
 	if d.Type != "click" || d.Detail > 0 {
-		ev.fields = append(ev.fields, field{"pointerId", integer(mouseID)}, field{"pointerType", str("mouse")},
-			field{"isPrimary", boolean(true)}, field{"pressure", number(float64(min(d.Buttons, 1)) / 2)})
+		ev.fields = append(ev.fields, deviceFields(d)...)
 	} else {
 		ev.fields = append(ev.fields, field{"pointerId", integer(-1)}) // a key or script made the click
 	}
+	if d.Type == "pointermove" || d.Type == "pointerrawupdate" {
+		ev.sample = r.newEvent(class, d.Type, 0, ev.fields...)
+		ev.sample.time = ev.time
+	}
+}
+
+// hearsRawUpdates reports whether a listener waits for pointerrawupdate at an element. Few do, and every move would pay for it.
+func (r *realm) hearsRawUpdates(target *dom.Node) bool {
+	path := r.engine.eventPath(target, &event{flags: composed})
+	return slices.ContainsFunc(path, func(step pathStep) bool {
+		return step.hasListener(func(l *listener) bool { return l.kind == "pointerrawupdate" })
+	})
+}
+
+// deviceFields returns the members that say which pointer caused an event, and how it is held.
+func deviceFields(d page.Event) []field {
+	device := d.Device
+	fields := []field{{"pointerId", integer(device.ID())}, {"pointerType", str(device.Type.String())}, {"isPrimary", boolean(!device.IsSecondary)}}
+	if d.Buttons != 0 {
+		const unmeasured = 0.5
+		fields = append(fields, field{"pressure", number(cmp.Or(device.Pressure, unmeasured))},
+			field{"width", number(max(1, 2*device.RadiusX))}, field{"height", number(max(1, 2*device.RadiusY))})
+	}
+	if device.Type == page.Mouse {
+		return fields
+	}
+	altitude, azimuth := anglesOfTilt(device.TiltX, device.TiltY)
+	return append(fields, field{"tiltX", integer(int(math.Round(device.TiltX)))}, field{"tiltY", integer(int(math.Round(device.TiltY)))},
+		field{"altitudeAngle", number(altitude)}, field{"azimuthAngle", number(azimuth)},
+		field{"twist", integer(device.Twist)}, field{"tangentialPressure", number(device.TangentialPressure)})
 }
 
 // completePointerEvent reads the lists of a new event's options, and works out its tilt from its angles or those from its tilt.
@@ -109,32 +136,47 @@ func (r *realm) defineMergedEvents(c class[*event]) {
 	}
 	c.method("getPredictedEvents", 0, func(ev *event, _ args) Value { return listed(ev, "predictedEvents") })
 	c.method("getCoalescedEvents", 0, func(ev *event, _ args) Value {
-		if ev.kind != "pointermove" || !ev.is(trusted) {
+		if ev.sample == nil {
 			return listed(ev, "coalescedEvents")
 		}
-		// No other move is ever merged with it.
-		only := r.newEvent(ev.class, ev.kind, 0, ev.fields...)
-		only.target, only.time = ev.target, ev.time
-		return r.array(only.value())
+		if ev.is(trusted) {
+			ev.sample.target = ev.target
+		}
+		return r.array(ev.sample.value())
 	})
 }
 
+// defineCrossedElements defines the older names for the ends of a move, which pointer events leave empty.
+func defineCrossedElements(c class[*event]) {
+	end := func(ev *event, isRelated bool) Value {
+		switch {
+		case ev.class == "PointerEvent":
+			return null
+		case isRelated:
+			return ev.related.value()
+		}
+		return ev.target.value()
+	}
+	leaves := func(ev *event) bool { return ev.kind == "mouseout" || ev.kind == "mouseleave" }
+	c.attribute("fromElement", func(ev *event) Value { return end(ev, !leaves(ev)) }, nil)
+	c.attribute("toElement", func(ev *event) Value { return end(ev, leaves(ev)) }, nil)
+}
+
 func (r *realm) definePointerCapture(c nodes) {
-	expectMouse := func(a args) {
-		if a.int(0) != mouseID {
+	activeID := func(a args) int {
+		id := a.int(0)
+		if !r.page.IsActivePointer(id) {
 			r.throw("NotFoundError", "no active pointer has that id")
 		}
+		return id
 	}
 	c.action("setPointerCapture", 1, func(n *dom.Node, a args) {
-		expectMouse(a)
+		id := activeID(a)
 		if !n.IsConnected() {
 			r.throw("InvalidStateError", "the element is not in a document")
 		}
-		r.page.SetPointerCapture(n)
+		r.page.SetPointerCapture(n, id)
 	})
-	c.action("releasePointerCapture", 1, func(n *dom.Node, a args) {
-		expectMouse(a)
-		r.page.ReleasePointerCapture(n)
-	})
-	c.method("hasPointerCapture", 1, func(n *dom.Node, a args) Value { return boolean(a.int(0) == mouseID && r.page.HasPointerCapture(n)) })
+	c.action("releasePointerCapture", 1, func(n *dom.Node, a args) { r.page.ReleasePointerCapture(n, activeID(a)) })
+	c.method("hasPointerCapture", 1, func(n *dom.Node, a args) Value { return boolean(r.page.HasPointerCapture(n, a.int(0))) })
 }

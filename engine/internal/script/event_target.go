@@ -63,6 +63,9 @@ func (r *realm) defineEventTarget(c class[hasListeners]) {
 		if ev.is(dispatching | uninitialized) {
 			r.throw("InvalidStateError", "the event is being dispatched, or is not initialized")
 		}
+		if ev.sample != nil && ev.is(trusted) {
+			ev.sample.target = ev.target // which stays the first one
+		}
 		ev.set(trusted, false)
 		return boolean(r.dispatchFromScript(t.asTarget(), ev))
 	})

@@ -15,7 +15,7 @@ import (
 
 // defineStyledElement is what HTML, SVG and MathML elements share.
 func (r *realm) defineStyledElement(c nodes) {
-	c.handlers(globalEvents)
+	c.globalHandlers()
 	c.attribute("dataset", r.part("dataset", func(n *dom.Node) *goja.Object { return r.wrap("DOMStringMap", &dataset{r, n}) }), nil)
 	style := r.part("style", r.inlineStyle)
 	c.attribute("style", style, forwards(r, style, "cssText"))

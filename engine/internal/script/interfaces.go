@@ -22,6 +22,8 @@ func interfaceTable() map[string]func(members) {
 
 		"EventTarget":               of((*realm).defineEventTarget),
 		"Event":                     of((*realm).defineEvent),
+		"Touch":                     of((*realm).defineTouch),
+		"TouchList":                 of((*realm).defineValueList),
 		"AbortController":           of((*realm).defineAbortController),
 		"AbortSignal < EventTarget": of((*realm).defineAbortSignal),
 

@@ -22,7 +22,7 @@ func (r *realm) defineNavigator(c services) {
 		{"platform", str(either(runtime.GOOS == "darwin", "MacIntel", "Linux x86_64"))},
 		{"language", languages[0]}, {"languages", r.helper("freeze", r.array(languages...))},
 		{"onLine", boolean(true)}, {"cookieEnabled", boolean(true)}, {"webdriver", boolean(true)}, {"pdfViewerEnabled", boolean(false)},
-		{"hardwareConcurrency", integer(1)}, {"maxTouchPoints", integer(0)}, {"doNotTrack", null},
+		{"hardwareConcurrency", integer(1)}, {"doNotTrack", null},
 		{"plugins", r.fixedList("PluginArray")}, {"mimeTypes", r.fixedList("MimeTypeArray")},
 	} {
 		c.fixed(f.name, f.value)
@@ -31,6 +31,7 @@ func (r *realm) defineNavigator(c services) {
 		"geolocation": "Geolocation", "locks": "LockManager", "storage": "StorageManager"} {
 		c.attribute(name, func(*eventTarget) Value { return r.service(class) }, nil)
 	}
+	c.integer("maxTouchPoints", func(*eventTarget) int { return r.page.TouchPoints() }, nil)
 	c.method("javaEnabled", 0, func(*eventTarget, args) Value { return boolean(false) })
 	c.method("sendBeacon", 1, func(_ *eventTarget, a args) Value {
 		request := resource.Request{Method: "POST", URL: r.resolve(a.str(0), "TypeError"), Mode: "cors", Credentials: "include"}

@@ -63,7 +63,8 @@ func (r *realm) defineGlobal(c windows) {
 	for name := range strings.FieldsSeq("blur print moveTo moveBy resizeTo resizeBy") {
 		c.action(name, 0, func(*realm, args) {})
 	}
-	c.handlers(globalEvents + " " + windowEvents)
+	c.globalHandlers()
+	c.handlers(windowEvents)
 	r.defineDialogs(c)
 	r.defineStorageAreas(c)
 	r.defineViewport(c)
