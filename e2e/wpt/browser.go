@@ -12,6 +12,8 @@ import (
 	"sync"
 )
 
+const viewport = "800x600"
+
 // result is what one test file gave.
 type result struct {
 	Problem  string // why the harness did not finish
@@ -73,13 +75,18 @@ func steadyNames(subtests []subtest, port string) {
 	}
 }
 
+func (b browser) environment() []string {
+	variables := append(os.Environ(), "H5I_HOME="+b.home, "H5I_ANSWER_BYTES=0")
+	if h := b.site.handlers; h != nil {
+		variables = append(variables, "SSL_CERT_FILE="+h.certificate)
+	}
+	return variables
+}
+
 func (b browser) verb(session string, arguments ...string) (json.RawMessage, error) {
 	arguments = append([]string{"browser", "--json", "--session", session}, arguments...)
 	command := exec.CommandContext(context.Background(), b.binary, arguments...)
-	command.Env = append(os.Environ(), "H5I_HOME="+b.home, "H5I_ANSWER_BYTES=0")
-	if h := b.site.handlers; h != nil {
-		command.Env = append(command.Env, "SSL_CERT_FILE="+h.certificate)
-	}
+	command.Env = b.environment()
 	command.Dir = b.pictures // a session writes only under its own folder
 	output, runErr := command.Output()
 	var reply struct {
@@ -96,7 +103,7 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 }
 
 func (b browser) open(session, test string) error {
-	_, err := b.verb(session, "open", b.site.addressOf(test), "--new", "--script", "--eval", "--viewport", "800x600",
+	_, err := b.verb(session, "open", b.site.addressOf(test), "--new", "--script", "--eval", "--viewport", viewport,
 		"--allow", b.site.otherHosts(), "--timeout", b.verbLimit, "--script-timeout", b.taskLimit)
 	return err
 }
@@ -108,24 +115,48 @@ func (b browser) runTest(session, test string) (result, error) {
 	if err := b.open(session, test); err != nil {
 		return result{}, err
 	}
+	got, err := converse(
+		func(source string) (json.RawMessage, error) { return b.evalInTest(session, source) },
+		func(asked request) error { return b.input(session, asked.Verb) })
+	if errors.Is(err, errNeedsProtocol) {
+		return b.runOverProtocol(test)
+	}
+	return got, err
+}
+
+// request is what hook.js says: the file's result, unless it waits for one of the others.
+type request struct {
+	result
+	Verb          []string
+	Command       *inputCommand
+	NeedsProtocol bool
+}
+
+var errNeedsProtocol = errors.New("it needs input that only the DevTools protocol gives")
+
+// converse gives a test the input that it asks for, until it has a result.
+func converse(evaluate func(source string) (json.RawMessage, error), give func(request) error) (result, error) {
 	// Input does not move the page's clock, so the harness would never end a test that presses a key until something happens.
 	const mostInputs = 1000
 	failure := ""
 	for range mostInputs {
 		quoted, _ := json.Marshal(failure) // a string always can be
-		value, err := b.evalInTest(session, "wptNext("+string(quoted)+")")
+		value, err := evaluate("wptNext(" + string(quoted) + ")")
 		if err != nil {
 			return result{}, err
 		}
-		var message struct { // from hook.js
-			result
-			Verb []string // if set, the file is not done, and waits for this
+		var asked request
+		err = json.Unmarshal(value, &asked)
+		if asked.NeedsProtocol {
+			return result{}, errNeedsProtocol
 		}
-		err = json.Unmarshal(value, &message)
-		if err != nil || len(message.Verb) == 0 {
-			return message.result, err
+		if err != nil || len(asked.Verb) == 0 && asked.Command == nil {
+			return asked.result, err
 		}
-		failure = b.input(session, message.Verb)
+		failure = ""
+		if err := give(asked); err != nil {
+			failure = err.Error()
+		}
 	}
 	return result{}, errors.New("it asks for input without end")
 }
@@ -143,13 +174,11 @@ func (b browser) evalInTest(session, source string) (json.RawMessage, error) {
 	return b.verb(session, "eval", source)
 }
 
-// input runs a verb for a test, and returns why it failed. A test is a page like any other, and may ask for input only.
-func (b browser) input(session string, verb []string) (failure string) {
-	if !slices.Contains([]string{"click", "drag", "hover", "press", "scroll"}, verb[0]) {
-		return "that is not an input verb"
+// input runs a verb for a test. A test is a page like any other, and may ask for input only.
+func (b browser) input(session string, verb []string) error {
+	if len(verb) == 0 || !slices.Contains([]string{"click", "drag", "hover", "press", "scroll"}, verb[0]) {
+		return errors.New("that is not an input verb")
 	}
-	if _, err := b.verb(session, verb...); err != nil {
-		return err.Error()
-	}
-	return ""
+	_, err := b.verb(session, verb...)
+	return err
 }

@@ -1,4 +1,4 @@
-// Stands in for testharnessreport.js. The runner calls wptNext, which gives a verb to run or the report.
+// Stands in for testharnessreport.js. The runner calls wptNext, which gives a request for input or the report.
 setup({ output: false, explicit_timeout: true });
 {
   /** @type {{message: object, answer?: PromiseWithResolvers<void>}[]} */
@@ -17,17 +17,17 @@ setup({ output: false, explicit_timeout: true });
   }
   runClock();
 
-  /** @param {string[]} verb */
-  window.wptRun = (verb) => {
+  /** @param {{verb: string[]} | {command: {method: string, params: object}} | {needsProtocol: true}} request */
+  window.wptAsk = (request) => {
     if (verbsOut++ === 0) {
       clearTimeout(timer);
       spent += now() - since;
     }
-    spent += verbStep;
-    return send({ verb }, Promise.withResolvers()).finally(() => --verbsOut || runClock());
+    if (request.verb) spent += verbStep;
+    return send(request, Promise.withResolvers()).finally(() => --verbsOut || runClock());
   };
 
-  /** @param {string} failure of the verb that it last gave, or "" */
+  /** @param {string} failure of the request that it last gave, or "" */
   window.wptNext = async (failure) => {
     failure ? running?.answer.reject(new Error(failure)) : running?.answer.resolve();
     if (!outbox.length) await new Promise((resolve) => { wake = resolve; });
