@@ -64,7 +64,7 @@ func (p *Page) pointerEvent(target *dom.Node, kind string, button Button, detail
 	event := Event{Type: kind, Button: button, Buttons: m.buttons, Key: m.keys, Detail: detail, Device: m.Device}
 	if m.placed {
 		at := intoFrame(target.Doc, m.point)
-		event.X, event.Y = at.X, at.Y
+		event.X, event.Y, event.Screen = at.X, at.Y, m.point
 	}
 	return event
 }
@@ -96,10 +96,11 @@ func (p *Page) movePointer(to spot) {
 
 // announceMove fires the pointer events of a move, or of a button that changes while another is down. It returns their target.
 func (p *Page) announceMove(changed Button, movement geom.Point) path {
-	under := p.retarget()
+	m, under := p.inHand(), p.retarget()
+	wanted := m.nextCaptor
 	p.fireMove(under.survivor(), "pointerrawupdate", changed, movement)
 	// Its listeners may have removed the target, or changed the capture.
-	if m := p.inHand(); m.captor != m.nextCaptor || p.Script != nil && !p.Holds(under[0]) {
+	if m.nextCaptor != wanted || p.Script != nil && !p.Holds(under[0]) {
 		p.lookAgain()
 		under = p.retarget()
 	}

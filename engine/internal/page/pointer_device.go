@@ -109,5 +109,8 @@ func (p *Page) forgetUnderPointers(removed *dom.Node) {
 	p.input.mouseIsIn.forget(removed)
 	for m := range p.pointers {
 		m.isIn.forget(removed)
+		if m.nextCaptor != nil && removed.FlatContains(m.nextCaptor) {
+			m.nextCaptor = nil
+		}
 	}
 }

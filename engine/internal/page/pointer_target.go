@@ -58,6 +58,9 @@ func flatAncestors(n *dom.Node) (elements []*dom.Node) {
 func (p *Page) retarget() path {
 	m := p.inHand()
 	p.settleCapture()
+	if m.captor != nil && !p.Holds(m.captor) { // it was removed as it got the capture
+		p.settleCapture()
+	}
 	target := cmp.Or(m.captor, areaAt(m.spot), m.element)
 	under := flatAncestors(target)
 	p.enterWithAll(target)

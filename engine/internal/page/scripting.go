@@ -41,8 +41,9 @@ type Event struct {
 	Untrusted bool      // script asked for it, as with click()
 	Related   *dom.Node // relatedTarget, submitter or source
 
-	X, Y     float64  // of the pointer, in the viewport
-	Delta    Position // of the wheel
+	X, Y     float64    // of the pointer, in the viewport
+	Screen   geom.Point // the same in the top viewport
+	Delta    Position   // of the wheel
 	Movement geom.Point
 	Button   Button
 	Buttons  int

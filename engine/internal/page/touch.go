@@ -19,9 +19,10 @@ type TouchPoint struct {
 	geom.Point     // in the top viewport
 }
 
-// Touch is a finger in a touch event. Its point is in the viewport of its target.
+// Touch is a finger in a touch event.
 type Touch struct {
 	TouchPoint
+	Client     geom.Point // in the viewport of its target
 	Target     *dom.Node
 	HasChanged bool // the event is about it
 }
@@ -167,8 +168,9 @@ func (p *Page) fireTouch(changed *finger, kind string) (proceed bool) {
 	event := Event{Type: kind, Key: changed.keys, Uncancelable: d.gesture.isPan || kind == "touchcancel"}
 	for _, f := range d.fingers {
 		if f.press.element.Doc == target.Doc {
-			at := TouchPoint{Contact: f.Contact, Identifier: f.identifier, Point: intoFrame(target.Doc, f.point)}
-			event.Touches = append(event.Touches, Touch{TouchPoint: at, Target: f.press.element, HasChanged: f == changed})
+			at := TouchPoint{Contact: f.Contact, Identifier: f.identifier, Point: f.point}
+			touch := Touch{TouchPoint: at, Client: intoFrame(target.Doc, f.point), Target: f.press.element, HasChanged: f == changed}
+			event.Touches = append(event.Touches, touch)
 		}
 	}
 	return p.Fire(target, event)

@@ -21,7 +21,7 @@ const (
 		drag dragend dragenter dragleave dragover dragstart drop durationchange emptied ended error focus formdata
 		gotpointercapture input invalid keydown keypress keyup load loadeddata loadedmetadata loadstart lostpointercapture
 		mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup mousewheel paste pause play playing
-		pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerrawupdate pointerup progress
+		pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup progress
 		ratechange reset resize scroll scrollend securitypolicyviolation seeked seeking select selectionchange selectstart
 		slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun transitionstart
 		volumechange waiting webkitAnimationEnd webkitAnimationIteration webkitAnimationStart webkitTransitionEnd wheel`
@@ -59,6 +59,9 @@ func (m members) handlers(kinds string) {
 // globalHandlers defines those that elements, documents and windows all have.
 func (m members) globalHandlers() {
 	m.handlers(globalEvents)
+	if m.r.isSecure() {
+		m.handlers("pointerrawupdate")
+	}
 	if m.r.page.TouchPoints() > 0 {
 		m.handlers(touchEvents)
 	}
@@ -99,7 +102,7 @@ func (t *eventTarget) clearHandler(kind string) {
 // handlerAttributeChanged follows an attribute, if it is one such as onclick.
 func (b *binding) handlerAttributeChanged(name, source string, present bool) {
 	kind, found := strings.CutPrefix(name, "on")
-	if !found || !infra.HasToken(globalEvents+" focusin focusout "+touchEvents+" "+windowEvents, kind) {
+	if !found || !infra.HasToken(globalEvents+" focusin focusout pointerrawupdate "+touchEvents+" "+windowEvents, kind) {
 		return
 	}
 	if plain, prefixed := strings.CutPrefix(kind, "webkit"); prefixed {

@@ -11,7 +11,7 @@ import (
 	"h5i.dev/h5i/engine/internal/page"
 )
 
-// pointerClass returns the interface of one of the mouse's events, or "" for any other.
+// pointerClass returns the interface of one of a pointer's events, or "" for any other.
 func pointerClass(kind string) string {
 	switch {
 	case infra.HasToken("click auxclick contextmenu", kind), strings.Contains(kind, "pointer"):
@@ -26,7 +26,7 @@ func pointerClass(kind string) string {
 	return ""
 }
 
-// describePointer fills an event in if it is one of the mouse's.
+// describePointer fills an event in if it is one of a pointer's.
 func (r *realm) describePointer(ev *event, d page.Event) {
 	class := pointerClass(d.Type)
 	if class == "" {
@@ -41,9 +41,10 @@ func (r *realm) describePointer(ev *event, d page.Event) {
 		ev.flags |= composed | bubbles | cancelable
 	}
 	// The older events have whole pixels, and no way to say that no button caused them.
-	x, y, button := d.X, d.Y, d.Button
+	x, y, screen, button := d.X, d.Y, d.Screen, d.Button
 	if !strings.Contains(d.Type, "pointer") {
 		x, y, button = math.Floor(x), math.Floor(y), max(button, page.LeftButton)
+		screen.X, screen.Y = math.Floor(screen.X), math.Floor(screen.Y)
 	}
 	which := int(d.Button) + 1
 	if class == "MouseEvent" && d.Button == page.NoButton {
@@ -51,7 +52,7 @@ func (r *realm) describePointer(ev *event, d page.Event) {
 	}
 	ev.fields = append(modifierFields(d.Key), field{"view", r.object}, field{"detail", integer(d.Detail)},
 		field{"button", integer(int(button))}, field{"buttons", integer(d.Buttons)}, field{"which", integer(which)},
-		field{"clientX", number(x)}, field{"clientY", number(y)}, field{"screenX", number(x)}, field{"screenY", number(y)},
+		field{"clientX", number(x)}, field{"clientY", number(y)}, field{"screenX", number(screen.X)}, field{"screenY", number(screen.Y)},
 		field{"movementX", number(math.Round(d.Movement.X))}, field{"movementY", number(math.Round(d.Movement.Y))},
 		field{"deltaX", number(d.Delta[0])}, field{"deltaY", number(d.Delta[1])})
 	if d.Type != "click" || d.Detail > 0 {

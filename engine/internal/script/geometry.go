@@ -181,6 +181,30 @@ func (r *realm) definePointerPosition(c class[*event]) {
 			return client(ev) - [...]float64{box.X + metrics.ClientLeft, box.Y + metrics.ClientTop}[axis]
 		}
 		c.number("offset"+name, offset, nil)
-		c.number("layer"+name, offset, nil)
+		c.number("layer"+name, func(ev *event) float64 {
+			layer := layerOf(ev.target)
+			if layer == nil {
+				return math.Floor(client(ev) + page.ScrollPosition(r.doc.Node)[axis])
+			}
+			box := layout.Of(layer.Doc).BoundingRect(layer)
+			return math.Floor(client(ev) - [...]float64{box.X, box.Y}[axis])
+		}, nil)
 	}
+}
+
+// layerOf returns the nearest element around a target that is positioned or drawn apart, or nil if that is the page.
+func layerOf(target *eventTarget) *dom.Node {
+	if target == nil {
+		return nil
+	}
+	for n := target.node; n.IsElement(); n = n.FlatParent() {
+		box := layout.Of(n.Doc).BoxOf(n)
+		if box == nil {
+			continue
+		}
+		if s := box.Style; s.Position != "static" || s.Opacity < 1 || s.HasTransform() || s.Filter != "none" {
+			return n
+		}
+	}
+	return nil
 }
