@@ -97,10 +97,10 @@ func (p *Page) movePointer(to spot) {
 // announceMove fires the pointer events of a move, or of a button that changes while another is down. It returns their target.
 func (p *Page) announceMove(changed Button, movement geom.Point) path {
 	m, under := p.inHand(), p.retarget()
-	wanted := m.nextCaptor
-	p.fireMove(under.survivor(), "pointerrawupdate", changed, movement)
+	target, wanted := under.survivor(), m.nextCaptor
+	p.fireMove(target, "pointerrawupdate", changed, movement)
 	// Its listeners may have removed the target, or changed the capture.
-	if m.nextCaptor != wanted || p.Script != nil && !p.Holds(under[0]) {
+	if m.nextCaptor != wanted || p.Script != nil && !p.Holds(target) {
 		p.lookAgain()
 		under = p.retarget()
 	}
