@@ -189,7 +189,8 @@
 
     /** @param {Element} element */
     click(element) {
-      const actions = [{ type: "pointerMove", origin: element, x: 0, y: 0 }, { type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 }];
+      const move = { type: "pointerMove", origin: element, x: 0, y: 0 };
+      const actions = [move, { type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 }];
       this.press.what = "";
       return this.performAll([{ actions }]);
     }

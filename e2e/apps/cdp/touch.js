@@ -68,8 +68,8 @@ test('a cancelled touch makes no click', async () => {
 });
 
 test('a swipe scrolls only the way that touch-action allows', async () => {
-  const { page, touch, logUpTo } = await open('<div id=a style="overflow: auto; touch-action: pan-y"><p id=b style="margin: 0; width: 900px; height: 900px"></div>',
-    'pointerup pointercancel click scrollend');
+  const pane = '<div id=a style="overflow: auto; touch-action: pan-y"><p id=b style="margin: 0; width: 900px; height: 900px"></div>';
+  const { page, touch, logUpTo } = await open(pane, 'pointerup pointercancel click scrollend');
   await swipe(touch, -80, 0);
   assert.equal(await logUpTo('pointerup'), 'pointerup b');
   await swipe(touch, -20, -80);

@@ -17,7 +17,7 @@ func (e *Engine) Fire(target *dom.Node, described page.Event) bool {
 	}
 	e.afterTask()
 	r := e.realmFor(target.Doc)
-	if described.Type == "pointerrawupdate" && !(r.hearsRawUpdates(target) && r.isSecure()) {
+	if described.Type == "pointerrawupdate" && !r.hearsRawUpdates(target) {
 		return true
 	}
 	ev := r.eventFor(described)

@@ -69,15 +69,17 @@ func (r *realm) describePointer(ev *event, d page.Event) {
 // hearsRawUpdates reports whether a listener waits for pointerrawupdate at an element. Few do, and every move would pay for it.
 func (r *realm) hearsRawUpdates(target *dom.Node) bool {
 	path := r.engine.eventPath(target, &event{flags: composed})
-	return slices.ContainsFunc(path, func(step pathStep) bool {
-		return step.hasListener(func(l *listener) bool { return l.kind == "pointerrawupdate" })
-	})
+	isForRawUpdates := func(l *listener) bool { return l.kind == "pointerrawupdate" }
+	isHeard := slices.ContainsFunc(path, func(step pathStep) bool { return step.hasListener(isForRawUpdates) })
+	return isHeard && r.isSecure()
 }
 
 // deviceFields returns the members that say which pointer caused an event, and how it is held.
 func deviceFields(d page.Event) []field {
 	device := d.Device
-	fields := []field{{"pointerId", integer(device.ID())}, {"pointerType", str(device.Type.String())}, {"isPrimary", boolean(!device.IsSecondary)}}
+	fields := []field{
+		{"pointerId", integer(device.ID())}, {"pointerType", str(device.Type.String())}, {"isPrimary", boolean(!device.IsSecondary)},
+	}
 	if d.Buttons != 0 {
 		const unmeasured = 0.5
 		fields = append(fields, field{"pressure", number(cmp.Or(device.Pressure, unmeasured))},
