@@ -1,4 +1,4 @@
-"""Runs the suite's Python handlers, its .asis files and its pipes, with as much of wptserve's interface as fetch/api and xhr use.
+"""Runs the suite's Python handlers, its .asis files and its pipes, with as much of wptserve's interface as the runner's folders use.
 
 Arguments: the checkout, the port of the runner's own site, which gives every other file, and a PEM file with a certificate and key.
 It prints two http and two https ports, and ends with its standard input.
@@ -82,11 +82,15 @@ class RequestHeaders(dict):
     def get(self, name, default=None):
         return self[name] if name in self else default
 
+    def get_list(self, name):
+        return dict.__getitem__(self, to_bytes(name).lower())
+
 
 class Stash:
     """Keeps a value from one request to the next, by default for one handler alone."""
 
     kept = {}
+    lock = threading.RLock()
 
     def __init__(self, path):
         self.path = path
@@ -210,6 +214,16 @@ class Response:
             yield piece.encode() if isinstance(piece, str) else piece
 
 
+def fill_in_request(request, content):
+    """Fills in the placeholders that tell of the request. The site has done the others."""
+    url = request.url_parts
+    location = {"server": f"{url.scheme}://{url.netloc}", "scheme": url.scheme, "host": url.netloc, "hostname": url.hostname,
+                "port": url.port, "path": url.path, "pathname": url.path, "query": "?" + url.query}
+    content = re.sub(rb"{{location\[(\w+)\]}}", lambda found: to_bytes(location[to_text(found[1])]), content)
+    content = re.sub(rb"{{headers\[([\w-]+)\]}}", lambda found: request.headers.get(found[1], b""), content)
+    return re.sub(rb"{{header_or_default\(([\w-]+), *(.*?)\)}}", lambda found: request.headers.get(found[1], found[2]), content)
+
+
 def trickle(content, steps):
     """A number is so many bytes, dN a wait of N seconds, and rN repeats the N steps before it."""
     while steps and content:
@@ -285,6 +299,8 @@ class Connection(http.server.BaseHTTPRequestHandler):
                 lines = [line for line in served.getheaders() if line[0] not in ("Content-Length", "Transfer-Encoding")]
                 response.take((served.status, lines, served.read()))
             site.close()
+            if ".sub." in file or b"sub" in request.GET.first(b"pipe", b""):
+                response.content = fill_in_request(request, response.content)
 
 
 class Server(http.server.ThreadingHTTPServer):

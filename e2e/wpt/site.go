@@ -23,7 +23,7 @@ var (
 
 	metaLine    = regexp.MustCompile(`(?m)^// META: ?(\w+)=(.*)$`)
 	variantTag  = regexp.MustCompile(`<meta name="?variant"? content="([^"]*)"`)
-	placeholder = regexp.MustCompile(`\{\{(\w+)(?:\[(\w*)\])?(?:\[(\w*)\])?\}\}`)
+	placeholder = regexp.MustCompile(`\{\{(\w+)(?:\[([\w.]*)\])?(?:\[([\w.]*)\])?\}\}`)
 	timeouts    = regexp.MustCompile(`"normal": ?\d+,\s*"long": ?\d+`)
 	helperPath  = regexp.MustCompile(`/(resources|support|reference|crashtests)/|-(manual|ref)\.`)
 )
@@ -157,14 +157,11 @@ func (s *site) content(name string) (string, error) {
 
 func (s *site) substitute(text string) string {
 	switch parts := placeholder.FindStringSubmatch(text); {
-	case s.handlers != nil && (parts[1] == "ports" || parts[2] == "port"):
-		return s.handlers.port(parts[2], parts[3])
+	case s.handlers != nil:
+		return s.handlers.substitute(parts)
 	case parts[1] == "ports" || parts[2] == "port":
 		return s.port()
 	case parts[1] == "host" || parts[1] == "domains" || parts[1] == "hosts":
-		if s.handlers != nil && parts[3] != "" {
-			return parts[3] + "." + strings.TrimPrefix(parts[2]+".localhost", ".")
-		}
 		return strings.TrimPrefix(parts[2]+".localhost", ".")
 	}
 	return text
