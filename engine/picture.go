@@ -140,7 +140,8 @@ func scrollBriefly(element *dom.Node, toTop bool) (restore func()) {
 
 // pictureArea returns what to draw, in the viewport's coordinates.
 func (p *Page) pictureArea(target *dom.Node, full bool) (area image.Rectangle, err error) {
-	area = image.Rect(0, 0, p.page.Config.Width, p.page.Config.Height)
+	width, height := p.page.Size()
+	area = image.Rect(0, 0, width, height)
 	if view := layout.Of(p.page.Top.Doc); full {
 		area = area.Union(geom.Enclosing(view.Extent()))
 	} else if target != nil {

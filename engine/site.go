@@ -19,9 +19,11 @@ type (
 	Address = page.Address
 	// Window is what a host knows of a tab.
 	Window = page.Window
+	// Popup is the place of a window that was opened without bars.
+	Popup = page.Popup
 	// WindowEvent is something that a page does to a window, and that only the host can carry out.
 	WindowEvent = page.WindowEvent
-	// WindowEventKind is message, close, focus or disown.
+	// WindowEventKind is message, close, focus, disown or popup.
 	WindowEventKind = page.WindowEventKind
 )
 

@@ -60,7 +60,8 @@ func (p *Page) Watch(hide []string, again bool) (Picture, error) {
 		return Picture{}, nil
 	}
 	defer p.page.WantAssets()()
-	painter, area := p.painter(hide), image.Rect(0, 0, p.page.Config.Width, p.page.Config.Height)
+	width, height := p.page.Size()
+	painter, area := p.painter(hide), image.Rect(0, 0, width, height)
 	painter.ShowsSelection = true
 	painter.Want(area, p.page.Top.Doc, geom.Identity())
 	w.drawn = p.page.Appearance()

@@ -73,11 +73,12 @@ func toWireReport(r engine.Report) wire.Report {
 }
 
 func fromWireWindow(w wire.Window) engine.Window {
-	return engine.Window{Tab: w.Tab, Family: w.Family, Name: w.Name, Opener: engine.Address(w.Opener), Closable: w.Closable, Here: w.Here}
+	return engine.Window{Tab: w.Tab, Family: w.Family, Name: w.Name, Opener: engine.Address(w.Opener), Closable: w.Closable, Here: w.Here,
+		Popup: engine.Popup(w.Popup)}
 }
 
 func toWireEvent(e engine.WindowEvent) wire.WindowEvent {
-	return wire.WindowEvent{Kind: wire.WindowEventKind(e.Kind), From: wire.Address(e.From), To: wire.Address(e.To),
+	return wire.WindowEvent{Kind: wire.WindowEventKind(e.Kind), From: wire.Address(e.From), To: wire.Address(e.To), Popup: wire.Popup(e.Popup),
 		Origin: e.Origin, TargetOrigin: e.TargetOrigin, Data: e.Data, By: wire.Cause(e.By)}
 }
 

@@ -104,7 +104,8 @@ func (b browser) verb(session string, arguments ...string) (json.RawMessage, err
 
 func (b browser) open(session, test string) error {
 	_, err := b.verb(session, "open", b.site.addressOf(test), "--new", "--script", "--eval", "--viewport", viewport,
-		"--allow", b.site.otherHosts(), "--timeout", b.verbLimit, "--script-timeout", b.taskLimit)
+		"--allow", b.site.otherHosts(), "--timeout", b.verbLimit, "--script-timeout", b.taskLimit,
+		"--max-tabs", "400") // the suite wants no popup blocker, and one file opens 93 windows at once
 	return err
 }
 

@@ -13,6 +13,13 @@ type Window struct {
 	Opener   Address // zero if its script has none
 	Closable bool    // a page opened it
 	Here     bool    // this renderer shows it
+	Popup    Popup
+}
+
+// Popup is the place of a window that was opened without bars. A width or height of 0 is the viewport's.
+type Popup struct {
+	IsPopup                  bool
+	Left, Top, Width, Height int
 }
 
 // News comes with a Call.
@@ -39,12 +46,14 @@ const (
 	CloseWindow  WindowEventKind = "close"
 	FocusWindow  WindowEventKind = "focus"
 	DisownOpener WindowEventKind = "disown"
+	MakePopup    WindowEventKind = "popup"
 )
 
 // WindowEvent is something that a page does to a window, and that only the broker can carry out.
 type WindowEvent struct {
 	Kind     WindowEventKind
 	From, To Address
+	Popup    Popup // of MakePopup
 
 	// These are a message's. Without a TargetOrigin it is for any.
 	Origin, TargetOrigin string

@@ -70,7 +70,7 @@ func typeText(t *Turn) error {
 func scroll(t *Turn) error {
 	const toTheEnd = 1e9
 	action := &wire.Action{Kind: wire.Scroll, Target: t.Args.Text(verb.ArgScroller)}
-	across, down := 0.9*float64(t.Page.Viewport()[0]), 0.9*float64(t.Page.Viewport()[1])
+	across, down := 0.9*float64(t.Page.CurrentViewport()[0]), 0.9*float64(t.Page.CurrentViewport()[1])
 	if t.Args.Has(verb.ArgPixels) {
 		across, _ = strconv.ParseFloat(t.Args.Text(verb.ArgPixels), 64)
 		down = across

@@ -113,6 +113,9 @@ func (p *Plan) CheckPageFlags() error {
 	if p.Args.Size(verb.ArgMaxMemory) < 128<<20 {
 		return errors.New("--max-memory must be at least 128M, or the renderer cannot start")
 	}
+	if tabs := p.Args.Count(verb.ArgMaxTabs); tabs < 4 || tabs > 1000 {
+		return errors.New("--max-tabs must be from 4 to 1000")
+	}
 	if p.Args.Size(verb.ArgMaxResponse) > 500<<20 {
 		return errors.New("--max-response can be at most 500M")
 	}

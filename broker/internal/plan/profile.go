@@ -59,6 +59,10 @@ func (p *Plan) HoldUnder(profile Profile) error {
 			return err
 		}
 	}
+	// Each tab can have a renderer, so more of them would multiply the profile's memory.
+	if usual := (verb.Values{}); p.Args.Count(verb.ArgMaxTabs) > usual.Count(verb.ArgMaxTabs) {
+		return p.AboveCeiling(verb.ArgMaxTabs, verb.ArgMaxTabs.Default)
+	}
 	if err := p.CheckPageFlags(); err != nil {
 		return verb.Errorf(verb.Config, "under %s, %v", name, err)
 	}

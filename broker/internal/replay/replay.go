@@ -58,7 +58,7 @@ func planFor(c *client.Call, source *plan.Replay) (p *plan.Plan, err error) {
 		Policy: setup.Policy, Secrets: map[string][]byte{}, Replay: source,
 		FixedViewport: setup.FixedViewport, MaxTimeout: setup.MaxTimeout,
 	}
-	p.Args, err = client.RecordedFlags(setup, verb.ArgAllow, verb.ArgAllowAssets, verb.ArgReadOnly, verb.ArgEphemeral,
+	p.Args, err = client.RecordedFlags(setup, verb.ArgAllow, verb.ArgAllowAssets, verb.ArgReadOnly, verb.ArgEphemeral, verb.ArgMaxTabs,
 		verb.ArgAsk, verb.ArgConfirm, verb.ArgConfirmTimeout, verb.ArgWorkflowWrites, verb.ArgWorkflowIrreversible,
 		verb.ArgBudgetScreenshots)
 	if err != nil {

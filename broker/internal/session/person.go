@@ -129,8 +129,8 @@ func (s *Session) attend(
 	return glimpse, verb.Errorf(failure.Code, "%s", s.clean.Line(failure.Message))
 }
 
-// Viewport returns the present width and height of the session's tabs.
-func (s *Session) Viewport() [2]int { return s.desk.tabs.Viewport() }
+// Viewport returns the present width and height of the current tab.
+func (s *Session) Viewport() [2]int { return s.desk.tabs.CurrentViewport() }
 
 // Tabs lists the session's tabs.
 func (s *Session) Tabs() []tab.Summary { return s.desk.tabs.List() }

@@ -11,10 +11,12 @@ import (
 
 const (
 	// maxChores wait at a time. Later messages are dropped.
-	maxChores = 2000
-	// maxRounds of chores are done in one verb, since two windows can answer each other for ever.
-	maxRounds = 200
+	maxChores    = 2000
+	roundsPerTab = 10
 )
+
+// maxRounds is how many chores are done in one verb, since two windows can answer each other for ever.
+func (s *Set) maxRounds() int { return roundsPerTab * s.maxTabs() }
 
 // chore is something that a page has asked of a window. Exactly one of the rest is set.
 type chore struct {
@@ -35,7 +37,7 @@ func (d *Driver) doChores() error {
 	var first error
 	for len(s.chores) > 0 && d.ctx.Err() == nil {
 		d.rounds++
-		if d.rounds > maxRounds {
+		if d.rounds > s.maxRounds() {
 			s.note("the windows keep each other busy; the next verb lets them go on")
 			break
 		}
@@ -197,10 +199,10 @@ func (d *Driver) tellOfSwitch(began *Tab, born []*Tab) {
 // makeRoom closes the oldest tabs of a set that is over its limit, which only following links can make it.
 func (d *Driver) makeRoom() error {
 	s := d.set
-	for tabs := s.all(); len(tabs) > maxTabs; tabs = s.all() {
+	for tabs := s.all(); len(tabs) > s.maxTabs(); tabs = s.all() {
 		now := s.Current()
 		oldest := tabs[slices.IndexFunc(tabs, func(t *Tab) bool { return t != now && t.id != now.opener })]
-		s.note("a session has at most %d tabs, so the oldest, %s, was closed", maxTabs, oldest.ID())
+		s.note("a session has at most %d tabs, so the oldest, %s, was closed", s.maxTabs(), oldest.ID())
 		if err := d.closeTab(oldest); err != nil {
 			return err
 		}

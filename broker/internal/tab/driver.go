@@ -30,8 +30,8 @@ type Driver struct {
 	viewer   bool            // it serves the live view, so the agent hears nothing of it
 	inspects bool            // it serves an inspector, and waits for no navigation
 	loaded   bool
-	rounds   int // chores that have been done for windows
-	hops     int // navigations that pages have asked for
+	rounds   int          // chores that have been done for windows
+	hops     map[*Tab]int // navigations that pages have asked for
 
 	// Journal, if set, records or plays the verb's calls.
 	Journal *recording.Journal
@@ -147,7 +147,7 @@ func (d *Driver) Ask(call *wire.Call) (*wire.Reply, error) {
 		if err != nil {
 			return nil, err
 		}
-		isLeaving, isAwaited := reply.Navigation != nil && d.hops <= maxHops, len(d.set.chores) > 0
+		isLeaving, isAwaited := reply.Navigation != nil && d.hops[d.Tab()] <= maxHops, len(d.set.chores) > 0
 		if !isLeaving && !isAwaited {
 			return reply, d.failureOf(reply)
 		}
@@ -163,7 +163,7 @@ func (d *Driver) Ask(call *wire.Call) (*wire.Reply, error) {
 		case isLeaving || d.Tab().Document() != asked:
 		case call.Wait == nil:
 			return reply, failure
-		case d.ctx.Err() != nil || d.rounds > maxRounds: // a wait gives way to each chore, whether or not it is over
+		case d.ctx.Err() != nil || d.rounds > d.set.maxRounds(): // a wait gives way to each chore, whether or not it is over
 			return nil, verb.Errorf(verb.Timeout, "gave up waiting, while the page kept other windows busy")
 		}
 	}

@@ -30,5 +30,5 @@ func (d *Driver) Eval(source string) (*wire.Reply, error) {
 
 func (d *Driver) canResume(reply *wire.Reply) bool {
 	awaits := reply.Failure != nil && reply.Failure.Cause == note.AwaitsWindows
-	return awaits && len(d.set.chores) > 0 && d.ctx.Err() == nil && d.rounds <= maxRounds
+	return awaits && len(d.set.chores) > 0 && d.ctx.Err() == nil && d.rounds <= d.set.maxRounds()
 }

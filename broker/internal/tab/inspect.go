@@ -219,9 +219,9 @@ func (d *Driver) History() (urls []string, current int) {
 func (d *Driver) OpenTarget() (tab int, _ error) {
 	s := d.set
 	s.mu.Lock()
-	if len(s.tabs) >= maxTabs {
+	if len(s.tabs) >= s.maxTabs() {
 		s.mu.Unlock()
-		return 0, verb.Errorf(verb.Limit, "a context has at most %d pages; close one, or make another context", maxTabs)
+		return 0, verb.Errorf(verb.Limit, "a context has at most %d pages; close one, or make another context", s.maxTabs())
 	}
 	if i := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.url == nil }); i >= 0 {
 		s.current = s.tabs[i]

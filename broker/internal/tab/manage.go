@@ -88,9 +88,9 @@ func (d *Driver) OpenTab(to *policy.URL) error {
 	d.noteLoss()
 	s := d.set
 	s.mu.Lock()
-	if len(s.tabs) >= maxTabs {
+	if len(s.tabs) >= s.maxTabs() {
 		s.mu.Unlock()
-		return verb.Hint(verb.Errorf(verb.Limit, "a session has at most %d tabs", maxTabs), "Close one", s.Plan.Command("tab", "--close"))
+		return verb.Hint(verb.Errorf(verb.Limit, "a session has at most %d tabs", s.maxTabs()), "Close one", s.Plan.Command("tab", "--close"))
 	}
 	before, t := s.current, s.addTab()
 	s.current, s.managed = t, true

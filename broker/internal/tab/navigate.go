@@ -49,8 +49,7 @@ func (d *Driver) followNavigations(reply *wire.Reply, err error) error {
 		if err := d.failureOf(reply); err != nil || navigation == nil {
 			return err
 		}
-		d.hops++
-		if d.hops > maxHops {
+		if d.countHop() > maxHops {
 			d.set.note("the page navigated %d times in a row, and was stopped here", maxHops)
 			return nil
 		}
@@ -62,6 +61,15 @@ func (d *Driver) followNavigations(reply *wire.Reply, err error) error {
 		}
 	}
 	return err
+}
+
+// countHop returns how often the tab's pages have navigated during the verb, this time included.
+func (d *Driver) countHop() int {
+	if d.hops == nil {
+		d.hops = map[*Tab]int{}
+	}
+	d.hops[d.Tab()]++
+	return d.hops[d.Tab()]
 }
 
 // tellOfStay says that a navigation which the user did not ask for has failed.

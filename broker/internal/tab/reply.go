@@ -32,7 +32,7 @@ func (d *Driver) absorb(r *renderer, reply *wire.Reply) error {
 	for _, text := range reply.Notes[:min(len(reply.Notes), maxTold)] {
 		own.Told = append(own.Told, note.Note{Detail: text})
 	}
-	if len(reply.Others) > 2*maxTabs {
+	if len(reply.Others) > 2*r.set.maxTabs() {
 		return violation("reports of more tabs than there are")
 	}
 	// A message comes before the navigation that may take its window away.

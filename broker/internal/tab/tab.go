@@ -41,7 +41,8 @@ type Tab struct {
 	name     string
 	opener   int          // the tab that opened it, to which back and closing return
 	openedBy wire.Address // window.opener, which script can lack or give up
-	blank    bool         // a page opened it, and it has not been sent anywhere yet
+	popup    wire.Popup
+	blank    bool // a page opened it, and it has not been sent anywhere yet
 }
 
 // ID returns the name by which a user knows the tab.

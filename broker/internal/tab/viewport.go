@@ -1,8 +1,12 @@
 package tab
 
-import "h5i.dev/h5i/renderer/wire"
+import (
+	"cmp"
 
-// Viewport returns the width and height of every tab. Each call carries it, so no renderer can miss a change.
+	"h5i.dev/h5i/renderer/wire"
+)
+
+// Viewport returns the width and height of every tab but a popup. Each call carries it, so no renderer can miss a change.
 func (s *Set) Viewport() [2]int {
 	if size := s.resized.Load(); size != nil {
 		return *size
@@ -15,7 +19,7 @@ func (d *Driver) Viewport() [2]int { return d.set.Viewport() }
 
 // Resize changes the viewport, and lets the current page answer that.
 func (d *Driver) Resize(size [2]int) error {
-	d.set.resized.Store(&size)
+	d.SetViewport(size)
 	if d.Tab().Location() == nil {
 		return nil
 	}
@@ -23,4 +27,33 @@ func (d *Driver) Resize(size [2]int) error {
 }
 
 // SetViewport is Resize for a caller whose own call follows.
-func (d *Driver) SetViewport(size [2]int) { d.set.resized.Store(&size) }
+func (d *Driver) SetViewport(size [2]int) {
+	s := d.set
+	s.resized.Store(&size)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, t := range s.tabs {
+		t.popup.Width, t.popup.Height = 0, 0
+	}
+}
+
+// CurrentViewport returns the width and height of the current tab.
+func (s *Set) CurrentViewport() [2]int {
+	whole := s.Viewport()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return [2]int{cmp.Or(s.current.popup.Width, whole[0]), cmp.Or(s.current.popup.Height, whole[1])}
+}
+
+// CurrentViewport is that of the set.
+func (d *Driver) CurrentViewport() [2]int { return d.set.CurrentViewport() }
+
+// makePopup gives a new tab the place that its opener asked for, as far as the viewport reaches.
+func (t *Tab) makePopup(asked wire.Popup) {
+	whole := t.set.Viewport()
+	across := func(pixels int) int { return max(0, min(pixels, whole[0])) }
+	down := func(pixels int) int { return max(0, min(pixels, whole[1])) }
+	t.set.mu.Lock()
+	defer t.set.mu.Unlock()
+	t.popup = wire.Popup{IsPopup: true, Left: across(asked.Left), Top: down(asked.Top), Width: across(asked.Width), Height: down(asked.Height)}
+}

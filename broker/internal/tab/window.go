@@ -8,18 +8,19 @@ import (
 	"h5i.dev/h5i/broker/internal/history"
 	"h5i.dev/h5i/broker/internal/plan"
 	"h5i.dev/h5i/broker/internal/policy"
+	"h5i.dev/h5i/broker/internal/verb"
 	"h5i.dev/h5i/receipt"
 	"h5i.dev/h5i/renderer/wire"
 )
 
-const (
-	// maxTabs bounds a set, and so its renderers.
-	maxTabs = 20
-	// maxOpened windows may be opened by pages during one verb.
-	maxOpened = 5
-	// maxName is the longest name that a window keeps from one document to the next.
-	maxName = 64 << 10
-)
+// maxName is the longest name that a window keeps from one document to the next.
+const maxName = 64 << 10
+
+// maxTabs bounds a set, and so its renderers.
+func (s *Set) maxTabs() int { return s.Plan.Args.Count(verb.ArgMaxTabs) }
+
+// maxOpened is how many windows pages may open during one verb.
+func (s *Set) maxOpened() int { return s.maxTabs() / 4 }
 
 // openWindow gives a page a new tab on about:blank, in the same renderer, or nil if it may have no more.
 func (d *document) openWindow(asked *wire.OpenWindow) *wire.Window {
@@ -56,6 +57,7 @@ func (d *document) openWindow(asked *wire.OpenWindow) *wire.Window {
 func (s *Set) admitWindow() (why string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	maxTabs, maxOpened := s.maxTabs(), s.maxOpened()
 	// One who has never chosen a tab just follows links, and makeRoom then keeps the set within its limit.
 	followsLinks := s.byUser && !s.managed && len(s.tabs) < maxTabs+maxOpened
 	switch {
@@ -74,7 +76,7 @@ func (s *Set) admitWindow() (why string) {
 func (t *Tab) window(r *renderer) wire.Window {
 	return wire.Window{
 		Tab: t.id, Family: t.family, Name: t.name, Opener: t.openedBy,
-		Closable: t.opener != 0 && len(t.set.tabs) > 1, Here: t.renderer == r,
+		Closable: t.opener != 0 && len(t.set.tabs) > 1, Here: t.renderer == r, Popup: t.popup,
 	}
 }
 
@@ -129,6 +131,10 @@ func (r *renderer) takeEvents(events []wire.WindowEvent) error {
 				t.openedBy = wire.Address{}
 			}
 			s.mu.Unlock()
+		case event.Kind == wire.MakePopup:
+			if slices.Contains(newborn, t) {
+				t.makePopup(event.Popup)
+			}
 		case len(s.chores) < maxChores:
 			event.By = r.vouch(event.By)
 			s.chores = append(s.chores, chore{tab: t, event: &event})

@@ -61,6 +61,8 @@ var (
 		Help: "the most redirects that a request follows"}
 	ArgMaxMemory = Arg{Name: "max-memory", Kind: Size, operator: true, Placeholder: "SIZE", Default: "1G",
 		Help: "the renderer's memory"}
+	ArgMaxTabs = Arg{Name: "max-tabs", Kind: Count, operator: true, Placeholder: "N", Default: "20",
+		Help: "the most tabs; pages may open a quarter of them in one verb"}
 	ArgIdleTimeout = Arg{Name: "idle-timeout", Kind: Duration, operator: true, Placeholder: "TIME", Default: "30m",
 		Help: "expire after this long without a verb"}
 	ArgLifetime = Arg{Name: "lifetime", Kind: Duration, operator: true, Placeholder: "TIME", Default: "12h",
@@ -82,7 +84,7 @@ func PageFlags() []Arg {
 // SessionFlags matter only to a session that stays.
 func SessionFlags() []Arg {
 	return []Arg{ArgEval, ArgAsk, ArgConfirm, ArgConfirmTimeout, ArgWorkflowWrites, ArgWorkflowIrreversible, ArgEphemeral,
-		ArgIdleTimeout, ArgLifetime}
+		ArgMaxTabs, ArgIdleTimeout, ArgLifetime}
 }
 
 // ArgMaxSessions is a flag of the servers.

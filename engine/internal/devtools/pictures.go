@@ -55,7 +55,7 @@ type clip struct{ X, Y, Width, Height, Scale float64 }
 
 func (t *target) viewportClip() clip {
 	x, y := layout.Of(t.page.Top.Doc).Scroll()
-	return clip{x, y, float64(t.page.Config.Width), float64(t.page.Config.Height), 1}
+	return clip{x, y, t.page.Viewport().Width, t.page.Viewport().Height, 1}
 }
 
 // draw asks for the images and fonts that it finds missing. Unless isLast, it gives up if there are any.

@@ -63,13 +63,13 @@ func mayBeOutOfSight(element *dom.Node) bool {
 }
 
 func (p *Page) isInViewport(point geom.Point) bool {
-	return geom.Rect{Width: float64(p.Config.Width), Height: float64(p.Config.Height)}.Contains(point.X, point.Y)
+	return geom.Rect{Width: p.Viewport().Width, Height: p.Viewport().Height}.Contains(point.X, point.Y)
 }
 
 func (p *Page) aimAtPoint(point geom.Point) (spot, error) {
 	if !p.isInViewport(point) {
 		return spot{}, Fail(NotActionable, "%g,%g is outside the viewport, which is %dx%d; scroll first, or name an element",
-			point.X, point.Y, p.Config.Width, p.Config.Height)
+			point.X, point.Y, int(p.Viewport().Width), int(p.Viewport().Height))
 	}
 	found := p.spotAt(point)
 	if found.element == nil {

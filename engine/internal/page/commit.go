@@ -45,7 +45,7 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 		doc.FallbackBase, doc.ReferrerPolicy = from.doc.BaseURL(), from.doc.ReferrerPolicy
 	}
 	f := &Frame{Page: p, Doc: doc, ReadyState: Loading}
-	viewport := css.Viewport{Width: float64(p.Config.Width), Height: float64(p.Config.Height)}
+	viewport := p.Viewport()
 	if element == nil {
 		f.State, f.Name = p.History.State, p.window(p.Tab).Name
 	} else {

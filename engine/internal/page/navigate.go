@@ -114,11 +114,11 @@ func (f *Frame) Choose(name string) *Frame { return f.chooseFor("", name) }
 func (f *Frame) chooseFor(rel, name string) *Frame {
 	noOpener := infra.HasToken(rel, "noopener") || infra.HasToken(rel, "noreferrer") ||
 		infra.EqualFold(name, "_blank") && !infra.HasToken(rel, "opener")
-	return f.ChooseWindow(name, noOpener)
+	return f.ChooseWindow(name, Features{NoOpener: noOpener})
 }
 
-// ChooseWindow is Choose for window.open. With noOpener, a new window cannot reach f.
-func (f *Frame) ChooseWindow(name string, noOpener bool) *Frame {
+// ChooseWindow is Choose for window.open.
+func (f *Frame) ChooseWindow(name string, features Features) *Frame {
 	top, chosen := f.Page.Top, f
 	switch infra.Lower(name) {
 	case "", "_self":
@@ -127,16 +127,16 @@ func (f *Frame) ChooseWindow(name string, noOpener bool) *Frame {
 	case "_top":
 		chosen = top
 	case "_blank":
-		return f.openWindow("", noOpener)
+		return f.openWindow("", features)
 	default:
 		if chosen = cmp.Or(f.named(name), top.named(name)); chosen != nil {
 			break
 		}
-		if other := f.Page.windowNamed(name); other != nil && !noOpener && f.Allows("allow-popups") {
+		if other := f.Page.windowNamed(name); other != nil && !features.NoOpener && f.Allows("allow-popups") {
 			f.Tell(other, WindowEvent{Kind: FocusWindow})
 			return other
 		}
-		return f.openWindow(name, noOpener)
+		return f.openWindow(name, features)
 	}
 	if chosen == top && f != top && !f.Allows("allow-top-navigation") &&
 		(!f.Page.input.acting || !f.Allows("allow-top-navigation-by-user-activation")) {

@@ -96,7 +96,7 @@ func (p *Page) KeyDown(name string) {
 	}
 	before := p.Focused()
 	p.stroke(key)
-	screen := 0.9 * float64(p.Config.Height)
+	screen := 0.9 * p.Viewport().Height
 	switch after := p.Focused(); {
 	case after != before && after != nil:
 		p.ScrollIntoView(after, "nearest", "nearest")

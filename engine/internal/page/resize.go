@@ -13,16 +13,19 @@ func (g *Group) Resize(width, height int) {
 	}
 	g.Config.Width, g.Config.Height = width, height
 	for _, p := range g.Pages() {
-		if styles := css.Of(p.Top.Doc); styles != nil && !p.Top.Discarded && !p.Top.IsElsewhere() {
-			p.resize(styles, css.Viewport{Width: float64(width), Height: float64(height)})
-		}
+		p.fitWindow()
 	}
 }
 
-func (p *Page) resize(styles *css.Styles, size css.Viewport) {
+// fitWindow gives the page the size of its window.
+func (p *Page) fitWindow() {
+	styles := css.Of(p.Top.Doc)
+	if styles == nil || p.Top.Discarded || p.Top.IsElsewhere() {
+		return
+	}
 	frames := p.Top.withDescendants(nil)
 	before := viewportsOf(frames)
-	styles.SetViewport(size)
+	styles.SetViewport(p.Viewport())
 	for i, now := range viewportsOf(frames) {
 		if f := frames[i]; now != before[i] && p.Script != nil {
 			f.Post(func() { f.fireAtWindow(Event{Type: "resize"}) })

@@ -89,7 +89,7 @@ func (p *Page) Scroll(target *dom.Node, by Position) error {
 		p.ScrollIntoView(target, "center", "nearest")
 		return nil
 	}
-	wheel, under := Event{Type: "wheel", Delta: by, X: float64(p.Config.Width) / 2, Y: float64(p.Config.Height) / 2}, target
+	wheel, under := Event{Type: "wheel", Delta: by, X: p.Viewport().Width / 2, Y: p.Viewport().Height / 2}, target
 	scrollers := append(flatAncestors(target), p.Top.Doc.Node)
 	if target != nil {
 		box := layout.Of(target.Doc).BoundingRect(target)
@@ -158,7 +158,7 @@ func (p *Page) scrollFirst(scrollers []*dom.Node, by Position) (moved bool) {
 // scrollByKey does what a key does outside a control, if it scrolls.
 func (p *Page) scrollByKey(focused *dom.Node, key Key) {
 	const line, whole = 40, 1e9
-	screen := float64(p.Config.Height) * 7 / 8
+	screen := p.Viewport().Height * 7 / 8
 	by, scrolls := map[string]Position{"ArrowLeft": {-line}, "ArrowRight": {line}, "ArrowUp": {0, -line}, "ArrowDown": {0, line},
 		"PageUp": {0, -screen}, "PageDown": {0, screen}, "Home": {0, -whole}, "End": {0, whole}}[key.Name]
 	if scrolls {

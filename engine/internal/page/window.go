@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"h5i.dev/h5i/engine/internal/css"
 	"h5i.dev/h5i/engine/internal/htmlparse"
 	"h5i.dev/h5i/engine/note"
 )
@@ -25,6 +26,7 @@ type Window struct {
 	Opener   Address // zero if its script has none
 	Closable bool    // a page opened it
 	Here     bool    // its page is in this group
+	Popup    Popup
 }
 
 // window is a tab as the group knows it. Script keeps it across navigations, and across sites.
@@ -78,10 +80,14 @@ func (g *Group) showStandIn(w *window) {
 func (g *Group) SetWindows(known []Window) {
 	for _, state := range known {
 		w := g.window(state.Tab)
+		isResized := w.Popup != state.Popup
 		w.Window = state
 		w.closed = w.closed && state.Closable // the host may not have got round to it
 		if w.page == nil || !state.Here && w.isHere() {
 			g.showStandIn(w)
+		}
+		if isResized {
+			w.page.fitWindow()
 		}
 	}
 	for tab, w := range g.windows.byTab {
@@ -187,7 +193,7 @@ func (p *Page) windowNamed(name string) *Frame {
 }
 
 // openWindow returns the top frame of a new window, which shows about:blank with f's origin, or nil.
-func (f *Frame) openWindow(name string, noOpener bool) *Frame {
+func (f *Frame) openWindow(name string, features Features) *Frame {
 	if !f.Allows("allow-popups") || f.Discarded {
 		return nil
 	}
@@ -197,7 +203,7 @@ func (f *Frame) openWindow(name string, noOpener bool) *Frame {
 		opener.Note(note.Note{Kind: note.NewWindow})
 		return opener.Top
 	}
-	state, host := windowHost.OpenWindow(name, f.Address(), noOpener)
+	state, host := windowHost.OpenWindow(name, f.Address(), features.NoOpener)
 	if host == nil {
 		return nil
 	}
@@ -208,5 +214,10 @@ func (f *Frame) openWindow(name string, noOpener bool) *Frame {
 	p.Top.openedFrom = f.webURL()
 	htmlparse.ParseDocument(p.Top.Doc, "")
 	p.Top.startEmpty()
+	// A window that its opener cannot reach is a tab like any other, as it is for a link.
+	if features.Popup.IsPopup && !features.NoOpener {
+		f.Tell(p.Top, WindowEvent{Kind: MakePopup, Popup: features.Popup.fittedTo(p.Config)})
+		css.Of(p.Top.Doc).SetViewport(p.Viewport())
+	}
 	return p.Top
 }

@@ -11,12 +11,14 @@ const (
 	CloseWindow  WindowEventKind = "close"
 	FocusWindow  WindowEventKind = "focus"
 	DisownOpener WindowEventKind = "disown"
+	MakePopup    WindowEventKind = "popup"
 )
 
 // WindowEvent is something that a page does to a window, and that only the host can carry out.
 type WindowEvent struct {
 	Kind     WindowEventKind
 	From, To Address
+	Popup    Popup // of MakePopup
 
 	// These are a message's. Without a TargetOrigin it is for any.
 	Origin, TargetOrigin string
@@ -42,6 +44,8 @@ func (f *Frame) Tell(target *Frame, event WindowEvent) {
 		w.closed = true
 	case DisownOpener:
 		w.Opener = Address{}
+	case MakePopup:
+		w.Popup = event.Popup
 	default:
 		if len(table.events) >= maxWindowEvents {
 			return

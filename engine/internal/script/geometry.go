@@ -115,7 +115,8 @@ func (r *realm) defineViewport(c windows) {
 	each("innerHeight outerHeight", func(w *realm) float64 { return w.viewport().Height })
 	each("scrollX pageXOffset", func(w *realm) float64 { return page.ScrollPosition(w.doc.Node)[0] })
 	each("scrollY pageYOffset", func(w *realm) float64 { return page.ScrollPosition(w.doc.Node)[1] })
-	each("screenX screenY screenLeft screenTop", func(*realm) float64 { return 0 })
+	each("screenX screenLeft", func(w *realm) float64 { return float64(w.page.Popup().Left) })
+	each("screenY screenTop", func(w *realm) float64 { return float64(w.page.Popup().Top) })
 	each("devicePixelRatio", func(*realm) float64 { return 1 })
 }
 
@@ -124,7 +125,7 @@ func (r *realm) viewport() css.Viewport {
 		content := layout.Of(owner.Doc).Metrics(owner).Content
 		return css.Viewport{Width: content.Width, Height: content.Height}
 	}
-	return css.Viewport{Width: float64(r.page.Config.Width), Height: float64(r.page.Config.Height)}
+	return r.page.Viewport()
 }
 
 func (r *realm) defineHitTests(c nodes) {

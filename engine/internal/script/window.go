@@ -75,8 +75,9 @@ func (r *realm) defineGlobal(c windows) {
 	r.lazyGlobal("webkitURL", func() Value { return r.class("URL").constructor })
 }
 
-// defineBar says that each bar is there, since every window is a whole tab.
-func (r *realm) defineBar(c services) { c.fixed("visible", boolean(true)) }
+func (r *realm) defineBar(c services) {
+	c.flag("visible", func(*eventTarget) bool { return !r.frame.Latest().Discarded && !r.page.Popup().IsPopup }, nil)
+}
 
 // defineSharedGlobals defines what windows and workers both have.
 func (r *realm) defineSharedGlobals(c windows) {

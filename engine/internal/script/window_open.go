@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"strings"
 
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
@@ -39,38 +38,21 @@ func (r *realm) open(a args) Value {
 	if request.URL != "" {
 		request.URL = caller.resolve(request.URL, "SyntaxError")
 	}
-	name, features := cmp.Or(a.strOr(1, ""), "_blank"), a.strOr(2, "")
-	if hasFeature(features, "noreferrer") {
+	name, features := cmp.Or(a.strOr(1, ""), "_blank"), page.ParseFeatures(a.nullable(2))
+	if features.NoReferrer {
 		request.ReferrerPolicy = "no-referrer"
 	}
-	noOpener := request.ReferrerPolicy != "" || hasFeature(features, "noopener")
 	isEmpty := request.URL == "" || request.URL == "about:blank"
 	if _, hasWindows := r.page.Host.(page.WindowHost); !hasWindows && isEmpty && name == "_blank" {
 		r.page.Note(note.Note{Kind: note.WindowBlocked})
 		return null
 	}
-	target := r.frame.ChooseWindow(name, noOpener)
+	target := r.frame.ChooseWindow(name, features)
 	if target != nil && request.URL != "" && (!isEmpty || target.Doc.URL != "about:blank") {
 		target.Navigate(r.frame, page.Navigation{Request: request})
 	}
-	if noOpener && target != nil && target.Page != r.page {
+	if features.NoOpener && !infra.HasToken("_self _parent _top", name) {
 		return null
 	}
 	return caller.windowFor(target)
-}
-
-// hasFeature is https://html.spec.whatwg.org/#concept-window-open-features-parse-boolean, for one name in a list.
-func hasFeature(features, name string) (on bool) {
-	words := strings.Fields(strings.NewReplacer("=", " = ", ",", " , ").Replace(infra.Lower(features)))
-	for i, word := range words {
-		if word != name || i > 0 && words[i-1] == "=" {
-			continue
-		}
-		on = true
-		if i+2 < len(words) && words[i+1] == "=" && words[i+2] != "," {
-			number, _ := infra.ParseInteger(words[i+2])
-			on = words[i+2] == "yes" || words[i+2] == "true" || number != 0
-		}
-	}
-	return on
 }
