@@ -128,8 +128,9 @@ func (t *Tab) adopt(url *policy.URL, status int) error {
 	next := t.serve(r, url, func(hooks fetch.Hooks) *fetch.Page { return s.Network.NewPage(url, hooks) })
 	s.mu.Lock()
 	previous, hasFamily := t.document, slices.ContainsFunc(s.tabs, func(other *Tab) bool { return other != t && other.family == t.family })
-	if r != t.renderer && !hasFamily {
-		t.name = "" // or one site could leave a message in it for the next
+	isOnItsOwn := !hasFamily || t.opener != 0 && t.openedBy == wire.Address{}
+	if isOnItsOwn && (previous == nil || !previous.top.SameOrigin(url)) {
+		t.name = "" // or one origin could leave a message in it for the next
 	}
 	t.renderer, t.document, t.blank = r, next, false
 	t.url, t.title, t.status = url, "", status

@@ -39,7 +39,7 @@ type Document struct {
 	URL            string
 	FallbackBase   string // the base URL that about:blank and about:srcdoc inherit
 	Origin         string
-	opaqueOrigin   *byte // tells apart the origins that are all written "null"
+	origin         *originState
 	ContentType    string
 	Encoding       string // its WHATWG name, such as "UTF-8"
 	Referrer       string
@@ -73,24 +73,11 @@ type cachedBase struct {
 
 // NewDocument returns an empty HTML document.
 func (w *World) NewDocument(url string) *Document {
-	doc := &Document{World: w, URL: url, Origin: "null", opaqueOrigin: new(byte), ContentType: "text/html", Encoding: "UTF-8"}
+	doc := &Document{World: w, URL: url, Origin: "null", origin: new(originState), ContentType: "text/html", Encoding: "UTF-8"}
 	doc.Node = doc.newNode(DocumentNode, "")
 	doc.Node.connected = true
 	doc.Node.touch()
 	return doc
-}
-
-// InheritOrigin gives d another document's origin, opaque or not.
-func (d *Document) InheritOrigin(from *Document) {
-	d.Origin, d.opaqueOrigin = from.Origin, from.opaqueOrigin
-}
-
-// MakeOriginOpaque gives d an origin that no other document has.
-func (d *Document) MakeOriginOpaque() { d.Origin, d.opaqueOrigin = "null", new(byte) }
-
-// IsSameOrigin is https://html.spec.whatwg.org/#same-origin.
-func (d *Document) IsSameOrigin(other *Document) bool {
-	return d.Origin == other.Origin && (d.Origin != "null" || d.opaqueOrigin == other.opaqueOrigin)
 }
 
 // RenderVersion rises only with changes to connected nodes, so that building

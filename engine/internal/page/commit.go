@@ -27,8 +27,18 @@ type source struct {
 // commit shows a response in a frame element, or at the top if that is nil.
 // Parsing follows as a task.
 func (p *Page) commit(element *dom.Node, response *resource.Response, from source) *Frame {
+	var old *Frame
+	if element == nil {
+		old, p.initial = p.initial, nil
+	} else {
+		old = p.frames[element.ContentDocument()]
+	}
 	f := p.newFrame(element, response.URL, from)
 	f.Headers = response.Headers
+	f.joinAgentCluster(response.Headers.Get("origin-agent-cluster"))
+	if old != nil && old.isInitial && p.Script != nil && f.Doc.IsSameOriginDomain(old.Doc) {
+		p.Script.KeepWindow(old, f)
+	}
 	f.setReferrerPolicy(response.Headers.Get("referrer-policy"))
 	f.applySecurityPolicy(response.Headers.Get("content-security-policy"))
 	// Whoever asked for a document did not ask for all that it does.

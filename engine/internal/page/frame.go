@@ -152,7 +152,7 @@ func (f *Frame) SetReadyState(state ReadyState) {
 
 // Reopen makes a loaded document load again, for document.open.
 func (f *Frame) Reopen() {
-	f.parsed = false
+	f.parsed, f.isInitial = false, false
 	f.Page.Observer.Reached(f, "init")
 	f.SetReadyState(Loading)
 }

@@ -27,15 +27,17 @@ type Group struct {
 	// Current is the page that the present verb is for.
 	Current *Page
 
-	frames    map[*dom.Document]*Frame
-	network   network
-	windows   windows
-	clipboard clipboard
-	person    attendance
-	nextRef   int
-	deadline  time.Time       // on the loop's Clock
-	cutOff    time.Time       // the same on the machine's, for work that the loop does not see
-	verb      context.Context // ends if the present verb is cancelled
+	frames      map[*dom.Document]*Frame
+	originKeyed map[familyOrigin]bool
+	unloads     int // how many documents are firing the events of their end
+	network     network
+	windows     windows
+	clipboard   clipboard
+	person      attendance
+	nextRef     int
+	deadline    time.Time       // on the loop's Clock
+	cutOff      time.Time       // the same on the machine's, for work that the loop does not see
+	verb        context.Context // ends if the present verb is cancelled
 }
 
 // Blob is what a blob: URL stands for, until the page that made it goes.
@@ -69,7 +71,11 @@ func sourcesOf(host Host) loop.Sources {
 // NewPage returns a page with no document yet, in place of whatever a window showed.
 func (g *Group) NewPage(tab int, host Host) *Page {
 	p := &Page{Group: g, Tab: tab, Host: host}
-	g.window(tab).show(p)
+	w := g.window(tab)
+	if w.isHere() && w.page.Top.isInitial {
+		p.initial = w.page.Top
+	}
+	w.show(p)
 	if g.Current == nil || g.Current.Tab == tab {
 		g.Current = p
 	}

@@ -53,18 +53,18 @@ func (f *Frame) Navigate(from *Frame, navigation Navigation) {
 	p, request := f.Page, navigation.Request
 	isFragment := request.Method != "POST" && !navigation.Reload && !navigation.Download &&
 		strings.Contains(request.URL, "#") && withoutFragment(request.URL) == withoutFragment(f.Doc.URL)
-	if isFragment && !navigation.MustPush && request.URL == f.Doc.URL || f.isInitial && f.Parent != nil {
+	if isFragment && !navigation.MustPush && request.URL == f.Doc.URL || f.isInitial {
 		navigation.Replace = true
 	}
 	if navigation.AppState == nil && (isFragment || navigation.Reload) {
 		navigation.AppState = f.CurrentEntry().AppState
 	}
-	isAnnounced := !navigation.Download && (isFragment || from.Doc.IsSameOrigin(f.Doc))
+	isAnnounced := !navigation.Download && (isFragment || from.Doc.IsSameOriginDomain(f.Doc))
 	switch {
 	case f.Discarded:
 	case p.Host == nil && f.Parent != nil: // another renderer's frame is its page's to navigate
 	case schemeOf(request.URL) == "javascript":
-		if f.Doc.Scripting && f.Doc.IsSameOrigin(from.Doc) {
+		if f.Doc.Scripting && f.Doc.IsSameOriginDomain(from.Doc) {
 			f.Post(func() { f.runURL(request.URL) })
 		}
 	case isAnnounced && !f.mayNavigate(f.intent(navigation, isFragment)):

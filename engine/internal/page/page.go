@@ -36,6 +36,7 @@ type Page struct {
 	Pictures assets.Shared
 
 	entriesMade int
+	initial     *Frame // the empty document that its window began with, until this page takes its place
 
 	media   *css.Media // that a debugger emulates
 	refs    refTable

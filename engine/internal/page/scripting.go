@@ -30,6 +30,8 @@ type Scripting interface {
 	AllowsNavigation(f *Frame, intent Intent) bool
 	// EntryChanged tells of a move within a document.
 	EntryChanged(f *Frame, change EntryChange)
+	// KeepWindow gives a frame the global object of the initial, empty document that it has replaced.
+	KeepWindow(initial, next *Frame)
 	// Discard tells that a frame's document has gone.
 	Discard(f *Frame)
 }

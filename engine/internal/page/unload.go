@@ -35,6 +35,8 @@ func (f *Frame) unload() {
 		return
 	}
 	f.unloading = true
+	f.Page.unloads++
+	defer func() { f.Page.unloads-- }()
 	f.fireAtWindow(Event{Type: "beforeunload"})
 	f.fireAtWindow(Event{Type: "pagehide"})
 	f.Hidden = true

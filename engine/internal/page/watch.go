@@ -67,8 +67,6 @@ func (w *treeWatcher) AttrChanged(change dom.AttrChange) {
 		child := w.frames[n.ContentDocument()]
 		if child != nil && (name == "srcdoc" || name == "src" && !n.HasAttr("srcdoc")) {
 			child.loadFromAttributes()
-		} else if child != nil && name == "name" {
-			child.Name = change.New
 		}
 	case n.Tag() == atom.Details && name == "open" && change.Had != change.Has:
 		w.PageOf(n.Doc).detailsToggled(n)

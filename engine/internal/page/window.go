@@ -120,7 +120,7 @@ func (f *Frame) Latest() *Frame {
 	case f.Parent != nil:
 	case w != nil && w.page != nil:
 		return w.page.Top
-	default:
+	case !f.Discarded:
 		gone := p.standIn(nil)
 		gone.Discarded = true
 		return gone
@@ -194,7 +194,7 @@ func (p *Page) windowNamed(name string) *Frame {
 
 // openWindow returns the top frame of a new window, which shows about:blank with f's origin, or nil.
 func (f *Frame) openWindow(name string, features Features) *Frame {
-	if !f.Allows("allow-popups") || f.Discarded {
+	if !f.Allows("allow-popups") || f.Discarded || f.Page.unloads > 0 {
 		return nil
 	}
 	opener := f.Page

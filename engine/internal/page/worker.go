@@ -4,9 +4,10 @@ package page
 // tasks and makes its requests. It goes when f does.
 func (f *Frame) NewWorker(url string) *Frame {
 	doc := f.Page.World.NewDocument(url)
-	doc.Origin, doc.ReferrerPolicy = f.Doc.Origin, f.Doc.ReferrerPolicy
+	doc.InheritOrigin(f.Doc)
+	doc.ReferrerPolicy = f.Doc.ReferrerPolicy
 	if schemeOf(url) == "data" {
-		doc.Origin = "null"
+		doc.MakeOriginOpaque()
 	}
 	worker := &Frame{Page: f.Page, Doc: doc, Parent: f, ReadyState: Complete, sandbox: f.sandbox, isWorker: true}
 	f.Page.frames[doc] = worker

@@ -11,7 +11,7 @@ import (
 
 // defineCaches gives a secure context its caches. Pages test for the name.
 func (r *realm) defineCaches(c windows) {
-	if !r.isSecure() {
+	if !r.frame.IsSecure() {
 		return
 	}
 	replaceable(c, "caches", func(w *realm) Value {

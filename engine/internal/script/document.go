@@ -11,7 +11,6 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
-	"h5i.dev/h5i/engine/internal/weburl"
 )
 
 func (r *realm) defineDocument(c nodes) {
@@ -55,13 +54,7 @@ func (r *realm) defineDocumentState(c nodes) {
 	c.flag("hidden", func(n *dom.Node) bool { return r.isHidden(n.Doc) }, nil)
 	c.method("hasFocus", 0, func(n *dom.Node, _ args) Value { return boolean(n.Doc == r.page.Top.Doc || n.Doc.Focused != nil) })
 	c.attribute("defaultView", func(n *dom.Node) Value { return r.engine.caller().windowFor(r.page.FrameOf(n.Doc)) }, nil)
-	// As in browsers, assigning to it no longer relaxes the same-origin rule.
-	c.text("domain", func(n *dom.Node) string {
-		if origin, ok := weburl.Parse("", n.Doc.Origin, ""); ok {
-			return origin.Hostname()
-		}
-		return ""
-	}, func(*dom.Node, string) {})
+	c.text("domain", func(n *dom.Node) string { return page.EffectiveDomain(n.Doc) }, r.setDomain)
 	c.text("cookie", func(n *dom.Node) string {
 		if f := r.cookieFrame(n.Doc); f != nil {
 			return f.Cookies()
@@ -78,6 +71,16 @@ func (r *realm) defineDocumentState(c nodes) {
 		}
 		return nil
 	})
+}
+
+func (r *realm) setDomain(document *dom.Node, domain string) {
+	f := r.page.FrameOf(document.Doc)
+	if f == nil {
+		r.throw("SecurityError", "a document without a window cannot set its domain")
+	}
+	if err := f.SetDomain(domain); err != nil {
+		r.throw("SecurityError", "%s", err)
+	}
 }
 
 func (r *realm) lastModified(doc *dom.Document) string {

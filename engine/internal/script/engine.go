@@ -107,6 +107,9 @@ func (e *Engine) forgetPage(p *page.Page) {
 // Discard forgets a frame that has gone.
 func (e *Engine) Discard(f *page.Frame) {
 	if r := e.realms[f]; r != nil {
+		if f.IsInitial() {
+			e.bind(f.Doc.Node) // by which KeepWindow finds the realm
+		}
 		for _, timer := range r.timers {
 			e.group.Loop.Stop(timer)
 		}

@@ -63,7 +63,7 @@ func (r *realm) showPicker(n *dom.Node, _ args) {
 	switch {
 	case forms.Disabled(n) || forms.IsTextField(n) && n.HasAttr("readonly"):
 		r.throw("InvalidStateError", "a disabled or read-only field has no picker")
-	case n.Doc.Origin != r.page.Top.Doc.Origin && kind != "file" && kind != "color":
+	case !n.Doc.IsSameOrigin(r.page.Top.Doc) && kind != "file" && kind != "color":
 		r.throw("SecurityError", "a frame of another origin cannot show a picker")
 	case !r.page.ConsumeActivation():
 		r.throw("NotAllowedError", "showPicker() requires a user gesture")

@@ -15,7 +15,7 @@ type webLock struct {
 }
 
 func (l *webLock) contends(other *webLock) bool {
-	return l.name == other.name && l.r.doc.Origin == other.r.doc.Origin && (l.mode == "exclusive" || other.mode == "exclusive")
+	return l.name == other.name && l.r.doc.IsSameOrigin(other.r.doc) && (l.mode == "exclusive" || other.mode == "exclusive")
 }
 
 // dropLocks ends requests, and grants those that were waiting for them.
@@ -87,7 +87,7 @@ func (r *realm) defineLockManager(c services) {
 	c.async("query", 0, func(*eventTarget, args) Value {
 		lists := map[bool][]Value{}
 		for _, l := range r.engine.locks {
-			if l.r.doc.Origin == r.doc.Origin {
+			if l.r.doc.IsSameOrigin(r.doc) {
 				lists[l.held] = append(lists[l.held], r.record(field{"name", str(l.name)}, field{"mode", str(l.mode)}))
 			}
 		}

@@ -59,7 +59,8 @@ func isAddressed(target *page.Frame, origin string) bool {
 func (e *Engine) postMessage(source *page.Frame, origin string, target *page.Frame, message *clone) {
 	target.Post(func() {
 		r := e.realmOf(target)
-		if origin != target.Doc.Origin && slices.ContainsFunc(message.Values, func(v clonedValue) bool { return v.Kind == "WebAssembly.Module" }) {
+		hasModule := slices.ContainsFunc(message.Values, func(v clonedValue) bool { return v.Kind == "WebAssembly.Module" })
+		if hasModule && origin != target.Doc.Origin && (source == nil || !source.SharesAgentCluster(target)) {
 			r.dispatch(r.newEvent("MessageEvent", "messageerror", 0, field{"origin", str(origin)}, field{"source", r.windowFor(source)}))
 			return
 		}
@@ -170,7 +171,7 @@ func (r *realm) defineBroadcastChannel(c class[*broadcastChannel]) {
 		}
 		sent := r.capture(a.at(0), undefined)
 		for _, other := range e.channels {
-			if other != channel && other.name == channel.name && r.canAccess(other.r.frame) {
+			if other != channel && other.name == channel.name && r.doc.IsSameOrigin(other.r.doc) {
 				other.r.frame.Post(func() { other.r.deliverMessage(&other.eventTarget, sent, field{"origin", str(r.doc.Origin)}) })
 			}
 		}

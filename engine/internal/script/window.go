@@ -11,7 +11,6 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/page"
-	"h5i.dev/h5i/engine/internal/weburl"
 )
 
 type windows = class[*realm]
@@ -53,8 +52,7 @@ func (r *realm) defineGlobal(c windows) {
 			return w.singleton(name, func() *goja.Object { return w.wrap("BarProp", new(eventTarget)) })
 		})
 	}
-	// Assigning to document.domain opens no other origin, which is what this tells a page.
-	c.fixed("originAgentCluster", boolean(true))
+	c.flag("originAgentCluster", func(w *realm) bool { return w.frame.IsOriginKeyed() }, nil)
 	replaceable(c, "customElements", func(w *realm) Value { return w.customElements().object })
 	c.method("getSelection", 0, func(w *realm, _ args) Value { return w.selectionObject() })
 	c.action("postMessage", 1, func(w *realm, a args) { w.engine.caller().postToWindow(w.frame, a) })
@@ -83,7 +81,7 @@ func (r *realm) defineBar(c services) {
 func (r *realm) defineSharedGlobals(c windows) {
 	c.put("self", r.object)
 	replaceable(c, "origin", func(w *realm) Value { return str(w.doc.Origin) })
-	c.flag("isSecureContext", (*realm).isSecure, nil)
+	c.flag("isSecureContext", func(w *realm) bool { return w.frame.IsSecure() }, nil)
 	c.fixed("crossOriginIsolated", boolean(false))
 	c.action("reportError", 1, func(w *realm, a args) { w.reportError(a.at(0), placeOf(w.vm.CaptureCallStack(4, nil))) })
 	c.method("structuredClone", 1, func(w *realm, a args) Value { return w.revive(w.capture(a.at(0), a.options(1).get("transfer"))) })
@@ -108,17 +106,6 @@ func defineServices(c windows, classes map[string]string) {
 // service returns the realm's one object of an interface that keeps no state of its own.
 func (r *realm) service(class string) *goja.Object {
 	return r.singleton(class, func() *goja.Object { return r.wrap(class, new(eventTarget)) })
-}
-
-// isSecure is https://html.spec.whatwg.org/#secure-context. A frame with no address of its own is as secure as its parent.
-func (r *realm) isSecure() bool {
-	for doc := r.doc; ; doc = doc.FrameElement.Doc {
-		url, ok := weburl.Parse("", doc.URL, "")
-		isTrusted := ok && url.Trustworthy()
-		if doc.FrameElement == nil || !isTrusted && strings.HasPrefix(doc.URL, "http") {
-			return isTrusted
-		}
-	}
 }
 
 // windowProperties is https://html.spec.whatwg.org/#named-access-on-the-window-object.

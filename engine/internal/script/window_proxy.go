@@ -9,7 +9,7 @@ import (
 
 // canAccess is the same-origin rule.
 func (r *realm) canAccess(f *page.Frame) bool {
-	return f == r.frame || f.Doc.IsSameOrigin(r.doc)
+	return f == r.frame || f.Doc.IsSameOriginDomain(r.doc)
 }
 
 // windowFor returns a frame's window as this realm sees it, or null. Another
