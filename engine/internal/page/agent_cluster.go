@@ -28,7 +28,7 @@ func (f *Frame) familyOrigin() familyOrigin {
 
 // joinAgentCluster is https://html.spec.whatwg.org/#obtain-similar-origin-window-agent: an origin's first document
 // decides for all that follow whether it is kept apart from the rest of its site.
-func (f *Frame) joinAgentCluster(header string) {
+func (f *Frame) joinAgentCluster() {
 	g, key := f.Page.Group, f.familyOrigin()
 	if _, isDecided := g.originKeyed[key]; isDecided || g.Script == nil {
 		return
@@ -36,8 +36,23 @@ func (f *Frame) joinAgentCluster(header string) {
 	if g.originKeyed == nil {
 		g.originKeyed = map[familyOrigin]bool{}
 	}
-	value, _, _ := strings.Cut(infra.Trim(header), ";")
-	g.originKeyed[key] = value == "?1" && f.IsSecure()
+	isAsked := f.headerItem("origin-agent-cluster") == "?1" || f.asksForIsolation()
+	g.originKeyed[key] = isAsked && f.IsSecure()
+}
+
+// asksForIsolation reports whether the top document has the headers of cross-origin isolation.
+func (f *Frame) asksForIsolation() bool {
+	if f.Parent != nil {
+		return f.Parent.asksForIsolation()
+	}
+	embedder := f.headerItem("cross-origin-embedder-policy")
+	return f.headerItem("cross-origin-opener-policy") == "same-origin" && (embedder == "require-corp" || embedder == "credentialless")
+}
+
+// headerItem returns a structured header without its parameters.
+func (f *Frame) headerItem(name string) string {
+	item, _, _ := strings.Cut(f.Headers.Get(name), ";")
+	return infra.Trim(item)
 }
 
 // IsOriginKeyed is window.originAgentCluster.

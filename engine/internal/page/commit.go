@@ -35,7 +35,8 @@ func (p *Page) commit(element *dom.Node, response *resource.Response, from sourc
 	}
 	f := p.newFrame(element, response.URL, from)
 	f.Headers = response.Headers
-	f.joinAgentCluster(response.Headers.Get("origin-agent-cluster"))
+	f.applySandboxPolicy(response.Headers.Get("content-security-policy"))
+	f.joinAgentCluster()
 	if old != nil && old.isInitial && p.Script != nil && f.Doc.IsSameOriginDomain(old.Doc) {
 		p.Script.KeepWindow(old, f)
 	}
@@ -62,16 +63,21 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 		f.embedIn(element)
 		viewport = frameViewport(element, viewport)
 	}
-	if !f.Allows("allow-same-origin") {
-		doc.MakeOriginOpaque()
-	}
-	doc.Scripting = p.Script != nil && f.Allows("allow-scripts")
+	f.obeySandbox()
 	p.frames[doc] = f
 	p.Styles.Attach(doc, viewport)
 	if p.media != nil {
 		css.Of(doc).SetMedia(*p.media)
 	}
 	return f
+}
+
+// obeySandbox takes from a new document what its sandbox does not allow.
+func (f *Frame) obeySandbox() {
+	if !f.Allows("allow-same-origin") {
+		f.Doc.MakeOriginOpaque()
+	}
+	f.Doc.Scripting = f.Page.Script != nil && f.Allows("allow-scripts")
 }
 
 func (f *Frame) embedIn(element *dom.Node) {

@@ -160,7 +160,11 @@ func (f *Frame) named(name string) *Frame {
 // targetName returns the frame name that a link or form asks for.
 func targetName(doc *dom.Document, own string, hasOwn bool) string {
 	if base := doc.BaseElement("target"); !hasOwn && base != nil {
-		return base.Attr("target")
+		own = base.Attr("target")
+	}
+	// Such a name comes of an attribute that was left open, and would carry the page's markup to another window.
+	if strings.ContainsAny(own, "\t\n\r") && strings.Contains(own, "<") {
+		return "_blank"
 	}
 	return own
 }

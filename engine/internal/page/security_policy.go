@@ -14,6 +14,19 @@ func (f *Frame) applySecurityPolicy(policies string) {
 	}
 }
 
+// applySandboxPolicy puts a new document under the sandbox directives of its headers, which a meta element cannot give.
+func (f *Frame) applySandboxPolicy(policies string) {
+	for policy := range strings.SplitSeq(policies, ",") {
+		for directive := range strings.SplitSeq(policy, ";") {
+			if words := strings.Fields(directive); len(words) > 0 && infra.EqualFold(words[0], "sandbox") {
+				f.sandbox = append(f.sandbox, strings.Join(words[1:], " "))
+				f.obeySandbox()
+				break // only a policy's first counts
+			}
+		}
+	}
+}
+
 // upgradesInsecure reports whether f, or a frame around it, has upgrade-insecure-requests.
 func (f *Frame) upgradesInsecure() bool {
 	return f != nil && (f.upgrades || f.Parent.upgradesInsecure())

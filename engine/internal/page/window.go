@@ -120,7 +120,7 @@ func (f *Frame) Latest() *Frame {
 	case f.Parent != nil:
 	case w != nil && w.page != nil:
 		return w.page.Top
-	case !f.Discarded:
+	default:
 		gone := p.standIn(nil)
 		gone.Discarded = true
 		return gone

@@ -18,6 +18,7 @@ type crossOriginObject struct {
 	members []crossOriginMember
 	// isWindow is true if the frames inside are its properties too.
 	isWindow bool
+	location *goja.Object // of a window, once it has been asked for
 }
 
 type crossOriginMember struct {
@@ -44,12 +45,11 @@ func (o *crossOriginObject) addAttribute(name string, get func(*page.Frame) Valu
 
 func (r *realm) crossOriginWindow(frame func() *page.Frame) *crossOriginObject {
 	o := &crossOriginObject{r: r, frame: frame, isWindow: true}
-	var location *goja.Object
 	o.addAttribute("location", func(*page.Frame) Value {
-		if location == nil {
-			location = r.crossOriginLocation(frame)
+		if o.location == nil {
+			o.location = r.crossOriginLocation(frame)
 		}
-		return location
+		return o.location
 	}, true)
 	for _, name := range [...]string{"window", "self", "frames"} {
 		o.addAttribute(name, r.windowFor, false)
@@ -76,15 +76,16 @@ func (r *realm) crossOriginLocation(frame func() *page.Frame) *goja.Object {
 	o.addAttribute("href", nil, true)
 	o.addMethod("replace", 1, func(a args) { r.navigate(frame(), a.str(0), true) })
 	return r.vm.ToValue(r.vm.NewProxy(r.vm.CreateObject(nil), &goja.ProxyTrapConfig{
-		Get:                      func(_ *goja.Object, name string, _ Value) Value { return o.get(name) },
-		Set:                      func(_ *goja.Object, name string, value, _ Value) bool { return o.set(name, value) },
-		Has:                      func(_ *goja.Object, name string) bool { return o.has(name) },
-		GetOwnPropertyDescriptor: func(_ *goja.Object, name string) goja.PropertyDescriptor { return o.describe(name) },
-		OwnKeys:                  func(*goja.Object) *goja.Object { return o.keys() },
-		DefineProperty:           func(*goja.Object, string, goja.PropertyDescriptor) bool { return o.refuse() },
-		DeleteProperty:           func(*goja.Object, string) bool { return o.refuse() },
-		SetPrototypeOf:           func(_, prototype *goja.Object) bool { return prototype == nil },
-		PreventExtensions:        func(*goja.Object) bool { return false },
+		Get:                         func(_ *goja.Object, name string, _ Value) Value { return o.get(name) },
+		Set:                         func(_ *goja.Object, name string, value, _ Value) bool { return o.set(name, value) },
+		Has:                         func(_ *goja.Object, name string) bool { return o.has(name) },
+		GetOwnPropertyDescriptor:    func(_ *goja.Object, name string) goja.PropertyDescriptor { return o.describe(name) },
+		GetOwnPropertyDescriptorSym: o.describeSymbol,
+		OwnKeys:                     func(*goja.Object) *goja.Object { return o.keys() },
+		DefineProperty:              func(*goja.Object, string, goja.PropertyDescriptor) bool { return o.refuse() },
+		DeleteProperty:              func(*goja.Object, string) bool { return o.refuse() },
+		SetPrototypeOf:              func(_, prototype *goja.Object) bool { return prototype == nil },
+		PreventExtensions:           func(*goja.Object) bool { return false },
 	})).ToObject(r.vm)
 }
 
@@ -108,6 +109,18 @@ func (o *crossOriginObject) describe(name string) goja.PropertyDescriptor {
 		own.Writable = goja.FLAG_FALSE
 	}
 	return own
+}
+
+// crossOriginSymbols are those that the language itself looks up, and so must find to be undefined.
+func crossOriginSymbols() []Value {
+	return []Value{goja.SymToStringTag, goja.SymHasInstance, goja.SymIsConcatSpreadable}
+}
+
+func (o *crossOriginObject) describeSymbol(_ *goja.Object, symbol *goja.Symbol) goja.PropertyDescriptor {
+	if !slices.Contains(crossOriginSymbols(), Value(symbol)) {
+		return goja.PropertyDescriptor{}
+	}
+	return goja.PropertyDescriptor{Value: undefined, Writable: goja.FLAG_FALSE, Enumerable: goja.FLAG_FALSE, Configurable: goja.FLAG_TRUE}
 }
 
 func (o *crossOriginObject) has(name string) bool {
@@ -136,14 +149,15 @@ func (o *crossOriginObject) set(name string, value Value) bool {
 }
 
 func (o *crossOriginObject) keys() *goja.Object {
-	var names []string
+	var keys []Value
 	if o.isWindow {
 		for i := range o.frame().Children() {
-			names = append(names, strconv.Itoa(i))
+			keys = append(keys, str(strconv.Itoa(i)))
 		}
 	}
 	for _, member := range o.members {
-		names = append(names, member.name)
+		keys = append(keys, str(member.name))
 	}
-	return arrayOf(o.r, append(names, "then"), str)
+	keys = append(keys, str("then"))
+	return o.r.array(append(keys, crossOriginSymbols()...)...)
 }

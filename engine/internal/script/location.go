@@ -50,7 +50,7 @@ func (r *realm) location() *goja.Object {
 				r.navigate(r.frame, url.Href(), false)
 			}
 		})
-		return object
+		return r.fortifyLocation(object)
 	})
 }
 

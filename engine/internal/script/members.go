@@ -76,6 +76,13 @@ func (m members) constants(first int, names string) {
 	}
 }
 
+// makeUnforgeable is https://webidl.spec.whatwg.org/#LegacyUnforgeable, for members that an object already has.
+func makeUnforgeable(object *goja.Object, names ...string) {
+	for _, name := range names {
+		ignore(object.DefineAccessorProperty(name, nil, nil, goja.FLAG_FALSE, goja.FLAG_NOT_SET))
+	}
+}
+
 // alias gives a member a second name.
 func (m members) alias(name, existing string) { m.put(name, m.home.Get(existing)) }
 

@@ -90,6 +90,8 @@ func (e treeObserver) AttrChanged(change dom.AttrChange) {
 	if b := boundTo(n); b != nil {
 		b.handlerAttributeChanged(change.Name, change.New, change.Has)
 		b.attributeChanged(change.Name)
+	} else if n.Tag() == atom.Body && n.Doc.Scripting && hasHandlerAttribute(n) {
+		e.bind(n) // a late body tag has added to the body that the parser supplied
 	}
 	switch {
 	case change.Name == "slot" && n.Parent != nil:

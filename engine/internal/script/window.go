@@ -36,6 +36,7 @@ func (r *realm) defineGlobal(c windows) {
 	c.node("document", func(w *realm) *dom.Node { return w.doc.Node })
 	c.attribute("location", func(w *realm) Value { return w.location() }, func(w *realm, url Value) { w.navigate(w.frame, toString(url), false) })
 	c.attribute("top", func(w *realm) Value { return w.engine.caller().relative(w.frame, w.page.Top) }, nil)
+	makeUnforgeable(r.object, "document", "location", "top")
 	replaceable(c, "parent", func(w *realm) Value { return w.engine.caller().relative(w.frame, cmp.Or(w.frame.Parent, w.frame)) })
 	replaceable(c, "length", func(w *realm) Value { return integer(len(w.frame.Children())) })
 	replaceable(c, "event", func(w *realm) Value { return w.currentEvent })

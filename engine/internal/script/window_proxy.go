@@ -21,6 +21,10 @@ func (r *realm) windowFor(f *page.Frame) Value {
 	case r.frame:
 		return r.object
 	}
+	return r.proxyFor(f).object
+}
+
+func (r *realm) proxyFor(f *page.Frame) *windowProxy {
 	key := windowKey{tab: f.Page.Tab, element: f.Doc.FrameElement}
 	if f.IsElsewhere() {
 		key.number = f.Address().Frame
@@ -30,15 +34,34 @@ func (r *realm) windowFor(f *page.Frame) Value {
 			f = f.Latest()
 			return f
 		}
-		r.windows[key] = &windowProxy{r.newWindowProxy(latest), latest}
+		outside := r.crossOriginWindow(latest)
+		r.windows[key] = &windowProxy{object: r.newWindowProxy(latest, outside), frame: latest, outside: outside}
 	}
-	return r.windows[key].object
+	return r.windows[key]
 }
 
 // windowProxy is another frame's window.
 type windowProxy struct {
-	object *goja.Object
-	frame  func() *page.Frame
+	object  *goja.Object
+	frame   func() *page.Frame
+	outside *crossOriginObject
+}
+
+// ownWindowFor returns what stands in r for another realm's view of a window, or of its location from outside, or nil.
+func (r *realm) ownWindowFor(value Value, home *realm) Value {
+	object, ok := value.(*goja.Object)
+	if !ok || home.worker != nil {
+		return nil
+	}
+	if f := home.frameBehind(object); f != nil {
+		return r.windowFor(f)
+	}
+	for _, proxy := range home.windows {
+		if proxy.outside.location == object {
+			return r.proxyFor(proxy.frame()).outside.get("location")
+		}
+	}
+	return nil
 }
 
 // frameBehind returns the frame whose window an object of this realm is, or nil.
@@ -83,13 +106,16 @@ func (t *windowTraps) global() *goja.Object {
 }
 
 func (t *windowTraps) get(_ *goja.Object, name string, _ Value) Value {
-	// These three must know their caller, and so are the viewer's own.
-	if name == "postMessage" || name == "close" || name == "focus" || !t.isOpen() {
+	if !t.isOpen() {
 		return t.outside.get(name)
 	}
 	value := orUndefined(t.global().Get(name))
-	if value == t.global() {
-		return t.r.windowFor(t.frame())
+	// These three must know their caller, and so are the viewer's own.
+	if (name == "postMessage" || name == "close" || name == "focus") && isFunction(value) {
+		return t.outside.get(name)
+	}
+	if window := t.r.ownWindowFor(value, t.home); window != nil {
+		return window
 	}
 	// Built-in classes and functions work from any realm, and must keep their identity. But two of them make script.
 	own := t.home.ownDescriptor(t.home.object, name)
@@ -152,8 +178,8 @@ func (t *windowTraps) prototype(*goja.Object) *goja.Object {
 	return t.global().Prototype()
 }
 
-func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
-	t := &windowTraps{r: r, frame: frame, outside: r.crossOriginWindow(frame)}
+func (r *realm) newWindowProxy(frame func() *page.Frame, outside *crossOriginObject) *goja.Object {
+	t := &windowTraps{r: r, frame: frame, outside: outside}
 	return r.vm.ToValue(r.vm.NewProxy(r.vm.NewObject(), &goja.ProxyTrapConfig{
 		Get: t.get, Set: t.set, GetOwnPropertyDescriptor: t.describe, DefineProperty: t.define, GetPrototypeOf: t.prototype,
 		GetSym: func(_ *goja.Object, symbol *goja.Symbol, _ Value) Value {
@@ -161,6 +187,12 @@ func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
 				return undefined
 			}
 			return orUndefined(t.global().GetSymbol(symbol))
+		},
+		GetOwnPropertyDescriptorSym: func(target *goja.Object, symbol *goja.Symbol) goja.PropertyDescriptor {
+			if !t.isOpen() {
+				return t.outside.describeSymbol(target, symbol)
+			}
+			return goja.PropertyDescriptor{}
 		},
 		Has: func(_ *goja.Object, name string) bool {
 			return !t.isOpen() && t.outside.has(name) || t.global().Get(name) != nil
@@ -180,10 +212,10 @@ func (r *realm) newWindowProxy(frame func() *page.Frame) *goja.Object {
 // acrossMembrane wraps what another realm's script has made. goja would run
 // such a function with the globals of its caller; through here it gets its own.
 func (r *realm) acrossMembrane(value Value, home *realm) Value {
-	object, ok := value.(*goja.Object)
-	if f := home.frameBehind(object); f != nil && home.worker == nil {
-		return r.windowFor(f)
+	if window := r.ownWindowFor(value, home); window != nil {
+		return window
 	}
+	object, ok := value.(*goja.Object)
 	if !ok || handleOf(object) != nil || !isFunction(object) && object.ClassName() != "Object" {
 		return value
 	}

@@ -23,6 +23,7 @@ func (r *realm) forgetDocument() {
 	r.frameQueue, r.frameDue = nil, false
 	r.size, r.motion, r.historyState = frameSize{}, motion{}, cachedState{}
 	r.selection, r.navigation, r.navigations, r.transition, r.wasm = nil, nil, nil, nil, nil
-	delete(r.singletons, "localStorage")
-	delete(r.singletons, "sessionStorage")
+	for _, name := range [...]string{"History", "localStorage", "sessionStorage"} {
+		delete(r.singletons, name)
+	}
 }
