@@ -32,44 +32,37 @@ func needsHandlers(folder string) bool {
 // handlers is handlers.py, which stands in front of a site.
 type handlers struct {
 	ports       [4]string // two for http, and two for https
-	host        string    // that the tests are served from
 	certificate string
 	process     *exec.Cmd
 	input       io.Closer
 }
 
-// hostFor returns the host of a folder's tests. Each name directly under localhost is a site of its own, so tests of
-// what the origins of one site may do need a longer one.
-func hostFor(folder string) string {
-	if strings.HasPrefix(folder+"/", "html/browsers/") {
-		return "web-platform.localhost"
-	}
-	return "localhost"
-}
+// handlerHost serves the tests. Each name directly under localhost is a site of its own, and the suite's subdomains must be of one.
+const handlerHost = "web-platform.localhost"
 
 // hostNamed fills in {{hosts[site][subdomain]}}.
-func (h *handlers) hostNamed(site, subdomain string) string {
-	host := h.host
+func hostNamed(site, subdomain string) string {
+	host := handlerHost
 	if site != "" {
 		host = site + ".localhost"
 	}
 	return strings.TrimPrefix(subdomain+"."+host, ".")
 }
 
-func (h *handlers) hosts() (all []string) {
+func handlerHosts() (all []string) {
 	for _, subdomain := range []string{"", "www", "www1", "www2", "www1.www1", "www2.www1"} {
-		all = append(all, h.hostNamed("", subdomain), h.hostNamed("alt", subdomain))
+		all = append(all, hostNamed("", subdomain), hostNamed("alt", subdomain))
 	}
 	return all
 }
 
 // serveWithHandlers is serve, with the checkout's Python handlers running too. It keeps a file in scratch.
-func serveWithHandlers(checkout, host, scratch string) (*site, error) {
+func serveWithHandlers(checkout, scratch string) (*site, error) {
 	s, err := serve(checkout)
 	if err != nil {
 		return nil, err
 	}
-	h := &handlers{host: host, certificate: filepath.Join(scratch, "certificate.pem")}
+	h := &handlers{certificate: filepath.Join(scratch, "certificate.pem")}
 	h.process = exec.CommandContext(context.Background(), "python3", "-B", "-c", handlersSource, checkout, s.port(), h.certificate)
 	h.process.Stderr = os.Stderr
 	if err := h.start(); err != nil {
@@ -81,7 +74,7 @@ func serveWithHandlers(checkout, host, scratch string) (*site, error) {
 }
 
 func (h *handlers) start() (err error) {
-	if err := writeCertificate(h.certificate, h.hosts()); err != nil {
+	if err := writeCertificate(h.certificate); err != nil {
 		return err
 	}
 	if h.input, err = h.process.StdinPipe(); err != nil {
@@ -108,9 +101,9 @@ func (h *handlers) substitute(parts []string) string {
 	case "ports":
 		return h.port(parts[2], parts[3])
 	case "host", "domains":
-		return h.hostNamed("", parts[2])
+		return hostNamed("", parts[2])
 	case "hosts":
-		return h.hostNamed(parts[2], parts[3])
+		return hostNamed(parts[2], parts[3])
 	}
 	return parts[0]
 }
@@ -129,28 +122,28 @@ func (h *handlers) port(scheme, index string) string {
 
 func (h *handlers) addressOf(test string) string {
 	if strings.Contains(test, ".https.") {
-		return "https://" + h.host + ":" + h.port("https", "0") + "/" + test
+		return "https://" + handlerHost + ":" + h.port("https", "0") + "/" + test
 	}
-	return "http://" + h.host + ":" + h.port("http", "0") + "/" + test
+	return "http://" + handlerHost + ":" + h.port("http", "0") + "/" + test
 }
 
 func (h *handlers) allowlist() string {
 	var all []string
 	for _, port := range h.ports {
-		for _, host := range append(h.hosts(), "127.0.0.1") {
+		for _, host := range append(handlerHosts(), "127.0.0.1") {
 			all = append(all, host+":"+port)
 		}
 	}
 	return strings.Join(all, ",")
 }
 
-func writeCertificate(path string, hosts []string) error {
+func writeCertificate(path string) error {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return err
 	}
 	own := &x509.Certificate{
-		NotAfter: time.Now().Add(24 * time.Hour), DNSNames: hosts, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		NotAfter: time.Now().Add(24 * time.Hour), DNSNames: handlerHosts(), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 	}
 	own.Subject.CommonName = "wpt"
 	certificate, certificateErr := x509.CreateCertificate(rand.Reader, own, own, key.Public(), key)
@@ -165,7 +158,7 @@ func writeCertificate(path string, hosts []string) error {
 // steadyNames takes this run's host and ports out of the names of subtests. h may be nil.
 func (h *handlers) steadyNames(subtests []subtest) {
 	for i := 0; h != nil && i < len(subtests); i++ {
-		subtests[i].Name = strings.ReplaceAll(subtests[i].Name, h.host, "localhost")
+		subtests[i].Name = strings.ReplaceAll(subtests[i].Name, handlerHost, "localhost")
 		for number, port := range h.ports {
 			subtests[i].Name = strings.ReplaceAll(subtests[i].Name, ":"+port, fmt.Sprint(":PORT", number))
 		}

@@ -103,7 +103,7 @@ func (r *runner) run(checkout string, folders []string) (err error) {
 }
 
 func (r *runner) runWithHandlers(checkout, folder string) error {
-	served, err := serveWithHandlers(checkout, hostFor(folder), r.home)
+	served, err := serveWithHandlers(checkout, r.home)
 	if err != nil {
 		return err
 	}
