@@ -37,23 +37,24 @@ type Frame struct {
 	Hidden     bool   // it is being left
 	State      []byte // of its history entry
 
-	sandbox    []string // the sandbox attributes that it is under
-	delays     int      // things that its load event waits for
-	number     int      // by which other groups know it, once they have been told of it
-	openedFrom string   // for a new window, the URL that stands for it on the network
-	isWorker   bool     // it has no style or layout
-	parsed     bool
-	isInitial  bool // it is the about:blank that a frame or window starts with
-	entries    *entryList
-	announced  *SessionEntry // to which script knows that the host is moving
-	editor     *editing.Editor
-	unloading  bool
-	onLoad     func()
-	refresh    *loop.Timer
-	incoming   *frameNavigation // one that would replace it
-	assets     *assets.Store    // nil until an image or a picture is wanted
-	numFrames  int              // made inside it so far
-	upgrades   bool             // it has upgrade-insecure-requests of its own
+	sandbox         []string // the sandbox attributes that it is under
+	delays          int      // things that its load event waits for
+	number          int      // by which other groups know it, once they have been told of it
+	openedFrom      string   // for a new window, the URL that stands for it on the network
+	isWorker        bool     // it has no style or layout
+	parsed          bool
+	isInitial       bool // it is the about:blank that a frame or window starts with
+	entries         *entryList
+	announced       *SessionEntry // to which script knows that the host is moving
+	editor          *editing.Editor
+	unloading       bool
+	onLoad          func()
+	refresh         *loop.Timer
+	refreshesAtOnce bool             // the page asked for it with no delay, which makes it a navigation under way
+	incoming        *frameNavigation // one that would replace it
+	assets          *assets.Store    // nil until an image or a picture is wanted
+	numFrames       int              // made inside it so far
+	upgrades        bool             // it has upgrade-insecure-requests of its own
 }
 
 // Post queues a task that is dropped if the frame goes first.
@@ -150,8 +151,14 @@ func (f *Frame) SetReadyState(state ReadyState) {
 	}
 }
 
-// Reopen makes a loaded document load again, for document.open.
+// Reopen makes a loaded document load again, for document.open. That stops a navigation which would replace it.
 func (f *Frame) Reopen() {
+	if f.incoming != nil || f.refreshesAtOnce {
+		f.Page.Loop.Stop(f.refresh)
+		f.refreshesAtOnce = false
+		f.StopNavigating()
+		f.failRequests()
+	}
 	f.parsed, f.isInitial = false, false
 	f.Page.Observer.Reached(f, "init")
 	f.SetReadyState(Loading)

@@ -2,6 +2,8 @@ package page
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +36,7 @@ type Transfer struct {
 	endless    bool          // a socket or event stream that has been answered
 	onResponse func(*resource.Response)
 	onChunk    func(*resource.Chunk)
+	answered   bool
 	ended      bool
 }
 
@@ -124,6 +127,7 @@ func (n *network) Deliver(wait time.Duration) bool {
 	case delivery.Held != nil:
 		n.await(t, slowResource)
 	case response != nil:
+		t.answered = true
 		if !response.Streaming {
 			n.end(t)
 		} else if response.Status == 101 || isEventStream(response) {
@@ -206,6 +210,17 @@ func (t *Transfer) Abort() {
 	t.frame.Page.network.end(t)
 	if t.id != 0 {
 		t.frame.Page.Host.Abort(t.id)
+	}
+}
+
+// failRequests ends those of a frame that are still unanswered, each with a network error.
+func (f *Frame) failRequests() {
+	open := f.Page.network.open
+	for _, id := range slices.Sorted(maps.Keys(open)) {
+		if t := open[id]; t.frame == f && !t.answered {
+			t.Abort()
+			f.Post(func() { t.onResponse(&resource.Response{Error: "the document stopped loading"}) })
+		}
 	}
 }
 

@@ -23,6 +23,7 @@ func (f *Frame) scheduleRefresh(content string) {
 	if !ok || schemeOf(url) == "javascript" {
 		return
 	}
+	f.refreshesAtOnce = delay == 0
 	// A page that only reloads itself would never be read.
 	if url == f.Doc.URL && delay <= loop.Allowance {
 		delay = 2 * loop.Allowance
@@ -31,6 +32,7 @@ func (f *Frame) scheduleRefresh(content string) {
 		f.Page.Note(note.Note{Kind: note.Refresh, Subject: url, Detail: delay.String()})
 	}
 	f.refresh = f.After(delay, func() {
+		f.refreshesAtOnce = false
 		f.Navigate(f, Navigation{Request: resource.Request{URL: url}, Replace: true})
 	})
 }
