@@ -59,7 +59,7 @@ func (m members) handlers(kinds string) {
 // globalHandlers defines those that elements, documents and windows all have.
 func (m members) globalHandlers() {
 	m.handlers(globalEvents)
-	if m.r.isSecure() {
+	if m.r.frame.IsSecure() {
 		m.handlers("pointerrawupdate")
 	}
 	if m.r.page.TouchPoints() > 0 {

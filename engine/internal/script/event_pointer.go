@@ -71,7 +71,7 @@ func (r *realm) hearsRawUpdates(target *dom.Node) bool {
 	path := r.engine.eventPath(target, &event{flags: composed})
 	isForRawUpdates := func(l *listener) bool { return l.kind == "pointerrawupdate" }
 	isHeard := slices.ContainsFunc(path, func(step pathStep) bool { return step.hasListener(isForRawUpdates) })
-	return isHeard && r.isSecure()
+	return isHeard && r.frame.IsSecure()
 }
 
 // deviceFields returns the members that say which pointer caused an event, and how it is held.
