@@ -47,9 +47,22 @@ func BenchmarkScale(b *testing.B) {
 	}
 }
 
+// app puts a list between the bars of a page that fills the viewport.
+func app(list string) string {
+	return `<div style="display:flex;flex-direction:column;height:100vh"><header>top</header>` + list + `<footer>end</footer></div>`
+}
+
+// nested puts a list in a column, in a row, in a grid, each of which measures it and then gives it a height.
+func nested(list string) string {
+	return `<div style="display:grid;grid-template-columns:100px minmax(0,1fr)"><nav>menu</nav><div style="display:flex"><aside>side</aside>
+		<main style="display:flex;flex-direction:column;flex:1;min-width:0"><h1>title</h1>` + list + `<p>end</main></div></div>`
+}
+
 // BenchmarkChanges measures the page after each of many changes, and of ten times as many.
 func BenchmarkChanges(b *testing.B) {
 	const appendItem = `item = list.appendChild(document.createElement(TAG)); item.textContent = "item " + i; item.className = "c" + i;`
+	const appendCard = `item = list.appendChild(document.createElement(TAG)); item.style.display = "flex"; item.innerHTML = "<b>item</b>" + i`
+	const appendRow = `item = list.insertRow(); item.insertCell().textContent = "item " + i`
 	const rule = `".c" + i + " { padding: " + i % 7 + "px }"`
 	for _, c := range []struct{ name, html, tag, change string }{
 		{"append", `<div id=list></div>`, "div", appendItem},
@@ -58,7 +71,19 @@ func BenchmarkChanges(b *testing.B) {
 			ol::after { content: ""; display: block; clear: both } body:has(.modal), ol:empty { overflow: hidden }</style>
 			<div style="display:flex"><nav>menu</nav><main style="flex:1"><p style="float:left">a</p><ol id=list></ol><p>end</main></div>`, "li", appendItem},
 		{"column", `<div id=list style="display:flex;flex-direction:column"></div>`, "div", appendItem},
-		{"rows", `<table><tbody id=list></table>`, "tr", `item = list.insertRow(); item.insertCell().textContent = "item " + i`},
+		{"scrollingColumn", app(`<div id=list style="display:flex;flex-direction:column;flex:1;overflow:auto;gap:4px"></div>`), "div", appendCard},
+		{"nestedColumn", nested(`<div id=list style="display:flex;flex-direction:column"></div>`), "div", appendCard},
+		{"wrap", `<div id=list style="display:flex;flex-wrap:wrap;gap:4px"></div>`, "div", appendItem},
+		{"nestedWrap", nested(`<div id=list style="display:flex;flex-wrap:wrap"></div>`), "div", appendCard},
+		{"line", `<div id=list style="display:flex;overflow:auto"></div>`, "div", appendItem},
+		{"nestedLine", nested(`<div id=list style="display:flex;overflow:auto"></div>`), "div", appendItem},
+		{"grid", `<div id=list style="display:grid;grid-template-columns:repeat(auto-fill,minmax(200px,1fr));gap:4px"></div>`, "div", appendItem},
+		{"nestedGrid", nested(`<div id=list style="display:grid;grid-template-columns:auto 1fr"></div>`), "div", appendCard},
+		{"rows", `<table><tbody id=list></table>`, "", appendRow},
+		{"fixedRows", `<table style="table-layout:fixed;width:100%"><tbody id=list></table>`, "", appendRow},
+		{"bareRows", `<table id=list></table>`, "tr", `item = list.appendChild(document.createElement(TAG)); item.insertCell().textContent = i`},
+		{"nestedRows", nested(`<style>td { border: 1px solid } tr:nth-child(odd) { color: red } tr:last-child td { border-bottom: 0 }</style>
+			<table style="border-collapse:collapse"><thead><tr><th>head<tbody id=list><tfoot><tr><td>foot</table>`), "", appendRow},
 		{"insertRule", `<style id=sheet></style><div id=list class=c5>x</div>`, "", `item = list; sheet.sheet.insertRule(` + rule + `)`},
 		{"both", `<style id=sheet></style><div id=list></div>`, "div", `sheet.sheet.insertRule(` + rule + `, i);` + appendItem},
 	} {

@@ -15,19 +15,14 @@ import (
 func (b *builder) arrange(box *Box) {
 	switch box.Kind {
 	case Flex, Grid:
-		for _, child := range box.Children {
-			child.floats = false
-		}
-		b.wrap(box, style.Block, func(child *Box) bool { return child.Kind >= Inline })
-		slices.SortStableFunc(box.Children, func(x, y *Box) int { return cmp.Compare(x.order(), y.order()) })
+		b.makeItems(box, 0)
+		box.sortItems()
 	case Table:
-		b.wrap(box, style.TableRowGroup, func(child *Box) bool {
-			return child.Kind != TableSection && child.Kind != TableColumn && !child.displays(style.TableCaption)
-		})
+		b.wrap(box, 0, style.TableRowGroup, belongsInSection)
 	case TableSection:
-		b.wrap(box, style.TableRow, func(child *Box) bool { return child.Kind != TableRow && child.fold == nil })
+		b.makeRows(box, 0)
 	case TableRow:
-		b.wrap(box, style.TableCell, func(child *Box) bool { return !child.displays(style.TableCell) })
+		b.wrap(box, 0, style.TableCell, func(child *Box) bool { return !child.displays(style.TableCell) })
 	case TableColumn:
 		box.Children = slices.DeleteFunc(box.Children, func(child *Box) bool {
 			isKept := child.displays(style.TableColumn) && box.displays(style.TableColumnGroup)
@@ -37,9 +32,9 @@ func (b *builder) arrange(box *Box) {
 			return !isKept
 		})
 	case Inline:
-		b.wrap(box, style.InlineTable, isTablePart)
+		b.wrap(box, 0, style.InlineTable, isTablePart)
 	default:
-		b.wrap(box, style.Table, isTablePart)
+		b.wrap(box, 0, style.Table, isTablePart)
 		b.splitAtSpanners(box)
 	}
 	if box.is(atom.Fieldset) && box.Kind == Block {
@@ -48,6 +43,36 @@ func (b *builder) arrange(box *Box) {
 		}
 	}
 }
+
+// makeItems makes the children of a flexbox or a grid its items, from some index on.
+func (b *builder) makeItems(box *Box, from int) {
+	for _, child := range box.Children[from:] {
+		child.floats = false
+	}
+	b.wrap(box, from, style.Block, func(child *Box) bool { return child.Kind >= Inline })
+}
+
+// makeRows makes the children of a section its rows, from some index on.
+func (b *builder) makeRows(section *Box, from int) {
+	b.wrap(section, from, style.TableRow, func(child *Box) bool { return child.Kind != TableRow && child.fold == nil })
+}
+
+func belongsInSection(b *Box) bool {
+	return b.Kind != TableSection && b.Kind != TableColumn && !b.displays(style.TableCaption)
+}
+
+func (b *Box) sortItems() {
+	b.isReordered = slices.ContainsFunc(b.Children, (*Box).hasOrder)
+	if !b.isReordered {
+		return
+	}
+	slices.SortStableFunc(b.Children, func(x, y *Box) int { return cmp.Compare(x.order(), y.order()) })
+	for i, child := range b.Children {
+		child.index = int32(i)
+	}
+}
+
+func (b *Box) hasOrder() bool { return b.order() != 0 }
 
 func (b *Box) order() int {
 	if b.isAbsolute {
@@ -66,13 +91,17 @@ func isTablePart(b *Box) bool {
 
 func isBlankText(b *Box) bool { return b.Kind == Text && infra.Trim(b.text) == "" }
 
-// wrap puts each run of children that need it in an anonymous box, and drops a run that is only white space.
-func (b *builder) wrap(box *Box, display style.Display, needs func(*Box) bool, declarations ...cssvalue.Declaration) {
-	if !slices.ContainsFunc(box.Children, needs) {
+// wrap puts each run of children that need it, from some index on, in an anonymous box. It drops a run that is only white space.
+func (b *builder) wrap(box *Box, from int, display style.Display, needs func(*Box) bool, declarations ...cssvalue.Declaration) {
+	if !slices.ContainsFunc(box.Children[from:], needs) {
 		return
 	}
-	children := box.Children
-	box.Children, box.ratioFrom, box.relativeFrom = nil, 0, 0
+	children := box.Children[from:]
+	if from == 0 {
+		box.Children = nil // which frees the room of those that are wrapped
+	}
+	box.Children = box.Children[:from] // no child is written before it has been read
+	box.forgetTraits(from)
 	for len(children) > 0 {
 		count := 0
 		for count < len(children) && needs(children[count]) {

@@ -137,6 +137,7 @@ type body struct {
 	collected int32 // how many of the children the parts cover
 	// The first child, from 1, that has an aspect ratio in it, and the first that refers to this box's height.
 	ratioFrom, relativeFrom int32
+	isReordered             bool // some child has an order, so that they may not come as their nodes do
 }
 
 // extras is what most boxes lack. Those share noExtras, so it is written only through own.

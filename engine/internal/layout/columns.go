@@ -31,7 +31,7 @@ func (b *builder) splitAtSpanners(box *Box) {
 		columns = append(columns, cssvalue.Declaration{Name: name, Value: "inherit"})
 	}
 	box.hasSpanners = true
-	b.wrap(box, style.Block, func(child *Box) bool { return !child.spansColumns() && child.role != outsideMarker }, columns...)
+	b.wrap(box, 0, style.Block, func(child *Box) bool { return !child.spansColumns() && child.role != outsideMarker }, columns...)
 }
 
 func (b *Box) columnGap() float64 {

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"golang.org/x/net/html/atom"
@@ -16,13 +17,26 @@ type flexer struct {
 	mainReversed, crossReversed bool  // the axis runs right to left, or upwards
 	within, size, gaps          point // size is the content box, with an indefinite height until it is known
 	wraps                       bool
+	extent                      extent
+	lead                        flexLead // what comes before the lines
 	lines                       []flexLine
+	placing                     flexPlacing
 }
 
 type flexLine struct {
-	items  []flexItem
-	size   float64    // across
-	ascent [2]float64 // how far the first and the last baseline are from the edges that they align to
+	lineBreadth
+	items []flexItem
+}
+
+// lineBreadth is the size of a line across.
+type lineBreadth struct {
+	size            float64
+	ascent, descent [2]float64 // how far the first and the last baseline are from the edges that they align to, and from the others
+}
+
+func noBreadth() lineBreadth {
+	none := [2]float64{-unlimited, -unlimited}
+	return lineBreadth{ascent: none, descent: none}
 }
 
 // flexItem has border-box sizes along the main axis.
@@ -46,37 +60,69 @@ func (b *Box) flexAxes() (main int, mainReversed, crossReversed bool) {
 	return vertical, mainReversed, crossReversed != s.IsRTL()
 }
 
-func (b *Box) layoutFlex(e extent) float64 {
-	f := flexer{box: b, within: point{b.contentWidth(), e.base}, size: point{b.contentWidth(), e.size}, wraps: b.Style.FlexWrap != "nowrap"}
+func (b *Box) newFlexer(e extent) flexer {
+	f := flexer{box: b, extent: e, within: point{b.contentWidth(), e.base}, size: point{b.contentWidth(), e.size}}
 	f.main, f.mainReversed, f.crossReversed = b.flexAxes()
-	f.cross, f.gaps = 1-f.main, point{b.gap(horizontal, f.within[horizontal]), b.gap(vertical, e.base)}
-	items := make([]flexItem, 0, len(b.Children))
-	for _, child := range b.Children {
-		if !child.isAbsolute {
-			items = append(items, f.newItem(child))
-		}
+	f.cross, f.wraps = 1-f.main, b.Style.FlexWrap != "nowrap"
+	f.gaps = point{b.gap(horizontal, f.within[horizontal]), b.gap(vertical, e.base)}
+	return f
+}
+
+func (b *Box) layoutFlex(e extent) float64 {
+	f := b.newFlexer(e)
+	if !f.resume() || !f.layOutItems() {
+		b.forgetSteady()
+		f = b.newFlexer(e)
+		f.layOutItems()
 	}
-	if f.main == horizontal {
-		f.collectLines(items, f.size[horizontal])
-	} else {
-		f.size[vertical] = e.used(f.collectLines(items, e.used(unlimited)))
-	}
-	total := -f.gaps[f.cross]
-	for i := range f.lines {
-		f.resolveLengths(f.lines[i].items)
-		f.measureLine(&f.lines[i])
-		total += f.lines[i].size + f.gaps[f.cross]
-	}
-	if f.main == horizontal {
-		f.size[vertical] = e.used(max(total, 0))
-	}
-	f.placeLines(total)
-	for _, child := range b.Children {
+	for _, child := range b.childrenToPlace(f.lead.children, f.lead.hasAbsolute) {
 		if child.isAbsolute {
 			f.setStatic(child)
 		}
 	}
 	return f.size[vertical]
+}
+
+// layOutItems lays out those after the lead. It is false if the lead cannot stay as it is.
+func (f *flexer) layOutItems() bool {
+	children, isResumed := f.box.Children[f.lead.children:], f.lead.children > 0
+	items := make([]flexItem, 0, len(children))
+	for _, child := range children {
+		if !child.isAbsolute {
+			items = append(items, f.newItem(child))
+		}
+	}
+	if isResumed && (len(items) == 0 || !f.wraps && slices.ContainsFunc(items, hasPartialFactor)) {
+		return false
+	}
+	if f.main == horizontal {
+		f.collectLines(items, f.size[horizontal])
+	} else {
+		f.size[vertical] = f.extent.used(f.collectLines(items, f.extent.used(unlimited)))
+	}
+	total := f.lead.across - f.gaps[f.cross]
+	for i := range f.lines {
+		line := &f.lines[i]
+		free := f.freeSpace(line.items)
+		f.resolveLengths(line.items, free > 0)
+		if f.lead.head.count > 0 && !f.lead.head.isKept(free, f.freeSpace(line.items)) {
+			return false
+		}
+		f.measureLine(line)
+		total += line.size + f.gaps[f.cross]
+	}
+	if f.main == horizontal {
+		f.size[vertical] = f.extent.used(max(total, 0))
+	}
+	next, isLonger := f.nextLead()
+	f.placeLines(total)
+	if isResumed && f.placing != f.lead.placing {
+		return false
+	}
+	if isLonger {
+		f.remember(next)
+	}
+	return true
 }
 
 func (b *Box) stretchesAcross(item *Box, axis int) bool {
@@ -140,7 +186,7 @@ func (f *flexer) newItem(b *Box) flexItem {
 // collectLines returns the length of the longest.
 func (f *flexer) collectLines(items []flexItem, room float64) (longest float64) {
 	for len(items) > 0 {
-		count, length := 1, items[0].target+items[0].margin
+		count, length := 1, f.lead.head.natural+items[0].target+items[0].margin
 		for ; count < len(items); count++ {
 			next := length + f.gaps[f.main] + items[count].target + items[count].margin
 			if f.wraps && next > room {
@@ -155,7 +201,7 @@ func (f *flexer) collectLines(items []flexItem, room float64) (longest float64) 
 
 // freeSpace returns what a line leaves along the main axis.
 func (f *flexer) freeSpace(items []flexItem) float64 {
-	free := f.size[f.main] + f.gaps[f.main]
+	free := f.size[f.main] + f.gaps[f.main] - f.lead.head.length
 	for i := range items {
 		free -= items[i].target + items[i].margin + f.gaps[f.main]
 	}
@@ -163,8 +209,8 @@ func (f *flexer) freeSpace(items []flexItem) float64 {
 }
 
 // resolveLengths is https://drafts.csswg.org/css-flexbox/#resolve-flexible-lengths.
-func (f *flexer) resolveLengths(items []flexItem) {
-	grows, isOld := f.freeSpace(items) > 0, isOldFlexbox(f.box.Style)
+func (f *flexer) resolveLengths(items []flexItem, grows bool) {
+	isOld := isOldFlexbox(f.box.Style)
 	factor := func(it *flexItem) (plain, weighted float64) {
 		if isOld {
 			old, _ := strconv.ParseUint(it.Style.Value("-webkit-box-flex"), 10, 16)
@@ -243,24 +289,33 @@ func (f *flexer) ascent(it *flexItem, group int) float64 {
 }
 
 func (f *flexer) measureLine(line *flexLine) {
-	descent := [2]float64{-unlimited, -unlimited}
-	line.ascent = descent
+	line.lineBreadth = noBreadth()
+	if f.lead.head.count > 0 {
+		line.lineBreadth = f.lead.head.lineBreadth
+	}
 	for i := range line.items {
 		it := &line.items[i]
 		if f.main == vertical && it.ratio() > 0 && (!it.stretches || f.wraps) {
 			it.cross = it.usedWidth(f.within, f.within[horizontal]-it.Margin.Along(horizontal), false, it.target)
 		}
-		size := it.cross
-		if size < 0 {
+		if it.cross < 0 {
 			it.found = it.measure(f.spaceOf(it))
-			size = it.found.result
 		}
-		size += it.Margin.Along(f.cross)
-		if group := f.baselineGroup(it); group >= 0 {
-			ascent := f.ascent(it, group)
-			line.ascent[group], descent[group] = max(line.ascent[group], ascent), max(descent[group], size-ascent)
-			size = line.ascent[group] + descent[group]
-		}
-		line.size = max(line.size, size)
+		f.broaden(&line.lineBreadth, it)
 	}
+}
+
+// broaden makes room across a line for an item that has been measured.
+func (f *flexer) broaden(line *lineBreadth, it *flexItem) {
+	size := it.cross
+	if size < 0 {
+		size = it.found.result
+	}
+	size += it.Margin.Along(f.cross)
+	if group := f.baselineGroup(it); group >= 0 {
+		ascent := f.ascent(it, group)
+		line.ascent[group], line.descent[group] = max(line.ascent[group], ascent), max(line.descent[group], size-ascent)
+		size = line.ascent[group] + line.descent[group]
+	}
+	line.size = max(line.size, size)
 }

@@ -49,18 +49,25 @@ func (f *flexer) placeLines(total float64) {
 	var offset, between, extra float64
 	alignment, free := f.box.Style.AlignContent, f.size[f.cross]-total
 	if !f.wraps || free > 0 && (alignment.Keyword == "normal" || alignment.Keyword == "stretch") {
-		extra = snap(free / float64(max(1, len(f.lines))))
+		extra = snap(free / float64(max(1, f.lead.lines+len(f.lines))))
 	} else {
-		offset, between = f.spread(alignment, f.cross, free, len(f.lines))
+		offset, between = f.spread(alignment, f.cross, free, f.lead.lines+len(f.lines))
 	}
+	f.placing = flexPlacing{beforeLines: offset, isSpread: between != 0 || f.wraps && extra != 0}
+	for axis, size := range f.size {
+		if f.isReversed(axis) {
+			f.placing.size[axis] = size
+		}
+	}
+	offset += f.lead.across
 	for i := range f.lines {
 		line := &f.lines[i]
 		line.size += extra
 		f.placeItems(line, f.physical(f.cross, offset, line.size))
 		offset += line.size + between + f.gaps[f.cross]
 	}
-	if n := len(f.lines); n > 0 {
-		first, last := f.lines[0], f.lines[n-1]
+	if len(f.lines) > 0 {
+		first, last := f.baselineLines()
 		if f.box.Style.FlexWrap == "wrap-reverse" {
 			first, last = last, first
 		}
@@ -96,8 +103,12 @@ func (f *flexer) placeItems(line *flexLine, lineStart float64) {
 	}
 	var offset, between float64
 	if autoMargins == 0 {
-		offset, between = f.spread(f.box.Style.JustifyContent, f.main, free, len(line.items))
+		offset, between = f.spread(f.box.Style.JustifyContent, f.main, free, f.lead.head.count+len(line.items))
 	}
+	if !f.wraps {
+		f.placing.beforeHead, f.placing.line, f.placing.isSpread = offset, line.lineBreadth, between != 0
+	}
+	offset += f.lead.head.length
 	for i := range line.items {
 		it := &line.items[i]
 		if room := line.size - it.Margin.Along(f.cross); it.stretches && f.cross == vertical {

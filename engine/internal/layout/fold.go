@@ -36,6 +36,8 @@ type fold struct {
 	places   columnPlaces         // for which the rest holds
 	height   float64
 	overflow Rect
+
+	hasPercentChild bool // in some cell
 }
 
 // rowPattern is the borders of a row, and then of each of its cells.
@@ -139,9 +141,23 @@ func (v *View) refoldAround(box *Box) {
 	if len(v.foldOf) == 0 || row == nil || row.Kind != TableRow || row.Parent == nil {
 		return
 	}
-	if section := row.Parent; slices.ContainsFunc(section.Children, func(child *Box) bool { return child.fold != nil }) {
+	if section := row.Parent; slices.ContainsFunc(section.Children[max(0, row.index-1):], isFold) {
 		v.markStale(section.Node, 0)
 	}
+}
+
+func isFold(b *Box) bool { return b.fold != nil }
+
+// needsRefolding reports whether a section must be made whole, where it could keep so many children: it would lose
+// a fold, or it has gained enough rows to fold some more.
+func (b *Box) needsRefolding(keep int) bool {
+	count := keep
+	for n := b.Children[keep-1].Node.NextSibling; n != nil; n = n.NextSibling {
+		if n.IsElement() {
+			count++
+		}
+	}
+	return count/leastFolded > len(b.Children)/leastFolded || slices.ContainsFunc(b.Children[keep:], isFold)
 }
 
 func (v *View) startsFold(row *dom.Node) bool {
@@ -251,7 +267,7 @@ func (f *fold) unfold() *tableGrid {
 		b.addElement(f.box, row)
 	}
 	t := new(tableGrid)
-	t.addRows(f.box)
+	t.addRows(f.box.Children)
 	for _, c := range t.cells {
 		if f.borders != nil {
 			borders := &f.borders[c.start[horizontal]]
@@ -312,9 +328,11 @@ func (f *fold) measureHeight(places columnPlaces) float64 {
 func (f *fold) open() {
 	t, at := f.unfold(), f.box.Start()
 	t.sections, t.spacing = []*Box{f.box}, f.places.spacing
-	rows, _ := t.sizeRows(f.places, unknownExtent())
-	t.placeRows(rows, at, f.places.width)
-	t.placeCells(rows, f.places)
+	rows := t.measureRows(&tableStart, f.places, unknownExtent())
+	t.stackRows(&tableStart, rows)
+	t.placeRows(&tableStart, rows, at, f.places.width)
+	t.placeCells(&tableStart, rows, f.places)
+	f.hasPercentChild = slices.ContainsFunc(t.cells, tableCell.hasPercentChild)
 	f.box.overflow = f.box.PaddingRect()
 	f.box.finishChildren()
 	f.height, f.overflow = f.box.Height, f.box.overflow

@@ -10,6 +10,11 @@ type gridTracks struct {
 	items  []*gridItem
 	sizers []*gridItem // what sizes the axis in hand: the items, with a subgrid's own in its place
 	gaps   point
+	height float64 // of the content box
+
+	lead, next *gridLead // what comes before the items and the rows, and what the next layout may go on from
+	leeway     widths    // the length of the tracks last sized, at their base sizes and at their limits
+	isUneven   bool      // some of those had to be snapped
 }
 
 type gridItem struct {
@@ -21,8 +26,8 @@ type gridItem struct {
 	shim       float64 // which aligns its baseline with those of its row
 }
 
-func (b *Box) newGrid(width float64, e extent) *gridTracks {
-	g := &gridTracks{box: b, gaps: point{b.gap(horizontal, width), b.gap(vertical, e.base)}}
+func (b *Box) newGrid(lead *gridLead, width float64, e extent) *gridTracks {
+	g := &gridTracks{box: b, lead: lead, gaps: point{b.gap(horizontal, width), b.gap(vertical, e.base)}}
 	for axis := range g.gaps {
 		if lent := b.loan(axis); lent.count > 0 {
 			g.gaps[axis] = lent.gap
@@ -40,7 +45,7 @@ func (b *Box) newGrid(width float64, e extent) *gridTracks {
 	} else {
 		g.axes[vertical] = b.newGridAxis(vertical, e.low, true)
 	}
-	for _, child := range b.Children {
+	for _, child := range b.Children[lead.children:] {
 		if !child.isAbsolute {
 			g.items = append(g.items, &gridItem{Box: child})
 		}
@@ -52,7 +57,7 @@ func (b *Box) newGrid(width float64, e extent) *gridTracks {
 		}
 		g.tracks[axis] = make([]track, count)
 		for i := range g.tracks[axis] {
-			t, n := &g.tracks[axis][i], i-a.before
+			t, n := &g.tracks[axis][i], i-a.before+g.skipped(axis)
 			if t.collapsed = n >= a.collapsible[0] && n < a.collapsible[1]; n >= 0 && n < len(a.explicit) {
 				t.declared = &a.explicit[n]
 			} else {
@@ -60,25 +65,50 @@ func (b *Box) newGrid(width float64, e extent) *gridTracks {
 			}
 		}
 		for _, it := range g.items {
-			for i := it.start[axis]; i < it.end[axis] && a.collapsible[1] > 0; i++ {
-				g.tracks[axis][i].collapsed = false
-			}
+			g.occupy(it, axis)
 		}
+	}
+	for i := range lead.sizers {
+		g.occupy(&lead.sizers[i], horizontal)
 	}
 	return g
 }
 
+// skipped returns how many tracks along an axis are the lead's.
+func (g *gridTracks) skipped(axis int) int {
+	if axis == vertical {
+		return g.lead.rows
+	}
+	return 0
+}
+
+// occupy keeps an item's tracks from collapsing.
+func (g *gridTracks) occupy(it *gridItem, axis int) {
+	for i := it.start[axis]; i < it.end[axis] && g.axes[axis].collapsible[1] > 0; i++ {
+		g.tracks[axis][i].collapsed = false
+	}
+}
+
 func (b *Box) gridWidths(base float64) widths {
-	g := b.newGrid(indefinite, extent{size: base, base: base, high: unlimited})
+	e := extent{size: base, base: base, high: unlimited}
+	g := b.resumeWidths(e)
+	if g == nil {
+		g = b.newGrid(&gridStart, indefinite, e)
+	}
 	g.measureColumns()
-	return widths{g.sizeTracks(horizontal, indefinite, true), g.sizeTracks(horizontal, indefinite, false)}
+	w := widths{g.sizeTracks(horizontal, indefinite, true), g.sizeTracks(horizontal, indefinite, false)}
+	g.rememberWidths()
+	return w
 }
 
 func (g *gridTracks) measureColumns() {
 	g.sizers = nil
+	for i := range g.lead.sizers {
+		g.sizers = append(g.sizers, &g.lead.sizers[i])
+	}
 	for _, it := range g.items {
 		if g.lend(it, 0); g.hasSubgrid(it, horizontal) {
-			inner := it.newGrid(indefinite, unknownExtent())
+			inner := it.newGrid(&gridStart, indefinite, unknownExtent())
 			inner.measureColumns()
 			g.hoist(it, inner, horizontal)
 			continue
@@ -144,7 +174,7 @@ func (g *gridTracks) measureRows() {
 		sp := g.spaceOf(it, indefinite)
 		if g.hasSubgrid(it, vertical) {
 			width := max(0, sp.width-it.frame(horizontal, sp.within))
-			inner := it.newGrid(width, unknownExtent())
+			inner := it.newGrid(&gridStart, width, unknownExtent())
 			inner.sizeColumns(width)
 			inner.measureRows()
 			g.hoist(it, inner, vertical)
@@ -167,24 +197,34 @@ func (g *gridTracks) measureRows() {
 	}
 }
 
-func (b *Box) layoutGrid(e extent) float64 {
-	size := point{b.contentWidth(), e.size}
-	g := b.newGrid(size[horizontal], e)
-	b.own().grid = g
-	g.sizeColumns(size[horizontal])
+// sizeGrid returns the grid of all b's items, with its tracks sized.
+func (b *Box) sizeGrid(e extent) *gridTracks {
+	g := b.newGrid(&gridStart, b.contentWidth(), e)
+	g.sizeColumns(b.contentWidth())
+	g.next = g.nextLead()
 	if g.sizers = nil; b.loan(vertical).sizes == nil {
 		g.measureRows()
 	}
 	total := g.sizeTracks(vertical, e.size, false)
-	size[vertical] = e.used(total)
+	g.height = e.used(total)
 	hasPercentGap := e.base < 0 && b.Style.RowGap.Kind == cssvalue.Relative && b.loan(vertical).count == 0
 	if hasPercentGap {
-		g.gaps[vertical] = b.gap(vertical, size[vertical])
+		g.gaps[vertical] = b.gap(vertical, g.height)
 	}
-	if e.size < 0 && (size[vertical] != total || hasPercentGap || g.hasPercentRows()) {
-		total = g.sizeTracks(vertical, size[vertical], false)
+	if e.size < 0 && (g.height != total || hasPercentGap || g.hasPercentRows()) {
+		total = g.sizeTracks(vertical, g.height, false)
 	}
-	g.alignTracks(vertical, size[vertical], total)
+	g.alignTracks(vertical, g.height, total)
+	return g
+}
+
+func (b *Box) layoutGrid(e extent) float64 {
+	g := b.resumeGrid(e)
+	if g == nil {
+		b.forgetSteady()
+		g = b.sizeGrid(e)
+	}
+	b.own().grid = g
 	var first, last *gridItem
 	for _, it := range g.items {
 		g.placeItem(it)
@@ -198,7 +238,12 @@ func (b *Box) layoutGrid(e extent) float64 {
 	if first != nil {
 		b.last.first, b.last.last = first.Y+first.last.baseline(false), last.Y+last.last.baseline(true)
 	}
-	for _, child := range b.Children {
+	if g.lead.rows > 0 {
+		b.last.first = g.lead.baseline
+	}
+	g.joinLead()
+	size := point{b.contentWidth(), g.height}
+	for _, child := range b.childrenToPlace(g.lead.children, g.lead.hasAbsolute) {
 		if child.isAbsolute {
 			child.own().static.Rect = Rect{Width: size[horizontal], Height: size[vertical]}.Moved(b.contentStart())
 			for axis := range size {
@@ -231,6 +276,9 @@ func (g *gridTracks) alignTracks(axis int, size, total float64) {
 		share = 1 - share
 	}
 	offset, between := distribute(alignment, size-total, count, share, 0)
+	if axis == vertical {
+		offset += g.lead.bottom
+	}
 	for i := range g.tracks[axis] {
 		t := &g.tracks[axis][i]
 		if t.offset = snap(offset); !t.collapsed {

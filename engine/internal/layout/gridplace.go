@@ -163,7 +163,7 @@ func (g *gridTracks) placeItems() (counts [2]int) {
 			g.box.loan(axis).confine(it, axis)
 			a.before = max(a.before, -it.start[axis])
 		}
-		counts[axis] = a.before + a.count
+		counts[axis] = max(0, a.before+a.count-g.skipped(axis))
 		for _, it := range g.items {
 			if it.definite[axis] {
 				it.moveTo(axis, it.start[axis]+a.before)

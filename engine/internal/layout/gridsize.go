@@ -50,16 +50,20 @@ func (g *gridTracks) sizeTracks(axis int, room float64, smallest bool) float64 {
 	}
 	g.sizeIntrinsic(axis)
 	var all, stretchy []*track
+	slack := 0.0
 	for i := range tracks {
 		t := &tracks[i]
 		if t.limit == unlimited {
 			t.limit = t.base
 		}
+		slack += t.limit - t.base
 		if all = append(all, t); t.most == cssvalue.Auto {
 			stretchy = append(stretchy, t)
 		}
 	}
-	free := room - g.length(tracks, axis)
+	least := g.length(tracks, axis)
+	g.leeway, g.isUneven = widths{least, least + slack}, false
+	free := room - least
 	if room < 0 && !smallest {
 		free = unlimited
 	}
@@ -75,6 +79,7 @@ func (g *gridTracks) sizeTracks(axis int, room float64, smallest bool) float64 {
 	for i := range tracks {
 		if t := &tracks[i]; t.base > 0 {
 			t.base, carried = snap(t.base+carried), t.base+carried-snap(t.base+carried)
+			g.isUneven = g.isUneven || carried != 0
 		}
 	}
 	return g.length(tracks, axis)
@@ -138,7 +143,10 @@ func (g *gridTracks) sizeIntrinsic(axis int) {
 	var spans []int
 	for _, it := range g.sizers {
 		span := it.end[axis] - it.start[axis]
-		if it.minimum = g.minimumOf(it, axis); hasFlexible(g.spanned(it, axis)) {
+		if it.Box != nil { // those of a lead have theirs
+			it.minimum = g.minimumOf(it, axis)
+		}
+		if hasFlexible(g.spanned(it, axis)) {
 			span = unlimited
 		}
 		if groups[span] = append(groups[span], it); len(groups[span]) == 1 {

@@ -338,6 +338,14 @@ func describeBox(facts []fact, b *Box, path string) []fact {
 	for _, piece := range b.Fragments {
 		f.words, f.lengths = f.words+"|"+piece.Text, append(f.lengths, piece.X, piece.Y, piece.Width, piece.Height, piece.Baseline)
 	}
+	if b.Kind >= Flex && b.Kind <= Table {
+		f.lengths = append(f.lengths, b.last.first, b.last.last)
+	}
+	if b.grid != nil {
+		for _, t := range slices.Concat(b.grid.tracks[:]...) {
+			f.lengths = append(f.lengths, t.offset, t.base)
+		}
+	}
 	facts = append(facts, f)
 	for i, child := range unfolded(b) {
 		facts = describeBox(facts, child, fmt.Sprint(path, "/", i))
@@ -388,44 +396,57 @@ func describe(doc *dom.Document, withStyles bool) []fact {
 	return facts
 }
 
-// One document is kept up to date through a run of changes, with its tables folded. Its twin is styled and laid out afresh.
 func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
+	onceFailed := []uint64{89}
+	for _, seed := range append(onceFailed, seedsToRun(*numSeeds)...) {
+		kept, fresh := newChanger(seed), newChanger(seed)
+		compareRuns(t, seed, 5, kept, fresh, func() {
+			kept.change()
+			fresh.change()
+		})
+	}
+}
+
+func seedsToRun(count uint64) (seeds []uint64) {
+	for seed := range count {
+		seeds = append(seeds, *firstSeed+seed)
+	}
+	return seeds
+}
+
+// compareRuns keeps one document up to date through a run of changes, and folds its sections of at least so many rows.
+// Its twin is styled and laid out afresh.
+func compareRuns(t *testing.T, seed uint64, leastRows int, kept, fresh *changer, changeBoth func()) {
 	usualLeast, usualRows := leastFolded, rowsPerFold
 	defer func() { leastFolded, rowsPerFold = usualLeast, usualRows }()
 	rowsPerFold = 3
-	seeds := []uint64{89} // those that once failed
-	for seed := range *numSeeds {
-		seeds = append(seeds, *firstSeed+seed)
-	}
-	for _, seed := range seeds {
-		kept, fresh := newChanger(seed), newChanger(seed)
-		reader := rand.New(rand.NewPCG(seed, 2))
-		for step := range 40 {
-			kept.change()
-			fresh.change()
-			switch reader.IntN(5) {
-			case 0:
-				continue
-			case 1: // only some styles are asked for
-				all := kept.elements()
-				Of(kept.doc).Style(all[reader.IntN(len(all))], style.NoPseudo)
-				continue
-			}
-			withStyles := reader.IntN(4) == 0
-			leastFolded = 5
-			got := describe(kept.doc, withStyles)
-			leastFolded = usualLeast
-			if fresh.doc.Node.Touch(); withStyles {
-				Of(fresh.doc).Invalidate() // which also drops the values that like elements share
-			}
-			if difference := firstDifferences(got, describe(fresh.doc, withStyles)); difference != "" {
-				t.Errorf("seed %d, step %d, after %v:\n%s", seed, step, kept.log[max(0, step-3):], difference)
-				break
-			}
+	reader := rand.New(rand.NewPCG(seed, 2))
+	for step := range 40 {
+		changeBoth()
+		switch reader.IntN(5) {
+		case 0:
+			continue
+		case 1: // only some styles are asked for
+			all := kept.elements()
+			Of(kept.doc).Style(all[reader.IntN(len(all))], style.NoPseudo)
+			continue
+		}
+		withStyles := reader.IntN(4) == 0
+		leastFolded = leastRows
+		got := describe(kept.doc, withStyles)
+		leastFolded = usualLeast
+		if fresh.doc.Node.Touch(); withStyles {
+			Of(fresh.doc).Invalidate() // which also drops the values that like elements share
+		}
+		if difference := firstDifferences(got, describe(fresh.doc, withStyles)); difference != "" {
+			t.Errorf("seed %d, step %d, after %v:\n%s", seed, step, kept.log[max(0, step-3):], difference)
+			break
 		}
 	}
-	if !reflect.ValueOf(noBody).IsZero() || noExtras != (extras{}) {
-		t.Errorf("what boxes share has been written: %+v, %+v", noBody, noExtras)
+	for _, shared := range []any{noBody, noExtras, gridStart, *tableStart.rowMark} {
+		if !reflect.ValueOf(shared).IsZero() {
+			t.Fatalf("seed %d: what boxes share has been written: %+v", seed, shared)
+		}
 	}
 }
 

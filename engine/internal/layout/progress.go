@@ -7,7 +7,7 @@ import "slices"
 // then did to that. A long block also remembers this for a point near its end, so that an append costs
 // the same however much has come before.
 
-// progress is what a block container remembers of its content.
+// progress is what a container remembers of its content.
 type progress struct {
 	entry          flowEntry
 	floats         []exclusion // that reached into it
@@ -19,6 +19,12 @@ type progress struct {
 
 	overflow     Rect
 	overflowUpTo int // so many children
+
+	steady           int // so many children of what is not a block (steady.go)
+	flex             *flexLead
+	flexWidths       *itemWidths
+	table            *tableLead
+	grid, gridWidths *gridLead
 }
 
 // checkpoint is a place in a block container's content, just after a block. Zero is none.
@@ -112,10 +118,7 @@ func (f *flow) enter(in column) *progress {
 	if len(f.placed) > 0 {
 		entry.lastTop = max(f.negative, f.lastTop-f.y)
 	}
-	if b.progress == nil {
-		b.progress = new(progress)
-	}
-	p := b.progress
+	p := b.ensureProgress()
 	if p.entry != entry || !slices.Equal(p.floats, floats) {
 		p.entry, p.floats, p.whole, p.leading = entry, floats, flowEffect{}, flowEffect{}
 	}
@@ -172,12 +175,15 @@ func (b *Box) partWidths(base float64) widths {
 	return running.widths
 }
 
+// numLeading returns how many children the next layout may leave alone.
+func (p *progress) numLeading() int { return max(p.leading.children, p.steady) }
+
 // finishChildren finishes those that it has not before, and returns what escapes from them.
 func (b *Box) finishChildren() (inside escapes) {
 	start, resumable, p, port := 0, 0, b.progress, b.overflow
 	// What the leading children reach is kept apart from b's own size, which must then have no bearing on them.
-	if p != nil && p.leading.children > 0 && !b.lendsHeight() && !b.hasMarker() {
-		b.overflow.Height, resumable = 0, p.leading.children
+	if p != nil && p.numLeading() > 0 && !b.lendsHeight() && !b.hasMarker() {
+		b.overflow.Height, resumable = 0, p.numLeading()
 		if p.overflowUpTo > 0 {
 			b.overflow, start = p.overflow, p.overflowUpTo
 		}
@@ -212,6 +218,9 @@ func (b *Box) unlay(index int) {
 	if p := b.progress; p != nil {
 		if p.whole = (flowEffect{}); index < p.leading.children {
 			p.leading = flowEffect{}
+		}
+		if index <= p.steady {
+			p.steady = 0
 		}
 	}
 }

@@ -124,6 +124,7 @@ func (v *View) contentChanged(element, past *dom.Node) {
 // childrenUpTo returns how many of a box's children come before the end of a node, counting only as far as an element's own.
 func (v *View) childrenUpTo(box *Box, n *dom.Node) int {
 	const farthest = 32
+	box = box.holder()
 	for steps := 0; n != nil && steps < farthest; n, steps = n.PrevSibling, steps+1 {
 		if child := v.boxOf(styled{node: n}); child != nil && child.Parent == box && n.IsElement() {
 			return int(child.index) + 1

@@ -63,10 +63,17 @@ func (b *Box) layoutTable(e extent) float64 {
 	if b.last.height >= 0 { // a height from the parent includes the captions
 		e.size = max(0, e.size-t.captionRoom[top]-b.placeCaptions("bottom", 0))
 	}
-	rows, height := t.sizeRows(places, e)
+	lead, rows, isStretched := b.sizeRows(places, e)
+	height := e.used(0)
+	if len(rows) > 0 {
+		height = t.stackRows(lead, rows)
+	}
 	origin := b.contentStart().Plus(t.spacing).Plus(point{0, t.captionRoom[top]})
-	t.placeRows(rows, origin, places.width)
-	t.placeCells(rows, places)
+	t.placeRows(lead, rows, origin, places.width)
+	t.placeCells(lead, rows, places)
+	if !isStretched {
+		b.rememberRows(lead, rows, places, e)
+	}
 	for i, box := range t.columnBoxes {
 		x, size := places.across(i, i+1)
 		own := Rect{X: origin[0] + x, Y: origin[1], Width: size, Height: max(0, height-2*t.spacing[vertical])}
@@ -118,15 +125,33 @@ func (c tableCell) ascent(found measured) float64 {
 	return found.first
 }
 
-// sizeRows returns the rows, and the height of the table's content box.
-func (t *tableGrid) sizeRows(places columnPlaces, e extent) (rows []tableRow, height float64) {
-	rows = make([]tableRow, len(t.rows))
-	for i, row := range t.rows {
-		rows[i].height = max(0, row.Style.Height.Resolve(max(e.size, 0)))
-		rows[i].constrained = rows[i].height > 0
+// sizeRows returns the rows of a table, the lead that they start with, and whether they had to grow to fill it.
+func (b *Box) sizeRows(places columnPlaces, e extent) (lead *tableLead, rows []tableRow, isStretched bool) {
+	t := b.table
+	if lead = b.steadyLead(); lead.rows > 0 && lead.fits(places, e) {
+		rows = t.measureRows(lead, places, e)
+		if t.naturalHeight(lead, rows) >= e.used(0) {
+			return lead, rows, false
+		}
+	}
+	lead = b.dropLead()
+	rows = t.measureRows(lead, places, e)
+	if t.naturalHeight(lead, rows) >= e.used(0) {
+		return lead, rows, false
+	}
+	t.stretchRows(rows, e.used(0))
+	return lead, rows, true
+}
+
+// measureRows returns the rows of a lead, and then the others, as high as their content makes them.
+func (t *tableGrid) measureRows(lead *tableLead, places columnPlaces, e extent) []tableRow {
+	rows := slices.Grow(lead.sized[:lead.rows], len(t.rows)-lead.rows)
+	for _, row := range t.rows[lead.rows:] {
+		height := max(0, row.Style.Height.Resolve(max(e.size, 0)))
+		rows = append(rows, tableRow{height: height, constrained: height > 0})
 	}
 	for _, spanning := range [...]bool{false, true} {
-		for _, c := range t.cells {
+		for _, c := range t.cells[lead.cells:] {
 			own := rows[c.start[vertical]:c.end[vertical]]
 			if spanning != (len(own) > 1) {
 				continue
@@ -142,12 +167,27 @@ func (t *tableGrid) sizeRows(places columnPlaces, e extent) (rows []tableRow, he
 			t.growRows(own, max(found.result, stated))
 		}
 	}
-	if len(rows) == 0 {
-		return nil, e.used(0)
-	}
-	least := e.used(0) - 2*t.spacing[vertical]
-	for _, f := range t.folds {
+	for _, f := range t.folds[lead.folds:] {
 		rows[f.after].folded = f.measureHeight(places) + t.spacing[vertical]
+	}
+	return rows
+}
+
+// naturalHeight returns that of the table's content box, if its rows stay as they are.
+func (t *tableGrid) naturalHeight(lead *tableLead, rows []tableRow) float64 {
+	height := lead.bottom
+	for i := lead.rows; i < len(rows); i++ {
+		if t.rows[i].Style.Visibility != "collapse" {
+			height += rows[i].height + t.spacing[vertical] + rows[i].folded
+		}
+	}
+	return height + t.spacing[vertical]
+}
+
+// stretchRows makes all the rows fill a content box of some height.
+func (t *tableGrid) stretchRows(rows []tableRow, height float64) {
+	least := height - 2*t.spacing[vertical]
+	for _, f := range t.folds {
 		least -= rows[f.after].folded
 	}
 	// The header and the footer keep their heights if the body can take what is spare.
@@ -156,14 +196,19 @@ func (t *tableGrid) sizeRows(places columnPlaces, e extent) (rows []tableRow, he
 	} else {
 		t.growRows(rows, least)
 	}
-	for i := range rows {
+}
+
+// stackRows gives the rows after a lead their tops, and returns the height of the table's content box.
+func (t *tableGrid) stackRows(lead *tableLead, rows []tableRow) float64 {
+	height := lead.bottom
+	for i := lead.rows; i < len(rows); i++ {
 		if rows[i].top = height; t.rows[i].Style.Visibility == "collapse" {
 			rows[i].height = 0
 		} else {
 			height += rows[i].height + t.spacing[vertical] + rows[i].folded
 		}
 	}
-	return rows, height + t.spacing[vertical]
+	return height + t.spacing[vertical]
 }
 
 func isBodyRow(row *Box) bool { return row.Parent.displays(style.TableRowGroup) }
@@ -207,12 +252,17 @@ func (t *tableGrid) growRows(rows []tableRow, height float64) {
 	}
 }
 
-func (t *tableGrid) placeRows(rows []tableRow, origin point, width float64) {
+func (t *tableGrid) placeRows(lead *tableLead, rows []tableRow, origin point, width float64) {
 	y := origin[1]
-	for _, section := range t.sections {
+	for i, section := range t.sections {
 		section.Rect = Rect{X: origin[0], Y: y, Width: width}
-		count := 0
-		for _, row := range section.Children {
+		steady := lead.section(i)
+		if steady.children > 0 {
+			section.Height = section.Children[steady.children-1].Bottom()
+			y += section.Height + t.spacing[vertical]
+		}
+		count := steady.rows
+		for _, row := range section.Children[steady.children:] {
 			if row.fold != nil {
 				row.Rect = Rect{Y: section.Height + t.spacing[vertical], Width: width, Height: row.fold.height}
 				continue
@@ -225,11 +275,16 @@ func (t *tableGrid) placeRows(rows []tableRow, origin point, width float64) {
 	}
 }
 
-func (t *tableGrid) placeCells(rows []tableRow, places columnPlaces) {
-	for _, c := range t.cells {
+func (t *tableGrid) placeCells(lead *tableLead, rows []tableRow, places columnPlaces) {
+	for _, c := range t.cells[lead.cells:] {
 		c.X, _ = places.across(c.start[horizontal], c.end[horizontal])
 		c.fillRows(places.spaceOf(c), rows, places.hasHeight)
 	}
+}
+
+// hasPercentChild reports whether the height of something in a cell is a percentage of the cell's.
+func (c tableCell) hasPercentChild() bool {
+	return slices.ContainsFunc(c.Children, func(child *Box) bool { return child.Style.Height.Kind == cssvalue.Relative && child.Kind < Inline })
 }
 
 // fillRows lays a cell out for the last time, as high as its rows, and aligns its content.
@@ -238,7 +293,7 @@ func (c tableCell) fillRows(sp space, rows []tableRow, tableHasHeight bool) {
 	height, found := last.top+last.height-first.top, c.measure(sp)
 	shift := 0.0
 	switch {
-	case (tableHasHeight || c.Style.Height.IsMeasure()) && slices.ContainsFunc(c.Children, func(child *Box) bool { return child.Style.Height.Kind == cssvalue.Relative && child.Kind < Inline }):
+	case (tableHasHeight || c.Style.Height.IsMeasure()) && c.hasPercentChild():
 		sp.height, sp.contentOnly = height, false
 	case c.alignsBaseline():
 		shift = first.ascent - c.ascent(found)

@@ -24,6 +24,7 @@ type tableGrid struct {
 	spacing                  point
 	columns                  []tableColumn // once measured
 	captionRoom              Edges
+	from, next               *rowMark // what was taken over from an earlier grid, and what the next may take
 }
 
 // foldPlace is a fold, and the index of the row before it.
@@ -66,16 +67,19 @@ func (b *Box) tableGrid() *tableGrid {
 		}
 	}
 	t.sections = slices.Concat(header, t.sections, footer)
-	for _, section := range t.sections {
-		t.addRows(section)
+	collapses := b.Style.BorderCollapse == "collapse"
+	t.addSections(b.steadyLead())
+	if collapses && t.from.rows > 0 && t.numColumns != t.from.allColumns {
+		t.addSections(b.dropLead())
 	}
-	if b.Style.BorderCollapse == "collapse" {
+	t.next = t.nextMark()
+	if collapses {
 		t.collapseBorders(b)
 	} else {
 		t.separateBorders()
 		t.spacing = point{float64(int(b.Style.BorderSpacing[0].Px)), float64(int(b.Style.BorderSpacing[1].Px))}
 	}
-	for _, f := range t.folds {
+	for _, f := range t.folds[t.from.folds:] {
 		f.takeBorders(t.rows[f.after], t.rows[f.after+1])
 	}
 	return t
@@ -90,15 +94,32 @@ func (t *tableGrid) addColumns(b *Box) {
 	}
 }
 
-func (t *tableGrid) addRows(section *Box) {
-	var busyUntil []int // by column, the row at which a cell from above ends
-	end := len(t.rows)
-	for _, row := range section.Children {
-		if row.fold == nil {
-			end++
+// addSections gives the grid the rows of a lead, and then those that follow.
+func (t *tableGrid) addSections(lead *tableLead) {
+	t.from, t.numColumns = lead.rowMark, lead.numColumns
+	t.rows, t.cells, t.folds = nil, nil, nil
+	if earlier := lead.grid; earlier != nil {
+		t.rows, t.cells, t.folds = earlier.rows[:lead.rows], earlier.cells[:lead.cells], earlier.folds[:lead.folds]
+	}
+	for i, section := range t.sections {
+		t.addRows(section.Children[lead.section(i).children:])
+	}
+}
+
+func countRows(children []*Box) (count int) {
+	for _, child := range children {
+		if !isFold(child) {
+			count++
 		}
 	}
-	for _, row := range section.Children {
+	return count
+}
+
+// addRows adds the last children of a section, into which no cell spans.
+func (t *tableGrid) addRows(children []*Box) {
+	var busyUntil []int // by column, the row at which a cell from above ends
+	end := len(t.rows) + countRows(children)
+	for _, row := range children {
 		if row.fold != nil {
 			t.folds = append(t.folds, foldPlace{row.fold, len(t.rows) - 1})
 			continue
@@ -127,7 +148,7 @@ func (t *tableGrid) addRows(section *Box) {
 
 // separateBorders gives back their own borders to cells that were last in a table that collapsed them.
 func (t *tableGrid) separateBorders() {
-	for _, c := range t.cells {
+	for _, c := range t.cells[t.from.cells:] {
 		if c.Collapsed == nil {
 			continue
 		}
@@ -153,7 +174,8 @@ func stronger(first, second cssvalue.Border) cssvalue.Border {
 // collapseBorders gives each cell, and the table, half of the border that wins at each of its edges.
 func (t *tableGrid) collapseBorders(table *Box) {
 	type edge struct{ axis, line, along int }
-	won := make(map[edge]cssvalue.Border, 2*len(t.cells))
+	cells := t.cells[t.from.firstTouching:]
+	won := make(map[edge]cssvalue.Border, 2*len(cells))
 	visit := func(c tableCell, f func(side int, e edge)) {
 		for axis := range 2 {
 			before, after := sidesOf(axis)
@@ -168,10 +190,10 @@ func (t *tableGrid) collapseBorders(table *Box) {
 		}
 	}
 	isOuter := func(e edge) bool { return e.line == 0 || e.line == [...]int{t.numColumns, len(t.rows)}[e.axis] }
-	for _, c := range t.cells {
+	for _, c := range cells {
 		visit(c, func(side int, e edge) { won[e] = stronger(won[e], c.Style.Border[side]) })
 	}
-	for _, c := range t.cells {
+	for _, c := range cells {
 		visit(c, func(side int, e edge) {
 			row, border := t.rows[c.start[vertical]], won[e]
 			if side == bottom {
@@ -189,8 +211,8 @@ func (t *tableGrid) collapseBorders(table *Box) {
 			}
 		})
 	}
-	table.Border = Edges{}
-	for _, c := range t.cells {
+	table.Border = t.from.border
+	for i, c := range t.cells[t.from.cells:] {
 		before := c.Border
 		c.own().Collapsed, c.Border = new([4]cssvalue.Border), Edges{}
 		visit(c, func(side int, e edge) {
@@ -203,6 +225,9 @@ func (t *tableGrid) collapseBorders(table *Box) {
 		})
 		if c.Border != before {
 			c.outdate(0)
+		}
+		if t.from.cells+i < t.next.cells {
+			t.next.border = table.Border
 		}
 	}
 }

@@ -15,6 +15,19 @@ type tableColumn struct {
 	hasCell     bool // one starts in it; otherwise it takes no spacing
 }
 
+// columnSums is what some leading rows ask of the columns.
+type columnSums struct {
+	declared []tableColumn // by the column boxes, which the rest starts from
+	columns  []tableColumn
+	spanning []columnSpan
+}
+
+// columnSpan is what a cell asks of several columns together.
+type columnSpan struct {
+	start, end int
+	need       tableColumn
+}
+
 // maxTableWidth is how wide percentages may make a table want to be, as in Chromium.
 const maxTableWidth = 1000000
 
@@ -56,30 +69,25 @@ func (b *Box) tableColumns() []tableColumn {
 	if t.columns != nil {
 		return t.columns
 	}
-	t.columns = make([]tableColumn, max(t.numColumns, len(t.columnBoxes)))
+	declared := make([]tableColumn, len(t.columnBoxes))
 	for i, box := range t.columnBoxes {
-		t.columns[i] = box.columnMeasure(fixed)
-		t.columns[i].hasCell = t.columns[i].max > 0 || t.columns[i].percent > 0
+		declared[i] = box.columnMeasure(fixed)
+		declared[i].hasCell = declared[i].max > 0 || declared[i].percent > 0
 	}
-	var spanning []tableCell
-	for _, c := range t.cells {
-		column := &t.columns[c.start[horizontal]]
-		switch column.hasCell = true; {
-		case fixed && (c.start[vertical] > 0 || column.constrained || column.percent > 0):
-		case c.end[horizontal]-c.start[horizontal] > 1:
-			spanning = append(spanning, c)
-		default:
-			column.merge(c.columnMeasure(fixed))
-		}
+	from, sums := t.from, t.from.sums
+	if from.rows == 0 || !slices.Equal(declared, sums.declared) {
+		from, sums = tableStart.rowMark, columnSums{declared: declared, columns: declared}
 	}
-	for _, f := range t.folds {
-		for i := 0; i < len(f.pattern)-1 && !fixed; i++ {
-			t.columns[i].merge(f.measureColumns()[i])
-		}
+	t.columns = make([]tableColumn, max(t.numColumns, len(declared)))
+	copy(t.columns, sums.columns)
+	spanning := t.mergeCells(t.cells[from.cells:t.next.cells], t.folds[from.folds:t.next.folds], sums.spanning, fixed)
+	if t.next.rows > 0 {
+		t.next.sums = columnSums{declared, slices.Clone(t.columns), spanning}
 	}
-	slices.SortStableFunc(spanning, func(x, y tableCell) int { return cmp.Compare(x.end[0]-x.start[0], y.end[0]-y.start[0]) })
-	for _, c := range spanning {
-		t.spread(c.columnMeasure(fixed), t.columns[c.start[horizontal]:c.end[horizontal]], fixed)
+	spanning = t.mergeCells(t.cells[t.next.cells:], t.folds[t.next.folds:], slices.Clone(spanning), fixed)
+	slices.SortStableFunc(spanning, func(x, y columnSpan) int { return cmp.Compare(x.end-x.start, y.end-y.start) })
+	for _, span := range spanning {
+		t.spread(span.need, t.columns[span.start:span.end], fixed)
 	}
 	left := 100.0
 	for i := range t.columns {
@@ -88,6 +96,26 @@ func (b *Box) tableColumns() []tableColumn {
 		left -= c.percent
 	}
 	return t.columns
+}
+
+// mergeCells gives the columns what some cells and folds ask of them. Cells that span several are appended to a list instead.
+func (t *tableGrid) mergeCells(cells []tableCell, folds []foldPlace, spanning []columnSpan, fixed bool) []columnSpan {
+	for _, c := range cells {
+		column := &t.columns[c.start[horizontal]]
+		switch column.hasCell = true; {
+		case fixed && (c.start[vertical] > 0 || column.constrained || column.percent > 0):
+		case c.end[horizontal]-c.start[horizontal] > 1:
+			spanning = append(spanning, columnSpan{c.start[horizontal], c.end[horizontal], c.columnMeasure(fixed)})
+		default:
+			column.merge(c.columnMeasure(fixed))
+		}
+	}
+	for _, f := range folds {
+		for i := 0; i < len(f.pattern)-1 && !fixed; i++ {
+			t.columns[i].merge(f.measureColumns()[i])
+		}
+	}
+	return spanning
 }
 
 // spread shares what a cell needs among the columns that it spans.

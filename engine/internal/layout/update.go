@@ -3,8 +3,6 @@ package layout
 import (
 	"slices"
 
-	"golang.org/x/net/html/atom"
-
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/style"
 )
@@ -150,62 +148,15 @@ func (v *View) renew(element *dom.Node, depth int) {
 	box.outdateAncestors(!staysOutOfFlow)
 }
 
-// refill makes again all but so many children of a plain block. If it is false, the whole box must be made again.
-func (b *builder) refill(box *Box, keep int) bool {
-	element := box.Node
-	if keep == 0 || !box.takesChildrenAsTheyCome() {
-		return false
-	}
-	own, counts := b.tallies[element]
-	if isNumbered := b.resumeNumbering(box.Children[:keep]); !isNumbered && counts && !isList(element) {
-		return false
-	}
-	start := *b.list
-	box.cut(keep)
-	former := box.detach(nil, keep)
-	for child := box.Children[keep-1].Node.NextSibling; child != nil; child = child.NextSibling {
-		b.addChild(box, element, child, box.Style)
-	}
-	b.addGenerated(box, element, style.After)
-	b.releaseUnused(former)
-	if counts && !isList(element) {
-		b.tallies[element] = tally{first: own.first, next: b.list.next, step: own.step}
-	}
-	isMisnumbered := start.count == 0 && b.list.count > 0
-	return !isMisnumbered && !slices.ContainsFunc(box.Children[keep:], isTablePart)
-}
-
-// takesChildrenAsTheyCome reports whether the boxes in b depend on no node that comes after their own.
-func (b *Box) takesChildrenAsTheyCome() bool {
-	switch b.Node.Tag() {
-	case atom.Details, atom.Fieldset, atom.Slot, atom.Select, atom.Object:
-		return false
-	}
-	countsDown := b.is(atom.Ol) && b.Node.HasAttr("reversed")
-	return b.Kind == Block && !b.hasSpanners && !b.isMulticolumn() && !countsDown
-}
-
-// resumeNumbering goes on with the list from the last item among some boxes, if one is near their end.
-// Otherwise it starts a list in which nothing has been counted.
-func (b *builder) resumeNumbering(boxes []*Box) bool {
-	const farthest = 8
-	b.list = newNumbering()
-	for _, box := range slices.Backward(boxes[max(0, len(boxes)-farthest):]) {
-		if box.Node == nil {
-			break
-		}
-		if t, counts := b.tallies[box.Node]; counts && box.Pseudo == style.NoPseudo {
-			b.list = &numbering{next: t.next, step: t.step, count: 1}
-			return true
-		}
-	}
-	return false
-}
-
 // cut forgets all that b knows of its children from some index on.
 func (b *Box) cut(index int) {
 	b.outdate(index - 1) // which becomes the last, or ceases to be
 	b.cutParts(index)
+	b.forgetTraits(index)
+}
+
+// forgetTraits undoes what append has noted of b's children from some index on.
+func (b *Box) forgetTraits(index int) {
 	if int(b.ratioFrom) > index {
 		b.ratioFrom = 0
 	}
