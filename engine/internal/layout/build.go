@@ -319,6 +319,9 @@ func (b *Box) endsInLine() bool {
 		return b.Kind == Inline
 	}
 	last := b.Children[len(b.Children)-1]
+	if b.Kind == Flex || b.Kind == Grid { // where nothing floats, and each element ends a run of text
+		return last.Kind >= Inline
+	}
 	return last.isInlineLevel() || !last.isInFlow()
 }
 

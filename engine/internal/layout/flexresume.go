@@ -14,6 +14,7 @@ type flexLead struct {
 	refersToHeight bool // that of the container has a bearing on some item
 
 	entry        containerEntry
+	gaps         point
 	base, height float64 // of the container's extent
 	placing      flexPlacing
 
@@ -52,7 +53,7 @@ func (f *flexer) resume() bool {
 	isSameHeight := lead.base == f.within[vertical] && lead.height == f.extent.size
 	// The items that stretch across a row of a stated height have not been measured.
 	lacksMeasures := f.main == horizontal && !f.wraps && lead.height >= 0
-	return lead.entry == f.box.entry(f.gaps) && (isSameHeight || !lead.refersToHeight && !lacksMeasures)
+	return lead.entry == f.box.entry() && lead.gaps == f.gaps && (isSameHeight || !lead.refersToHeight && !lacksMeasures)
 }
 
 // isKept reports whether flexing the whole line would leave its head as it is.
@@ -93,7 +94,8 @@ func (f *flexer) nextLead() (lead flexLead, ok bool) {
 		lead.hasAbsolute = lead.hasAbsolute || child.isAbsolute
 		lead.refersToHeight = lead.refersToHeight || f.box.passesHeightTo(child)
 	}
-	lead.entry, lead.base, lead.height = f.box.entry(f.gaps), f.within[vertical], f.extent.size
+	lead.entry, lead.gaps = f.box.entry(), f.gaps
+	lead.base, lead.height = f.within[vertical], f.extent.size
 	return lead, lead.children > f.lead.children
 }
 

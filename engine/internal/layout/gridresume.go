@@ -117,12 +117,12 @@ func (g *gridTracks) rememberWidths() {
 
 // resumeGrid returns the grid that follows b's steady children, with its tracks sized, or nil if they cannot stay as they are.
 func (b *Box) resumeGrid(e extent) *gridTracks {
-	if b.numSteady() == 0 {
+	if b.numSteady() == 0 || b.progress.grid.entry != b.entry() {
 		return nil
 	}
 	lead := b.progress.grid
 	g := b.newGrid(lead, b.contentWidth(), e)
-	if lead.entry != b.entry(g.gaps) || !g.followsLead() {
+	if !g.followsLead() {
 		return nil
 	}
 	g.sizeColumns(b.contentWidth())
@@ -160,7 +160,7 @@ func (g *gridTracks) joinLead() {
 	if !isKept {
 		return
 	}
-	lead.entry, lead.tracks, lead.baseline = g.box.entry(g.gaps), g.tracks, g.box.last.first
+	lead.entry, lead.tracks, lead.baseline = g.box.entry(), g.tracks, g.box.last.first
 	lead.bottom, lead.hasSlack = g.tracks[vertical][lead.rows].offset, g.hasSlack()
 	p := g.box.ensureProgress()
 	p.grid, p.steady = lead, lead.children

@@ -72,13 +72,18 @@ type listChanger struct {
 func newListChanger(seed uint64) *listChanger {
 	c := &listChanger{changer: &changer{Rand: rand.New(rand.NewPCG(seed, 3))}, kind: listKinds[seed%uint64(len(listKinds))]}
 	doctype := pick(c.changer, []string{"", "<!doctype html>", "<!doctype html>", "<!doctype html>"})
-	c.doc = enginetest.Parse(doctype + "<style>" + c.some(listRules, 1) + "</style><body style='--columns:" + pick(c.changer, gridColumns) + "'>")
+	rules := c.some(listRules, 1)
+	if c.leastRows = leastFolded; c.IntN(3) == 0 {
+		c.leastRows = 12
+		rules += "tr{height:200px}" // folded rows do not stretch, which takes a table higher than thousands of them
+	}
+	c.doc = enginetest.Parse(doctype + "<style>" + rules + "</style><body style='--columns:" + pick(c.changer, gridColumns) + "'>")
 	c.usual = []string{c.some(c.kind.items, c.IntN(3)), c.some(c.kind.items, c.IntN(2))}
 	outer := c.doc.Body()
 	for range c.IntN(4) {
 		outer = c.add(outer, "div", c.some(wrappers, 1))
 	}
-	c.long = c.add(outer, "div", c.kind.style+";"+c.some(c.kind.options, c.IntN(4)))
+	c.long = c.add(outer, "div", c.kind.style+";"+c.some(c.kind.options, c.IntN(5)))
 	c.neighbour = c.add(outer, "div", "")
 	c.neighbour.SetTextContent("beside")
 	if c.isTable() && c.IntN(4) > 0 {
@@ -199,13 +204,64 @@ func (c *listChanger) change() {
 }
 
 func TestChangesToLongListsGiveWhatAFreshLayoutDoes(t *testing.T) {
-	for _, seed := range seedsToRun(2 * *numSeeds) {
+	for _, seed := range seedsToRun(3 * *numSeeds) {
 		kept, fresh := newListChanger(seed), newListChanger(seed)
-		leastRows := []int{leastFolded, 12}[seed/uint64(len(listKinds))%2]
-		compareRuns(t, seed, leastRows, kept.changer, fresh.changer, func() {
+		compareRuns(t, seed, 16, kept.changer, fresh.changer, func() {
 			kept.change()
 			fresh.change()
 		})
+	}
+}
+
+// Each case ends a long list with something that has a bearing on the items before it, and then takes that away.
+func TestLastItemThatMovesTheOthers(t *testing.T) {
+	const column, grid = "display:flex;flex-direction:column;", "display:grid;grid-template-columns:auto auto;"
+	const table, row = "display:table;border-collapse:collapse;", "display:table-row"
+	for _, c := range []struct{ list, item, last string }{
+		{column + "height:900px", "flex:none", "flex-grow:.5"},
+		{column + "height:900px", "margin-top:auto", "height:900px;flex:none"},
+		{column + "height:900px", "height:25px", "height:400px"},
+		{column + "height:100px", "height:25px", "margin-top:-500px"},
+		{column + "height:100px;justify-content:center", "", ""},
+		{column + "width:fit-content", "", "width:300px"},
+		{column, "", "order:-1"},
+		{"display:flex", "", "height:90px"},
+		{"display:flex;align-items:baseline;height:90px", "", "font-size:40px"},
+		{"display:flex;flex-wrap:wrap;width:200px;height:400px", "", "width:200px"},
+		{grid, "", "width:1000px"},
+		{grid, "", "grid-row:1"},
+		{grid, "", "grid-column:4"},
+		{grid, "", "display:grid;grid-template-columns:subgrid;min-width:1000px"},
+		{grid + "height:300px", "overflow:hidden", "height:200px"},
+		{grid + "height:100px;align-content:end", "", "height:200px"},
+		{grid + "grid-auto-rows:1fr", "", "height:50px"},
+		{grid + "grid-auto-flow:dense;grid-template-columns:9px 9px 9px", "grid-column:span 2", ""},
+		{grid + "row-gap:1%", "", "height:200px"},
+		{"display:grid;width:fit-content;grid-template-columns:repeat(auto-fit,50px)", "", "width:20px"},
+		{table, row, row + ";font-size:40px"},
+		{table + "height:900px", row, row + ";height:900px"},
+		{table, row, "display:table-header-group"},
+	} {
+		item := func(style string) string { return "<div style='" + style + "'>word</div>" }
+		html := "<div id=list style='" + c.list + "'>" + strings.Repeat(item(c.item), 24) + "</div>" + item(c.last)
+		kept, _ := page(html)
+		fresh, _ := page(html)
+		for step := range 5 {
+			for _, doc := range []*dom.Document{kept.doc, fresh.doc} {
+				switch list := doc.Node.ElementByID("list"); step {
+				case 3:
+					list.Append(doc.Body().LastChild)
+				case 4:
+					list.LastChild.Remove()
+				default:
+					list.Append(list.FirstChild.Clone(doc, true))
+				}
+			}
+			fresh.Invalidate()
+			if difference := firstDifferences(describe(kept.doc, false), describe(fresh.doc, false)); difference != "" {
+				t.Errorf("%+v, step %d:\n%s", c, step, difference)
+			}
+		}
 	}
 }
 

@@ -54,12 +54,14 @@ type changer struct {
 	fill   Fill
 	filled *dom.Node
 	log    []string
+
+	leastRows int // of a section that is folded
 }
 
 func pick[T any](c *changer, list []T) T { return list[c.IntN(len(list))] }
 
 func newChanger(seed uint64) *changer {
-	c := &changer{Rand: rand.New(rand.NewPCG(seed, 1)), isTame: seed%2 == 0}
+	c := &changer{Rand: rand.New(rand.NewPCG(seed, 1)), isTame: seed%2 == 0, leastRows: 5}
 	doctype := pick(c, []string{"", "<!doctype html>", "<!doctype html>", "<!doctype html>"})
 	c.doc = enginetest.Parse(doctype + "<style>" + c.rules(c.IntN(25), false) + "</style><body>")
 	for range 3 {
@@ -400,7 +402,7 @@ func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
 	onceFailed := []uint64{89}
 	for _, seed := range append(onceFailed, seedsToRun(*numSeeds)...) {
 		kept, fresh := newChanger(seed), newChanger(seed)
-		compareRuns(t, seed, 5, kept, fresh, func() {
+		compareRuns(t, seed, 40, kept, fresh, func() {
 			kept.change()
 			fresh.change()
 		})
@@ -414,14 +416,13 @@ func seedsToRun(count uint64) (seeds []uint64) {
 	return seeds
 }
 
-// compareRuns keeps one document up to date through a run of changes, and folds its sections of at least so many rows.
-// Its twin is styled and laid out afresh.
-func compareRuns(t *testing.T, seed uint64, leastRows int, kept, fresh *changer, changeBoth func()) {
+// compareRuns keeps one document up to date through a run of changes, with its tables folded. Its twin is styled and laid out afresh.
+func compareRuns(t *testing.T, seed uint64, steps int, kept, fresh *changer, changeBoth func()) {
 	usualLeast, usualRows := leastFolded, rowsPerFold
 	defer func() { leastFolded, rowsPerFold = usualLeast, usualRows }()
 	rowsPerFold = 3
 	reader := rand.New(rand.NewPCG(seed, 2))
-	for step := range 40 {
+	for step := range steps {
 		changeBoth()
 		switch reader.IntN(5) {
 		case 0:
@@ -432,7 +433,7 @@ func compareRuns(t *testing.T, seed uint64, leastRows int, kept, fresh *changer,
 			continue
 		}
 		withStyles := reader.IntN(4) == 0
-		leastFolded = leastRows
+		leastFolded = kept.leastRows
 		got := describe(kept.doc, withStyles)
 		leastFolded = usualLeast
 		if fresh.doc.Node.Touch(); withStyles {

@@ -16,10 +16,9 @@ const (
 type containerEntry struct {
 	width   float64
 	padding Edges
-	gaps    point
 }
 
-func (b *Box) entry(gaps point) containerEntry { return containerEntry{b.Width, b.Padding, gaps} }
+func (b *Box) entry() containerEntry { return containerEntry{b.Width, b.Padding} }
 
 // steadyLimit returns how many of b's children may become steady.
 func (b *Box) steadyLimit() int {
