@@ -3,7 +3,7 @@
 // [Of] gives a document's [View], which builds and lays out a tree of [Box] when
 // first asked for geometry. After a change it makes again only the boxes that the
 // change has affected (update.go), and lays out only those and what they move
-// (progress.go). Scrolling lays nothing out.
+// (progress.go for blocks; steady.go for flexboxes, grids and tables). Scrolling lays nothing out.
 //
 // # The box tree
 //

@@ -192,7 +192,8 @@ func (b *Box) usesHeightAsBase() bool {
 	if main, _, _ := b.flexAxes(); b.Kind != Flex || main == horizontal {
 		return false
 	}
-	return len(b.Children) >= leastResumed || slices.ContainsFunc(b.Children, b.passesHeightTo) // a long search would cost more than it saves
+	// A long search would cost more than it saves.
+	return len(b.Children) >= leastResumed || slices.ContainsFunc(b.Children, b.passesHeightTo)
 }
 
 // passesHeightToWidthOf reports whether the height of flexbox b may change the intrinsic widths of an item.

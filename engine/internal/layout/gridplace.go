@@ -19,7 +19,7 @@ type gridAxis struct {
 
 func (b *Box) newGridAxis(axis int, room float64, atLeast bool) gridAxis {
 	list, gap := b.Style.GridTemplate[axis], b.gap(axis, room)
-	a := gridAxis{explicit: list.Tracks, names: map[string][]int{}}
+	a := gridAxis{explicit: list.Tracks}
 	if repeated := list.Tracks[list.RepeatStart:list.RepeatEnd]; len(repeated) > 0 {
 		length := func(tracks []cssvalue.Track) (sum float64) {
 			for _, t := range tracks {
@@ -48,12 +48,12 @@ func (b *Box) newGridAxis(axis int, room float64, atLeast bool) gridAxis {
 	}
 	for line, t := range append(slices.Clip(a.explicit), cssvalue.Track{Names: list.EndNames}) {
 		for _, name := range t.Names {
-			a.names[name] = append(a.names[name], line)
+			a.names = with(a.names, name, append(a.names[name], line))
 		}
 	}
 	for name, area := range b.Style.GridAreas.Named {
 		for key, line := range map[string]int{name + "-start": area.Start[axis], name + "-end": area.End[axis]} {
-			a.names[key] = append(a.names[key], line)
+			a.names = with(a.names, key, append(a.names[key], line))
 			slices.Sort(a.names[key])
 		}
 	}

@@ -47,7 +47,8 @@ func (g *gridTracks) flowsPlainly() bool {
 
 // isProportional reports whether the size of a track goes by the grid's, or by those of the other tracks.
 func isProportional(t cssvalue.Track) bool {
-	return t.Max.Kind == cssvalue.Fraction || slices.Contains([]cssvalue.LengthKind{t.Min.Kind, t.Max.Kind, t.Limit.Kind}, cssvalue.Relative)
+	hasPercent := t.Min.Kind == cssvalue.Relative || t.Max.Kind == cssvalue.Relative || t.Limit.Kind == cssvalue.Relative
+	return hasPercent || t.Max.Kind == cssvalue.Fraction
 }
 
 func hasStatedRow(it *gridItem) bool { return it.definite[vertical] }

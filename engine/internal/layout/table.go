@@ -284,7 +284,9 @@ func (t *tableGrid) placeCells(lead *tableLead, rows []tableRow, places columnPl
 
 // hasPercentChild reports whether the height of something in a cell is a percentage of the cell's.
 func (c tableCell) hasPercentChild() bool {
-	return slices.ContainsFunc(c.Children, func(child *Box) bool { return child.Style.Height.Kind == cssvalue.Relative && child.Kind < Inline })
+	return slices.ContainsFunc(c.Children, func(child *Box) bool {
+		return child.Style.Height.Kind == cssvalue.Relative && child.Kind < Inline
+	})
 }
 
 // fillRows lays a cell out for the last time, as high as its rows, and aligns its content.
