@@ -298,3 +298,17 @@ func TestAppendingLeavesTheLeadingItemsAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestTableThatGrowsLongIsFolded(t *testing.T) {
+	v, byID := page("<table><tbody id=list><tr><td>a</table>")
+	list := byID("list")
+	for i := range leastFolded {
+		if i%1000 == 0 {
+			v.Root()
+		}
+		list.Append(list.FirstChild.Clone(v.doc, true))
+	}
+	if count := len(v.BoxOf(list).Children); count > leastFolded/10 {
+		t.Errorf("%d rows have %d boxes", leastFolded+1, count)
+	}
+}
