@@ -75,7 +75,8 @@ func newListChanger(seed uint64) *listChanger {
 	rules := c.some(listRules, 1)
 	if c.leastRows = leastFolded; c.IntN(3) == 0 {
 		c.leastRows = 12
-		rules += "tr{height:200px}" // folded rows do not stretch, which takes a table higher than thousands of them
+		// Folded rows do not stretch, so the table must be no higher than they make it.
+		rules += "tr{height:200px} [style^='display:table;']{height:auto!important}"
 	}
 	c.doc = enginetest.Parse(doctype + "<style>" + rules + "</style><body style='--columns:" + pick(c.changer, gridColumns) + "'>")
 	c.usual = []string{c.some(c.kind.items, c.IntN(3)), c.some(c.kind.items, c.IntN(2))}
