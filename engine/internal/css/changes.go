@@ -174,8 +174,11 @@ func (s *Styles) nameChanged(element *dom.Node, key selector.Key) {
 // passDown notes what an attribute means to other elements than its own.
 func (s *Styles) passDown(element *dom.Node, name string) {
 	switch tag := element.Tag(); {
-	case name == "disabled" || name == "contenteditable" || name == "lang":
+	case name == "disabled" || name == "lang":
 		s.note(change{ofSubtree, selector.State, element})
+	case name == "contenteditable":
+		s.note(change{ofSubtree, selector.State, element})
+		s.alterEditorsIn(element)
 	case name == "dir" || name == "exportparts" || tag == atom.Table && (name == "border" || name == "cellpadding"):
 		s.note(change{kind: allInside, node: element})
 	case name == "slot" && element.Parent.ShadowRoot() != nil:
@@ -185,6 +188,15 @@ func (s *Styles) passDown(element *dom.Node, name string) {
 		s.SlotsChanged(element.Root().ParentOrHost())
 	case tag == atom.Base:
 		s.reset()
+	}
+}
+
+// alterEditorsIn tells of the elements that may have become, or ceased to be, the top of an editable region.
+func (s *Styles) alterEditorsIn(root *dom.Node) {
+	for n := range root.ShadowIncluding() {
+		if n.IsElement() && n.HasAttr("contenteditable") {
+			s.watcher.Altered(n)
+		}
 	}
 }
 

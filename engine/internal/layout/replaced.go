@@ -25,7 +25,7 @@ func (b *builder) specialBox(element *dom.Node, s *cssvalue.Style) *Box {
 	case atom.Br:
 		return b.newBox(LineBreak, styled{node: element}, s)
 	case atom.Wbr:
-		box := b.newBox(Inline, styled{}, s) // script sees no box
+		box := b.newBox(Inline, styled{}, b.derive(s, style.Inline)) // script sees no box, and no style takes it out of the line
 		b.addText(box, nil, "\u200b", s)
 		return box
 	case atom.Input, atom.Textarea, atom.Select:
