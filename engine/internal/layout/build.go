@@ -257,7 +257,8 @@ func (b *builder) makeBox(element *dom.Node, s *cssvalue.Style) *Box {
 }
 
 func (b *builder) addContents(box *Box, element *dom.Node, s *cssvalue.Style) {
-	if isList(element) {
+	// What is in a column is not shown, so its items must not count in the list around it.
+	if isList(element) || box.Kind == TableColumn {
 		defer func(outer *numbering) { b.list = outer }(b.list)
 		b.list = numberingOf(element)
 	}
