@@ -11,11 +11,7 @@ import (
 	"h5i.dev/h5i/renderer/internal/heap"
 	"h5i.dev/h5i/renderer/wire"
 	"h5i.dev/h5i/sandbox"
-	"h5i.dev/h5i/sandbox/prime"
 )
-
-// heapOfAPage is about what reading a small real page allocates.
-const heapOfAPage = 1200 << 10
 
 // Serve talks to a broker until it hangs up.
 func Serve(from io.Reader, to io.Writer) error {
@@ -32,11 +28,6 @@ func Serve(from io.Reader, to io.Writer) error {
 		keeper := heap.Keep(first.Start.Script, first.Start.MemoryLimit)
 		wake, releaseAtRest = keeper.Wake, keeper.ReleaseAtRest
 	}
-	// With script, the first page takes too long for a head start to count.
-	primes := isOwnProcess(first.Start) && !first.Start.Script
-	if primes {
-		prime.Heap(heapOfAPage)
-	}
 	if err := conn.Send(&wire.Up{Ready: prepare(first.Start)}); err != nil {
 		return quiet(err)
 	}
@@ -45,9 +36,6 @@ func Serve(from io.Reader, to io.Writer) error {
 		s.host.tape = &tape{born: time.Now(), arrivals: arrivals{sockets: map[uint64]bool{}}}
 	}
 	go s.host.listen()
-	if primes {
-		rehearse(conn)
-	}
 	for job := range s.host.calls {
 		wake()
 		s.host.call = job.ctx
