@@ -293,6 +293,7 @@ func (s *Styles) contentChanged(child *dom.Node) {
 	}
 	if parent.ShadowRoot() != nil {
 		s.note(change{kind: ofSlotted, node: parent})
+		s.watcher.ContentChanged(parent, nil) // a select or dir=auto reads the text whether or not a slot shows it
 	} else if parent.IsElement() {
 		s.watcher.ContentChanged(parent, child.PrevSibling)
 	} else if shadow := parent.AsShadowRoot(); shadow != nil {

@@ -399,7 +399,7 @@ func describe(doc *dom.Document, withStyles bool) []fact {
 }
 
 func TestChangesGiveWhatAFreshLayoutDoes(t *testing.T) {
-	onceFailed := []uint64{89, 819, 1329, 2544, 3265, 4350}
+	onceFailed := []uint64{89, 819, 1329, 2544, 3265, 4350, 9155}
 	for _, seed := range append(onceFailed, seedsToRun(*numSeeds)...) {
 		kept, fresh := newChanger(seed), newChanger(seed)
 		compareRuns(t, seed, 40, kept, fresh, func() {
