@@ -15,13 +15,13 @@ func (p *Plan) Advice(kind note.Kind) string {
 	case note.ScriptTooLong:
 		return "; --script-timeout and --timeout allow longer"
 	case note.UncaughtErrors:
-		return "; `console` lists them"
+		return p.inSession("`console` lists them")
 	case note.BusyWithRequest, note.BusyWithScript:
-		return "; `wait` gives it more time"
+		return p.inSession("`wait` gives it more time")
 	case note.MoreMissing:
-		return "; `requests` lists them"
+		return p.inSession("`requests` lists them")
 	case note.Refresh:
-		return "; `navigate` or `wait --url` goes there"
+		return p.inSession("`navigate` or `wait --url` goes there")
 	case note.TypingUnread:
 		return "; `find` or `text` shows what it holds"
 	case note.TypingChanged:
@@ -46,4 +46,12 @@ func (p *Plan) Advice(kind note.Kind) string {
 		return "; leave out --selector to see the whole page"
 	}
 	return ""
+}
+
+// inSession is advice that takes another verb, for which a read is over too soon.
+func (p *Plan) inSession(advice string) string {
+	if !p.Lasts() {
+		return "; in a session that `open` starts, " + advice
+	}
+	return "; " + advice
 }
