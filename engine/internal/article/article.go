@@ -4,7 +4,7 @@
 // thickest, widens that for as long as more prose than clutter comes with it,
 // and then drops the lists of links that are left inside. The page's title and
 // metadata weigh in, and a second opinion, which starts from the headline, checks
-// the result. Where the two disagree, both are kept.
+// the result. Where the two disagree, both are kept, and so is the prose under the headline.
 //
 // It takes the place of go-readability, whose regular expressions are compiled
 // at the start of every process, and which scores lower: docs/conformance.md
@@ -72,6 +72,10 @@ func Find(root *dom.Node) (visible.Part, Doubt) {
 	}
 	if p[chosen[0]].kept.text == 0 {
 		return visible.Part{Root: root}, NoArticle
+	}
+	chosen, added := p.keepOpening(chosen, headline)
+	if added {
+		doubt = Unsure
 	}
 	return p.part(chosen, headline), doubt
 }

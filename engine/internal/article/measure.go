@@ -65,6 +65,8 @@ type measurer struct {
 	claims  *claims
 	letters []byte // of the line
 	ending  string // its last text
+
+	leadsAway bool // the last link is to another page, unlike a heading's own anchor
 }
 
 func measure(root *dom.Node, claimed *claims) []box {
@@ -98,8 +100,9 @@ func (m *measurer) Enter(n *dom.Node, computed *style.Computed) bool {
 		}
 		m.blocks = append(m.blocks, m.current)
 	}
-	if _, isLink := n.Href(); isLink {
+	if href, isLink := n.Href(); isLink {
 		m.links++
+		m.leadsAway = !strings.Contains(href, "#")
 	}
 	if _, isFormula := notation.FormulaOf(n, computed); isFormula {
 		m.boxes[m.current].hint, m.boxes[m.current].holdsData = neutral, true
@@ -168,7 +171,7 @@ func (m *measurer) judgeLine(line *amount, holder *box) {
 	const minTitle = 15
 	holder.likeness = max(holder.likeness, m.claims.likenessToTitle(m.letters))
 	holder.isLabel = holder.own.text == 0 && isLabel(string(m.letters))
-	if line.linked == line.text && line.text >= minTitle {
+	if line.linked == line.text && (line.text >= minTitle || isHeading(holder.node) && m.leadsAway) {
 		line.titles = 1
 	}
 	if line.prose == 0 {
