@@ -19,6 +19,7 @@ const (
 	counting
 	pointing
 	shifting // text off its line
+	stacking // a small box that is moved, or is a fraction
 	setting  // what else reading seldom asks
 	custom
 	everything // but custom properties
@@ -37,7 +38,14 @@ func (t tier) includes(name string) bool {
 	case pointing:
 		return name == "cursor"
 	case shifting:
-		return name == "vertical-align" || name == "font-variant-position"
+		return name == "vertical-align" || name == "font-variant-position" || name == "font-feature-settings"
+	case stacking:
+		switch name {
+		case "transform", "translate", "flex-direction", "flex-flow", "grid-template-columns", "grid-auto-flow",
+			"border-top", "border-top-style", "border-bottom", "border-bottom-style":
+			return true
+		}
+		return false
 	case setting:
 		switch name {
 		case "top", "bottom", "font", "font-family", "font-size", "user-select", "-webkit-user-select":

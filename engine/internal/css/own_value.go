@@ -12,9 +12,12 @@ func (s *Styles) OwnValue(element *dom.Node, property string) (value string) {
 		return ""
 	}
 	t := setting
-	if shifting.includes(property) {
+	switch {
+	case shifting.includes(property):
 		t = shifting
-	} else if reading.includes(property) {
+	case stacking.includes(property):
+		t = stacking
+	case reading.includes(property):
 		t = reading
 	}
 	for d := range inCascadeOrder(s.matches(nil, element, style.NoPseudo, t), t) {

@@ -16,6 +16,7 @@ type Formula struct {
 	Display bool   // it has a line of its own
 	term    *term  // nil if the page has only TeX
 	source  string // the author's TeX, if known
+	next    rune   // the character directly after it, or 0
 }
 
 // FormulaOf reports whether n is all of one formula. A typesetter leaves several copies
@@ -25,8 +26,15 @@ func FormulaOf(n *dom.Node, computed *style.Computed) (Formula, bool) {
 		return Formula{}, false
 	}
 	formula, found := recognize(n)
+	if !found {
+		formula, found = ofStack(n, computed)
+	}
 	// What is asked in a formula must stay within reach.
-	return formula, found && n.Find(isControl) == nil
+	if !found || n.Find(isControl) != nil {
+		return Formula{}, false
+	}
+	formula.next = runeAfter(n)
+	return formula, true
 }
 
 func recognize(n *dom.Node) (Formula, bool) {
@@ -49,8 +57,6 @@ func recognize(n *dom.Node) (Formula, bool) {
 	case infra.HasToken(class, "MathJax_Preview"):
 		next := n.NextElementSibling()
 		return Formula{}, next != nil && next.Tag() == atom.Script // which is read in its place
-	case strings.Contains(class, "frac"):
-		return ofStack(n)
 	}
 	return Formula{}, false
 }
@@ -79,6 +85,7 @@ func ofCopies(n *dom.Node, display bool, readDrawn func(*dom.Node, int) term) (F
 	}
 	if readDrawn != nil {
 		drawn := readDrawn(n, 0)
+		drawn.spellOperators()
 		return Formula{Display: display, term: &drawn}, true
 	}
 	script := n.Root().ElementByID(strings.TrimSuffix(n.Attr("id"), "-Frame"))
@@ -92,7 +99,8 @@ func ofMathML(math *dom.Node) Formula {
 	if annotation := math.Find(isTeXAnnotation); annotation != nil {
 		source = annotation.TextContent()
 	}
-	if agrees(source, &read) {
+	// The source may lack an operator that had to be spelled.
+	if spelled := read.spellOperators(); !spelled && agrees(source, &read) {
 		formula.source = source
 	}
 	return formula
@@ -157,19 +165,6 @@ func ofImage(image *dom.Node) (Formula, bool) {
 	return Formula{}, false
 }
 
-// ofStack reads a fraction that is one box over another, with a border for its bar.
-func ofStack(n *dom.Node) (Formula, bool) {
-	over, under := n.FirstElementChild(), n.LastElementChild()
-	if over == nil || over.NextElementSibling() != under || infra.Trim(n.ChildText()) != "" || !isShown(over) || !isShown(under) {
-		return Formula{}, false
-	}
-	isStacked := !over.Style().Display.IsInlineLevel() && !under.Style().Display.IsInlineLevel()
-	top, topFits := shortText(over)
-	bottom, bottomFits := shortText(under)
-	stacked := term{kind: fraction, parts: []term{{kind: symbol, text: top}, {kind: symbol, text: bottom}}}
-	return Formula{term: &stacked}, isStacked && n.Style().Display.IsInlineLevel() && topFits && bottomFits && top != "" && bottom != ""
-}
-
 // TeX returns the formula on one line, without delimiters.
 func (f Formula) TeX() string {
 	if f.source == "" && f.term != nil {
@@ -209,6 +204,9 @@ func (f Formula) PlainAfter(before []byte) string {
 		return ""
 	}
 	text := infra.Collapse(f.term.plain())
+	if isWord(lastRune(text)) && (unicode.IsDigit(f.next) || isWord(f.next) && f.term.core().kind == fraction) {
+		text += " " // or what follows would extend it
+	}
 	if unicode.IsDigit(lastRune(before)) && unicode.IsDigit(firstRune(text)) {
 		return " " + text // as in 1 3/4
 	}

@@ -86,5 +86,8 @@ func mathJaxText(token *dom.Node) string {
 			text = append(text, rune(code))
 		}
 	}
+	if isInvisibleOperator(string(text)) {
+		return string(text)
+	}
 	return plainLetters(string(text))
 }

@@ -46,8 +46,19 @@ func TestRaisedAndLoweredText(t *testing.T) {
 	for _, raise := range []string{
 		"vertical-align:super", "vertical-align:.4em", "position:relative;top:-.5em", "position:relative;bottom:6px",
 		"font-variant-position:super", "vertical-align:top;font-size:60%", "--up:super;vertical-align:var(--up)",
+		"font-feature-settings:'sups'", `font-feature-settings:"kern","sups" 1`, "display:inline-block;translate:0 -.4em",
+		"display:inline-block;transform:translateY(-6px);font-size:9px", "display:inline-block;transform:scale(.7) translate(0, -40%)",
+		"display:inline-block;transform:matrix(1,0,0,1,0,-6)",
 	} {
 		expect(t, "<style>.c{"+raise+"}</style>$19<span class=c>99</span>", "$19⁹⁹", "$19<sup>99</sup>")
+	}
+	for _, lower := range []string{
+		"font-feature-settings:'subs'", "font-feature-settings:'sinf' on", "display:inline-block;transform:translateY(4px)",
+	} {
+		expect(t, "<style>.c{"+lower+"}</style>101<span class=c>2</span>", "101₂", "101<sub>2</sub>")
+	}
+	for _, level := range []string{"font-feature-settings:'sups' 0", "font-feature-settings:'tnum'", "transform:translateY(-6px)"} {
+		expect(t, "<style>.c{"+level+"}</style>10<span class=c>4</span>", "104", "")
 	}
 	expect(t, "1<span style=vertical-align:middle>2</span><b style='position:relative;top:1px'>3</b>", "123", "12**3**")
 }
@@ -85,6 +96,75 @@ func TestMathML(t *testing.T) {
 	}
 	expect(t, "<math display=block>"+threeQuarters+"</math>", "3/4", `$$\frac{3}{4}$$`)
 	expect(t, "2<math>"+threeQuarters+"</math>", "2 3/4", `2$\frac{3}{4}$`)
+}
+
+func TestInvisibleOperators(t *testing.T) {
+	const times, plus, comma = "<mo>&InvisibleTimes;</mo>", "<mo>&#x2064;</mo>", "<mo>&InvisibleComma;</mo>"
+	const two, third, x = "<mn>2</mn>", "<mfrac><mn>1</mn><mn>3</mn></mfrac>", "<mi>x</mi>"
+	for _, c := range []struct{ markup, text, tex string }{
+		{two + times + "<mn>3</mn>", "2×3", "2×3"},
+		{two + times + "<mn>-3</mn>", "2×-3", "2×-3"},
+		{two + times + "<msup><mn>10</mn><mn>3</mn></msup>", "2×10³", "2×10^{3}"},
+		{two + times + third, "2×1/3", `2×\frac{1}{3}`},
+		{two + times + x, "2x", "2x"},
+		{third + times + x, "(1/3)x", `\frac{1}{3}x`},
+		{two + plus + third, "2 1/3", `2 \frac{1}{3}`},
+		{two + plus + x, "2+x", "2+x"},
+		{x + plus + third, "x+1/3", `x+\frac{1}{3}`},
+		{two + comma + "<mn>345</mn>", "2, 345", "2, 345"},
+		{x + comma + x, "x,x", "x,x"},
+		{"<mi>f</mi><mo>&ApplyFunction;</mo>" + two, "f 2", "f 2"},
+		{"<semantics><mrow>" + two + times + two + "</mrow><annotation encoding=TeX>22</annotation></semantics>", "2×2", "2×2"},
+	} {
+		expect(t, "<math>"+c.markup+"</math>", c.text, "$"+c.tex+"$")
+	}
+	expect(t, "<mjx-container><mjx-math><mjx-mn>2</mjx-mn><mjx-mo><mjx-c class=mjx-c2062></mjx-c></mjx-mo><mjx-mn>3</mjx-mn></mjx-math></mjx-container>",
+		"2×3", "$2×3$")
+}
+
+const stackStyle = `<style>.s{display:inline-block} .s>*{display:block} .o{border-bottom:1px solid} .u{border-top:thin solid}</style>`
+
+func TestAFractionStackedByStyle(t *testing.T) {
+	for _, html := range []string{
+		"<span class=s><span class=o>1</span><span>4</span></span>",
+		"<span class=s> <span>1</span> <span class=u>4</span> </span>",
+		"<span class=s><span>1</span><span style=position:absolute>/</span><span class=u>4</span></span>",
+		"<span class=s><span>1</span><span class=o></span><span>4</span></span>",
+		"<span class=s><span>1</span><hr><span>4</span></span>",
+		"<span style=display:inline-flex;flex-direction:column><span class=o>1</span><span>4</span></span>",
+		"<span style=display:inline-grid><span class=o>1</span><span>4</span></span>",
+	} {
+		expect(t, stackStyle+"3"+html+" mi", "3 1/4 mi", `3$\frac{1}{4}$ mi`)
+	}
+	stack := func(over, under string) string {
+		return "<span class=s><span class=o>" + over + "</span><span>" + under + "</span></span>"
+	}
+	expect(t, stackStyle+stack("a+1", "2b"), "(a+1)/(2b)", `$\frac{a+1}{2b}$`)
+	expect(t, stackStyle+stack("1", "2")+"3", "1/2 3", `$\frac{1}{2}$3`)
+	expect(t, stackStyle+stack(stack("1", "2"), "3"), "(1/2)/3", `$\frac{\frac{1}{2}}{3}$`)
+	expect(t, stackStyle+stack("10<i style=vertical-align:super>2</i>", "3"), "10²/3", `$\frac{10^{2}}{3}$`)
+	expect(t, stackStyle+"v = "+stack("way", "time"), "v = (way)/(time)", `v = $\frac{\mathrm{way}}{\mathrm{time}}$`)
+}
+
+func TestOtherStacksAreNoFractions(t *testing.T) {
+	for name, html := range map[string]string{
+		"no bar":           "<span class=s><span>1</span><span>4</span></span>",
+		"a bar turned off": "<span class=s><span class=o style=border-bottom:none>1</span><span>4</span></span>",
+		"ruled rows":       "<span class=s><span class=o>1</span><span class=o>4</span></span>",
+		"side by side":     "<span style=display:inline-flex><span class=o>1</span><span>4</span></span>",
+		"a labelled count": "<span class=s><span class=o>42</span><span>Users</span></span>",
+	} {
+		if got := innertext.Page(enginetest.Parse(stackStyle + html).Node); !strings.Contains(got, "\n") || strings.Contains(got, "/") {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestAnimatedLettersStayAWord(t *testing.T) {
+	doc := enginetest.Parse("<style>i{display:inline-block;transform:translateY(100%)}</style><i>N</i><i>o</i><i>1</i><i>2</i>")
+	if got := innertext.Page(doc.Node); got != "No12" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestATypesetFormulaIsReadOnce(t *testing.T) {

@@ -1,7 +1,6 @@
 package notation
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -138,56 +137,6 @@ func runeAfter(n *dom.Node) rune {
 		return 0
 	}
 	return firstRune(next.Data())
-}
-
-// shiftOf returns 1 for an element that its style raises, -1 for one that it lowers, and else 0.
-func shiftOf(n *dom.Node, betweenDigits bool) int {
-	switch align := n.OwnValue("vertical-align"); {
-	case align == "super", n.OwnValue("font-variant-position") == "super":
-		return 1
-	case align == "sub", n.OwnValue("font-variant-position") == "sub":
-		return -1
-	case align == "top" || align == "text-top": // the cents of a price, if they are smaller
-		if betweenDigits && (n.OwnValue("font-size") != "" || n.Tag() == atom.Small) {
-			return 1
-		}
-	case direction(align) != 0:
-		return direction(align)
-	}
-	if n.OwnValue("position") != "relative" {
-		return 0
-	}
-	if down := direction(n.OwnValue("top")); down != 0 {
-		return -down
-	}
-	return direction(n.OwnValue("bottom"))
-}
-
-// direction returns the sign of a length, or 0 for one that is only a nudge.
-func direction(length string) int {
-	const least = 3
-	switch size := pixels(length); {
-	case size >= least:
-		return 1
-	case size <= -least:
-		return -1
-	}
-	return 0
-}
-
-// pixels estimates a length, in text of the usual size.
-func pixels(length string) float64 {
-	number := strings.TrimRight(length, "abcdefghijklmnopqrstuvwxyz%")
-	size, _ := strconv.ParseFloat(number, 64)
-	switch length[len(number):] {
-	case "em", "rem", "lh":
-		return size * 16
-	case "ex", "ch":
-		return size * 8
-	case "%":
-		return size * 0.16
-	}
-	return size
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
