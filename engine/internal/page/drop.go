@@ -84,7 +84,7 @@ func (p *Page) maybeStartDrag() {
 	d.Dragged = Dragged{Clipping: addressClipping(source), Allowed: "uninitialized", Effect: "none"}
 	start := p.pointerEvent(source, "dragstart", LeftButton, 0)
 	at := intoFrame(source.Doc, m.press.point)
-	start.X, start.Y, start.Screen, start.Dragged = at.X, at.Y, m.press.point, &d.Dragged
+	start.X, start.Y, start.Screen, start.Dragged = at.X, at.Y, p.onScreen(m.press.point), &d.Dragged
 	if !p.Fire(source, start) {
 		return
 	}

@@ -64,7 +64,7 @@ func (p *Page) pointerEvent(target *dom.Node, kind string, button Button, detail
 	event := Event{Type: kind, Button: button, Buttons: m.buttons, Key: m.keys, Detail: detail, Device: m.Device}
 	if m.placed {
 		at := intoFrame(target.Doc, m.point)
-		event.X, event.Y, event.Screen = at.X, at.Y, m.point
+		event.X, event.Y, event.Screen = at.X, at.Y, p.onScreen(m.point)
 	}
 	return event
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"h5i.dev/h5i/engine/internal/css"
+	"h5i.dev/h5i/engine/internal/geom"
 )
 
 // leastPopupSide is the smallest width or height that a popup can be given.
@@ -35,6 +36,12 @@ func (p *Page) Popup() Popup {
 		return w.Popup
 	}
 	return Popup{}
+}
+
+// onScreen returns where a point of the page's viewport is on the screen.
+func (p *Page) onScreen(point geom.Point) geom.Point {
+	popup := p.Popup()
+	return geom.Point{X: point.X + float64(popup.Left), Y: point.Y + float64(popup.Top)}
 }
 
 // Size returns the width and height of the page's window.

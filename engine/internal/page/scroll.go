@@ -101,7 +101,7 @@ func (p *Page) Scroll(target *dom.Node, by Position) error {
 		// Many applications scroll a pane, and never the page.
 		under, scrollers = middle[0], append(scrollers, flatAncestors(middle[0])...)
 	}
-	wheel.Screen = geom.Point{X: wheel.X, Y: wheel.Y}
+	wheel.Screen = p.onScreen(geom.Point{X: wheel.X, Y: wheel.Y})
 	// A page that cancels the wheel scrolls in its own way.
 	if p.Fire(cmp.Or(under, p.Top.Doc.Node), wheel) && !p.scrollFirst(scrollers, by) {
 		p.Note(note.Note{Kind: note.NothingScrolled})

@@ -23,6 +23,7 @@ type TouchPoint struct {
 type Touch struct {
 	TouchPoint
 	Client     geom.Point // in the viewport of its target
+	Screen     geom.Point
 	Target     *dom.Node
 	HasChanged bool // the event is about it
 }
@@ -169,7 +170,8 @@ func (p *Page) fireTouch(changed *finger, kind string) (proceed bool) {
 	for _, f := range d.fingers {
 		if f.press.element.Doc == target.Doc {
 			at := TouchPoint{Contact: f.Contact, Identifier: f.identifier, Point: f.point}
-			touch := Touch{TouchPoint: at, Client: intoFrame(target.Doc, f.point), Target: f.press.element, HasChanged: f == changed}
+			touch := Touch{TouchPoint: at, Client: intoFrame(target.Doc, f.point), Screen: p.onScreen(f.point),
+				Target: f.press.element, HasChanged: f == changed}
 			event.Touches = append(event.Touches, touch)
 		}
 	}

@@ -83,7 +83,7 @@ func (r *realm) describeTouches(ev *event, target *dom.Node, d page.Event) {
 func (r *realm) newTouch(ev *event, d page.Touch) *touch {
 	scroll := page.ScrollPosition(d.Target.Doc.Node)
 	return &touch{identifier: d.Identifier, target: &r.engine.bind(d.Target).eventTarget, event: ev, numbers: map[string]float64{
-		"screenX": d.X, "screenY": d.Y, "clientX": d.Client.X, "clientY": d.Client.Y,
+		"screenX": d.Screen.X, "screenY": d.Screen.Y, "clientX": d.Client.X, "clientY": d.Client.Y,
 		"pageX": d.Client.X + scroll[0], "pageY": d.Client.Y + scroll[1],
 		"radiusX": d.RadiusX, "radiusY": d.RadiusY, "rotationAngle": d.Rotation, "force": d.Pressure,
 	}}
