@@ -29,13 +29,14 @@ type realm struct {
 	born      time.Time
 	serial    int // in the order of their making
 
-	classes    map[*definition]*boundClass
-	traps      *goja.ProxyTrapConfig
-	singletons map[string]*goja.Object
-	windows    map[windowKey]*windowProxy // other frames
-	membrane   map[*goja.Object]*goja.Object
-	files      map[*dom.File]*goja.Object
-	regExps    map[regExpKey]args // each is one expression, ready to be passed on
+	classes     map[*definition]*boundClass
+	traps       *goja.ProxyTrapConfig
+	singletons  map[string]*goja.Object
+	windows     map[windowKey]*windowProxy // other frames
+	callerAware map[string]Value           // the window's built-in methods that must know who calls them
+	membrane    map[*goja.Object]*goja.Object
+	files       map[*dom.File]*goja.Object
+	regExps     map[regExpKey]args // each is one expression, ready to be passed on
 
 	timers       map[int]*loop.Timer
 	lastTimer    int

@@ -56,7 +56,7 @@ func (r *realm) defineGlobal(c windows) {
 	c.flag("originAgentCluster", func(w *realm) bool { return w.frame.IsOriginKeyed() }, nil)
 	replaceable(c, "customElements", func(w *realm) Value { return w.customElements().object })
 	c.method("getSelection", 0, func(w *realm, _ args) Value { return w.selectionObject() })
-	c.action("postMessage", 1, func(w *realm, a args) { w.engine.caller().postToWindow(w.frame, a) })
+	r.defineCallerAware(c, "postMessage", 1, func(caller, w *realm, a args) { caller.postToWindow(w.frame, a) })
 	// There is no screen, and no printer.
 	c.action("stop", 0, func(w *realm, _ args) { w.frame.StopNavigating() })
 	for name := range strings.FieldsSeq("blur print moveTo moveBy resizeTo resizeBy") {

@@ -13,8 +13,8 @@ import (
 func (r *realm) defineRelations(c windows) {
 	c.method("open", 0, (*realm).open)
 	c.flag("closed", func(w *realm) bool { return w.frame.IsClosed() }, nil)
-	c.action("close", 0, func(w *realm, _ args) { w.engine.caller().tell(w.frame, page.CloseWindow) })
-	c.action("focus", 0, func(w *realm, _ args) { w.engine.caller().tell(w.frame, page.FocusWindow) })
+	r.defineCallerAware(c, "close", 0, func(caller, w *realm, _ args) { caller.tell(w.frame, page.CloseWindow) })
+	r.defineCallerAware(c, "focus", 0, func(caller, w *realm, _ args) { caller.tell(w.frame, page.FocusWindow) })
 	c.attribute("opener", func(w *realm) Value { return w.engine.caller().windowFor(w.frame.Opener()) }, func(w *realm, value Value) {
 		if value != null {
 			put(w.object, "opener", value)
@@ -22,6 +22,15 @@ func (r *realm) defineRelations(c windows) {
 			w.tell(w.frame, page.DisownOpener)
 		}
 	})
+}
+
+// defineCallerAware defines a method that another frame calls in a version of its own, and remembers it, since script may replace it.
+func (r *realm) defineCallerAware(c windows, name string, required int, body func(caller, w *realm, a args)) {
+	c.action(name, required, func(w *realm, a args) { body(w.engine.caller(), w, a) })
+	if r.callerAware == nil {
+		r.callerAware = map[string]Value{}
+	}
+	r.callerAware[name] = c.home.Get(name)
 }
 
 func (r *realm) tell(target *page.Frame, kind page.WindowEventKind) {

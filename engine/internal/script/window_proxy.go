@@ -110,8 +110,8 @@ func (t *windowTraps) get(_ *goja.Object, name string, _ Value) Value {
 		return t.outside.get(name)
 	}
 	value := orUndefined(t.global().Get(name))
-	// These three must know their caller, and so are the viewer's own.
-	if (name == "postMessage" || name == "close" || name == "focus") && isFunction(value) {
+	// A built-in that must know its caller is the viewer's own.
+	if builtIn := t.home.callerAware[name]; builtIn != nil && builtIn.SameAs(value) {
 		return t.outside.get(name)
 	}
 	if window := t.r.ownWindowFor(value, t.home); window != nil {
