@@ -16,7 +16,6 @@ import (
 	"h5i.dev/h5i/engine/internal/raster"
 	"h5i.dev/h5i/engine/internal/resource"
 	"h5i.dev/h5i/engine/internal/script"
-	"h5i.dev/h5i/engine/note"
 )
 
 // What a Host deals in.
@@ -118,8 +117,27 @@ func (p *Page) Settle() {
 		return
 	}
 	wasLoading := p.page.Top.ReadyState != page.Complete
-	if p.page.Settle(); wasLoading && !p.page.Config.Script && needsScript(p.page.Top.Doc) {
-		p.page.Note(note.Note{Kind: note.ScriptOff, Detail: "this page shows little without its script"})
+	p.page.Settle()
+	if wasLoading {
+		p.noteUnrunScript()
+	}
+}
+
+// noteUnrunScript tells of script that did not run, if the page needs it or the host asked for it.
+func (p *Page) noteUnrunScript() {
+	doc, fact := p.page.Top.Doc, ""
+	switch {
+	case doc.Scripting:
+		return
+	case needsScript(doc):
+		fact = "this page shows little without its script"
+	case p.page.Config.Script && hasScript(doc):
+		fact = "this page's script did not run"
+	default:
+		return
+	}
+	if why, hasNone := p.page.ExplainNoScript(doc, fact); hasNone {
+		p.page.Note(why)
 	}
 }
 

@@ -135,9 +135,11 @@ func (p *Page) Extract(schema string) (string, error) {
 func needsScript(doc *dom.Document) bool {
 	const enough = 200
 	counter := &textCounter{left: enough}
-	if (visible.Part{Root: doc.Node}).Walk(counter); counter.left <= 0 {
-		return false
-	}
+	visible.Part{Root: doc.Node}.Walk(counter)
+	return counter.left > 0 && hasScript(doc)
+}
+
+func hasScript(doc *dom.Document) bool {
 	return doc.Node.Find(func(n *dom.Node) bool {
 		return n.Tag() == atom.Script && !strings.Contains(n.Attr("type"), "json")
 	}) != nil

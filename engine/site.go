@@ -13,7 +13,10 @@ import (
 //
 //	OpenWindow(name string, opener Address, noOpener bool) (Window, Host)
 //
-// Without it, a page that asks for a new window is itself sent there.
+// Without it, a page that asks for a new window is itself sent there. A sandboxed page, whose windows
+// inherit its sandbox, gets one only from a Host that will give that back in each Window:
+//
+//	OpenSandboxedWindow(name string, opener Address, noOpener bool, sandbox Sandbox) (Window, Host)
 type (
 	// Address names a frame of any tab.
 	Address = page.Address
@@ -21,6 +24,8 @@ type (
 	Window = page.Window
 	// Popup is the place of a window that was opened without bars.
 	Popup = page.Popup
+	// Sandbox is what a window's documents may not do. A host only keeps it.
+	Sandbox = page.Sandbox
 	// WindowEvent is something that a page does to a window, and that only the host can carry out.
 	WindowEvent = page.WindowEvent
 	// WindowEventKind is message, close, focus, disown or popup.

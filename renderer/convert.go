@@ -74,7 +74,7 @@ func toWireReport(r engine.Report) wire.Report {
 
 func fromWireWindow(w wire.Window) engine.Window {
 	return engine.Window{Tab: w.Tab, Family: w.Family, Name: w.Name, Opener: engine.Address(w.Opener), Closable: w.Closable, Here: w.Here,
-		Popup: engine.Popup(w.Popup)}
+		Popup: engine.Popup(w.Popup), Sandbox: engine.Sandbox(w.Sandbox)}
 }
 
 func toWireEvent(e engine.WindowEvent) wire.WindowEvent {

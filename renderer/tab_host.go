@@ -65,7 +65,12 @@ func (h tabHost) Store(change engine.StorageChange) {
 }
 
 func (h tabHost) OpenWindow(name string, opener engine.Address, noOpener bool) (engine.Window, engine.Host) {
-	opened := h.ask(&wire.Question{OpenWindow: &wire.OpenWindow{Name: name, Frame: opener.Frame, NoOpener: noOpener}}).Window
+	return h.OpenSandboxedWindow(name, opener, noOpener, 0)
+}
+
+func (h tabHost) OpenSandboxedWindow(name string, opener engine.Address, noOpener bool, sandbox engine.Sandbox) (engine.Window, engine.Host) {
+	asked := &wire.OpenWindow{Name: name, Frame: opener.Frame, NoOpener: noOpener, Sandbox: wire.Sandbox(sandbox)}
+	opened := h.ask(&wire.Question{OpenWindow: asked}).Window
 	if opened == nil {
 		return engine.Window{}, nil
 	}

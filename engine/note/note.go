@@ -31,6 +31,8 @@ const (
 	TooManyFrames    Kind = "too-many-frames" // Detail, the limits
 	NewWindow        Kind = "new-window"
 	WindowBlocked    Kind = "window-blocked"
+	Sandboxed        Kind = "sandboxed"      // Detail, what was blocked and by which sandbox
+	SandboxedLink    Kind = "sandboxed-link" // likewise, for a link
 	NothingScrolled  Kind = "nothing-scrolled"
 	NoContextMenu    Kind = "no-context-menu"
 	DropRefused      Kind = "drop-refused"  // Subject, what was dragged

@@ -14,7 +14,11 @@ type Window struct {
 	Closable bool    // a page opened it
 	Here     bool    // this renderer shows it
 	Popup    Popup
+	Sandbox  Sandbox
 }
+
+// Sandbox is what a window's documents may not do, as flags that only the engine reads. No value allows more than 0 does.
+type Sandbox uint64
 
 // Popup is the place of a window that was opened without bars. A width or height of 0 is the viewport's.
 type Popup struct {
@@ -35,6 +39,7 @@ type OpenWindow struct {
 	Name     string
 	Frame    int // that opens it
 	NoOpener bool
+	Sandbox  Sandbox // that it inherits
 }
 
 // WindowEventKind is what one window does to another.

@@ -12,6 +12,10 @@ func (p *Plan) Advice(kind note.Kind) string {
 			return "; read it with --script"
 		}
 		return "; open it with --new --script"
+	case note.Sandboxed:
+		return "; the site chose that, and no flag lifts it"
+	case note.SandboxedLink:
+		return "; use `navigate` with its URL"
 	case note.ScriptTooLong:
 		return "; --script-timeout and --timeout allow longer"
 	case note.UncaughtErrors:

@@ -42,7 +42,9 @@ type Tab struct {
 	opener   int          // the tab that opened it, to which back and closing return
 	openedBy wire.Address // window.opener, which script can lack or give up
 	popup    wire.Popup
-	blank    bool // a page opened it, and it has not been sent anywhere yet
+	openedAs wire.Popup   // before any resizing
+	sandbox  wire.Sandbox // that it inherited from its opener, for all its documents
+	blank    bool         // a page opened it, and it has not been sent anywhere yet
 }
 
 // ID returns the name by which a user knows the tab.

@@ -39,6 +39,8 @@ func (d *document) openWindow(asked *wire.OpenWindow) *wire.Window {
 	t.entry = &history.Document{URL: blank.String()}
 	t.history.Add(history.Entry{URL: blank.String(), Document: t.entry}, false)
 	t.opener, t.blank = opener.id, true
+	// A sandbox that was inherited is always passed on, whatever the renderer says.
+	t.sandbox = opener.sandbox | asked.Sandbox
 	if len(asked.Name) <= maxName {
 		t.name = asked.Name
 	}
@@ -76,7 +78,7 @@ func (s *Set) admitWindow() (why string) {
 func (t *Tab) window(r *renderer) wire.Window {
 	return wire.Window{
 		Tab: t.id, Family: t.family, Name: t.name, Opener: t.openedBy,
-		Closable: t.opener != 0 && len(t.set.tabs) > 1, Here: t.renderer == r, Popup: t.popup,
+		Closable: t.opener != 0 && len(t.set.tabs) > 1, Here: t.renderer == r, Popup: t.popup, Sandbox: t.sandbox,
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/editing"
 	"h5i.dev/h5i/engine/internal/forms"
-	"h5i.dev/h5i/engine/note"
 )
 
 // inputState is what the page keeps of a person's use of it.
@@ -66,8 +65,18 @@ func (p *Page) failAction(code Code, format string, args ...any) {
 }
 
 // failForScript is failAction for what only script could do.
-func (p *Page) failForScript(message string) {
-	p.failActionWith(&Failure{Code: NotActionable, Message: message, Cause: note.ScriptOff})
+func (p *Page) failForScript(doc *dom.Document, message string) {
+	why, _ := p.ExplainNoScript(doc, message)
+	p.failActionWith(&Failure{Code: NotActionable, Message: why.Detail, Cause: why.Kind})
+}
+
+// noteIdle tells of an action on an element that only script could have answered, if its document has none.
+func (p *Page) noteIdle(element *dom.Node, action string) {
+	if !element.Doc.Scripting {
+		if why, hasNone := p.ExplainNoScript(element.Doc, action+describe(element)+" does nothing without script"); hasNone {
+			p.Note(why)
+		}
+	}
 }
 
 func (p *Page) failActionWith(failure *Failure) {

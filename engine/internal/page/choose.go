@@ -127,13 +127,14 @@ func (p *Page) SetChecked(target *dom.Node, want bool) (verify func() error, err
 	}
 	_, err = p.Click(Aim{Element: target}, Grasp{}, 1)
 	return func() error {
-		switch {
-		case !p.Holds(control) || p.isLeaving() || isChecked() == want:
+		if !p.Holds(control) || p.isLeaving() || isChecked() == want {
 			return nil
-		case p.Script == nil:
-			return FailBecause(note.ScriptOff, NotActionable, "%s was clicked but did not change; it may need script", describe(control))
 		}
-		return Fail(NotActionable, "%s was clicked but did not change", describe(control))
+		unchanged := describe(control) + " was clicked but did not change"
+		if why, hasNone := p.ExplainNoScript(control.Doc, unchanged+"; it may need script"); hasNone {
+			return FailBecause(why.Kind, NotActionable, "%s", why.Detail)
+		}
+		return Fail(NotActionable, "%s", unchanged)
 	}, err
 }
 

@@ -41,8 +41,8 @@ func (p *Page) Click(at Aim, grasp Grasp, times int) (target *dom.Node, err erro
 		if err != nil {
 			return
 		}
-		if p.Script == nil && !respondsWithoutScript(target) {
-			p.Note(note.Note{Kind: note.ScriptOff, Detail: describe(target) + " does nothing without script"})
+		if !respondsWithoutScript(target) {
+			p.noteIdle(target, "")
 		}
 		for count := 1; count <= times && !p.isLeaving(); count++ {
 			if count > 1 {

@@ -59,6 +59,7 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 	viewport := p.Viewport()
 	if element == nil {
 		f.State, f.Name = p.History.State, p.window(p.Tab).Name
+		f.impose(p.window(p.Tab).Sandbox, fromOpener)
 	} else {
 		f.embedIn(element)
 		viewport = frameViewport(element, viewport)
@@ -72,20 +73,12 @@ func (p *Page) newFrame(element *dom.Node, url string, from source) *Frame {
 	return f
 }
 
-// obeySandbox takes from a new document what its sandbox does not allow.
-func (f *Frame) obeySandbox() {
-	if !f.Allows("allow-same-origin") {
-		f.Doc.MakeOriginOpaque()
-	}
-	f.Doc.Scripting = f.Page.Script != nil && f.Allows("allow-scripts")
-}
-
 func (f *Frame) embedIn(element *dom.Node) {
 	f.Parent, f.Name = f.Page.frames[element.Doc], element.Attr("name")
 	f.Parent.numFrames++
-	f.sandbox = slices.Clone(f.Parent.sandbox)
+	f.sandbox = f.Parent.sandbox
 	if granted, sandboxed := element.LookupAttr("sandbox"); sandboxed {
-		f.sandbox = append(f.sandbox, granted)
+		f.impose(parseSandbox(granted), fromAttribute)
 	}
 	if old := f.Page.frames[element.ContentDocument()]; old != nil {
 		f.Name, f.number = old.Name, old.number

@@ -156,7 +156,7 @@ func (p *Page) linger(span time.Duration) {
 
 // noteIdleDrag tells of a drag that only script could have answered.
 func (p *Page) noteIdleDrag(source *dom.Node) {
-	if p.Script == nil && forms.InputType(source) != "range" && p.input.grip == nil {
-		p.Note(note.Note{Kind: note.ScriptOff, Detail: "dragging " + describe(source) + " does nothing without script"})
+	if forms.InputType(source) != "range" && p.input.grip == nil {
+		p.noteIdle(source, "dragging ")
 	}
 }

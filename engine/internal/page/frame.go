@@ -8,7 +8,6 @@ import (
 	"h5i.dev/h5i/engine/internal/assets"
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/editing"
-	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/loop"
 	"h5i.dev/h5i/engine/internal/resource"
 )
@@ -37,11 +36,11 @@ type Frame struct {
 	Hidden     bool   // it is being left
 	State      []byte // of its history entry
 
-	sandbox         []string // the sandbox attributes that it is under
-	delays          int      // things that its load event waits for
-	number          int      // by which other groups know it, once they have been told of it
-	openedFrom      string   // for a new window, the URL that stands for it on the network
-	isWorker        bool     // it has no style or layout
+	sandbox         []imposedSandbox
+	delays          int    // things that its load event waits for
+	number          int    // by which other groups know it, once they have been told of it
+	openedFrom      string // for a new window, the URL that stands for it on the network
+	isWorker        bool   // it has no style or layout
 	parsed          bool
 	isInitial       bool // it is the about:blank that a frame or window starts with
 	entries         *entryList
@@ -103,16 +102,6 @@ func (p *Page) HasFrameNamed(name string) bool {
 		}
 	}
 	return false
-}
-
-// Allows reports whether every sandbox that f is under has a keyword such as allow-forms.
-func (f *Frame) Allows(keyword string) bool {
-	for _, granted := range f.sandbox {
-		if !infra.HasToken(granted, keyword) {
-			return false
-		}
-	}
-	return true
 }
 
 // webURL returns the URL that stands for f on the network, which for

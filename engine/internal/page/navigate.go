@@ -9,6 +9,7 @@ import (
 	"h5i.dev/h5i/engine/internal/dom"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
 
 // Navigation is a move to another document. The host performs the top frame's.
@@ -106,43 +107,53 @@ func (p *Page) leave(navigation Navigation) {
 	}
 }
 
-// Choose is https://html.spec.whatwg.org/#the-rules-for-choosing-a-navigable, for a link or form
-// with no rel. It returns nil where a sandbox, or the limit on windows, forbids the choice.
-func (f *Frame) Choose(name string) *Frame { return f.chooseFor("", name) }
-
-// chooseFor is Choose for a link or form with those link types.
-func (f *Frame) chooseFor(rel, name string) *Frame {
+// chooseFor is choose for a link or form with those link types.
+func (f *Frame) chooseFor(rel, name string) (chosen *Frame, forbiddenBy Sandbox) {
 	noOpener := infra.HasToken(rel, "noopener") || infra.HasToken(rel, "noreferrer") ||
 		infra.EqualFold(name, "_blank") && !infra.HasToken(rel, "opener")
-	return f.ChooseWindow(name, Features{NoOpener: noOpener})
+	return f.choose(name, Features{NoOpener: noOpener})
 }
 
-// ChooseWindow is Choose for window.open.
+// ChooseWindow is choose for window.open. It notes what a sandbox forbids.
 func (f *Frame) ChooseWindow(name string, features Features) *Frame {
-	top, chosen := f.Page.Top, f
+	chosen, forbiddenBy := f.choose(name, features)
+	if forbiddenBy != 0 {
+		f.NoteSandboxed(forbiddenBy, "window.open was blocked")
+	}
+	return chosen
+}
+
+// choose is https://html.spec.whatwg.org/#the-rules-for-choosing-a-navigable.
+// It returns nil where a sandbox's flag, or the limit on windows, forbids the choice.
+func (f *Frame) choose(name string, features Features) (chosen *Frame, forbiddenBy Sandbox) {
 	switch infra.Lower(name) {
 	case "", "_self":
+		chosen = f
 	case "_parent":
 		chosen = cmp.Or(f.Parent, f)
 	case "_top":
-		chosen = top
+		chosen = f.Page.Top
 	case "_blank":
-		return f.openWindow("", features)
+		name = ""
 	default:
-		if chosen = cmp.Or(f.named(name), top.named(name)); chosen != nil {
+		if chosen = cmp.Or(f.named(name), f.Page.Top.named(name)); chosen != nil {
 			break
 		}
-		if other := f.Page.windowNamed(name); other != nil && !features.NoOpener && f.Allows("allow-popups") {
+		if other := f.Page.windowNamed(name); other != nil && !features.NoOpener && f.flagAgainstNavigating(other) == 0 {
 			f.Tell(other, WindowEvent{Kind: FocusWindow})
-			return other
+			return other, 0
 		}
-		return f.openWindow(name, features)
 	}
-	if chosen == top && f != top && !f.Allows("allow-top-navigation") &&
-		(!f.Page.input.acting || !f.Allows("allow-top-navigation-by-user-activation")) {
-		return nil
+	if chosen == nil {
+		if f.IsSandboxed(sandboxPopups) {
+			return nil, sandboxPopups
+		}
+		return f.openWindow(name, features), 0
 	}
-	return chosen
+	if flag := f.flagAgainstNavigating(chosen); flag != 0 {
+		return nil, flag
+	}
+	return chosen, 0
 }
 
 func (f *Frame) named(name string) *Frame {
@@ -181,7 +192,7 @@ func (p *Page) followLink(link *dom.Node) {
 		p.failAction(NotActionable, "the link's address %q is not a valid URL", bounded(href))
 		return
 	case schemeOf(url) == "javascript" && !link.Doc.Scripting:
-		p.failForScript("the link only runs script, and this page has script off")
+		p.failForScript(link.Doc, "the link only runs script, and this page has script off")
 		return
 	}
 	navigation := Navigation{Request: resource.Request{URL: url, ReferrerPolicy: link.Attr("referrerpolicy")}, source: link}
@@ -199,19 +210,23 @@ func (p *Page) followLink(link *dom.Node) {
 	if p.input.pointer.wantsNewTab && schemeOf(url) != "javascript" {
 		own, hasOwn = "_blank", true
 	}
-	if target := f.chooseFor(link.Attr("rel"), targetName(link.Doc, own, hasOwn)); target != nil {
+	target, forbiddenBy := f.chooseFor(link.Attr("rel"), targetName(link.Doc, own, hasOwn))
+	switch {
+	case forbiddenBy != 0:
+		f.failSandboxed(note.SandboxedLink, forbiddenBy, "the link was not followed")
+	case target == nil:
+		p.failAction(NotActionable, "the link's page may open no more windows; use `navigate` with its URL")
+	default:
 		navigation.Replace = url == target.Doc.URL
 		target.Navigate(f, navigation)
-	} else {
-		p.failAction(NotActionable, "the link's frame is sandboxed, or may open no more windows; use `navigate` with its URL")
 	}
 }
 
 func (f *Frame) download(navigation Navigation) {
 	p := f.Page
 	switch local := f.localResponse(resource.Request{URL: navigation.Request.URL}); {
-	case !f.Allows("allow-downloads"):
-		p.failAction(NotActionable, "the link's frame is sandboxed and may not download; use `navigate` with its URL")
+	case f.IsSandboxed(sandboxDownloads):
+		f.failSandboxed(note.SandboxedLink, sandboxDownloads, "the download was blocked")
 	case local == nil:
 		f.Navigate(f, navigation)
 	case local.Error != "":

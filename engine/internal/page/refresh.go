@@ -13,7 +13,7 @@ import (
 // scheduleRefresh is https://html.spec.whatwg.org/#shared-declarative-refresh-steps.
 func (f *Frame) scheduleRefresh(content string) {
 	delay, ref, ok := parseRefresh(content)
-	if !ok || f.refresh != nil || !f.Allows("allow-scripts") {
+	if !ok || f.refresh != nil {
 		return
 	}
 	url, ok := f.Doc.ResolveURL(ref)
@@ -21,6 +21,10 @@ func (f *Frame) scheduleRefresh(content string) {
 		url = f.Doc.URL
 	}
 	if !ok || schemeOf(url) == "javascript" {
+		return
+	}
+	if f.IsSandboxed(sandboxScripts) {
+		f.NoteSandboxed(sandboxScripts, "a refresh was blocked")
 		return
 	}
 	f.refreshesAtOnce = delay == 0

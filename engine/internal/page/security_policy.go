@@ -16,10 +16,14 @@ func (f *Frame) applySecurityPolicy(policies string) {
 
 // applySandboxPolicy puts a new document under the sandbox directives of its headers, which a meta element cannot give.
 func (f *Frame) applySandboxPolicy(policies string) {
+	source := fromPageHeader
+	if f.Parent != nil {
+		source = fromFrameHeader
+	}
 	for policy := range strings.SplitSeq(policies, ",") {
 		for directive := range strings.SplitSeq(policy, ";") {
 			if words := strings.Fields(directive); len(words) > 0 && infra.EqualFold(words[0], "sandbox") {
-				f.sandbox = append(f.sandbox, strings.Join(words[1:], " "))
+				f.impose(parseSandbox(strings.Join(words[1:], " ")), source)
 				f.obeySandbox()
 				break // only a policy's first counts
 			}

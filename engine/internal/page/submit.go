@@ -10,7 +10,10 @@ import (
 	"h5i.dev/h5i/engine/internal/forms"
 	"h5i.dev/h5i/engine/internal/infra"
 	"h5i.dev/h5i/engine/internal/resource"
+	"h5i.dev/h5i/engine/note"
 )
+
+const formNotSent = "a form was not sent"
 
 // SubmitFrom submits the form that target is, or is in, by its default button.
 func (p *Page) SubmitFrom(target *dom.Node) error {
@@ -60,8 +63,8 @@ func (p *Page) RequestSubmit(form, submitter *dom.Node) {
 	if f == nil || !form.IsConnected() || p.input.listing[form] {
 		return
 	}
-	if !f.Allows("allow-forms") {
-		p.failAction(NotActionable, "the form is in a sandboxed frame that may not submit forms")
+	if f.IsSandboxed(sandboxForms) {
+		f.failSandboxed(note.Sandboxed, sandboxForms, formNotSent)
 		return
 	}
 	leave, entered := enter(&p.input.submitting, form)
@@ -121,7 +124,11 @@ func (p *Page) FormEntries(form, submitter *dom.Node, encoding string) (entries 
 // Submit is https://html.spec.whatwg.org/#concept-form-submit, after the submit event.
 func (p *Page) Submit(form, submitter *dom.Node) {
 	f, encoding := p.frames[form.Doc], forms.Encoding(form)
-	if f == nil || !form.IsConnected() || !f.Allows("allow-forms") {
+	if f == nil || !form.IsConnected() {
+		return
+	}
+	if f.IsSandboxed(sandboxForms) {
+		f.NoteSandboxed(sandboxForms, formNotSent)
 		return
 	}
 	entries, ok := p.FormEntries(form, submitter, encoding)
@@ -142,12 +149,16 @@ func (p *Page) Submit(form, submitter *dom.Node) {
 	case !ok:
 		p.failAction(NotActionable, "the form's action %q is not a valid URL", bounded(action))
 	case schemeOf(url) == "javascript" && !form.Doc.Scripting:
-		p.failForScript("the form only runs script, and this page has script off")
+		p.failForScript(form.Doc, "the form only runs script, and this page has script off")
 	default:
 		own, hasOwn := formAttribute(form, submitter, "target")
-		target := f.chooseFor(form.Attr("rel"), targetName(form.Doc, own, hasOwn))
+		target, forbiddenBy := f.chooseFor(form.Attr("rel"), targetName(form.Doc, own, hasOwn))
+		if forbiddenBy != 0 {
+			f.failSandboxed(note.Sandboxed, forbiddenBy, formNotSent)
+			return
+		}
 		if target == nil {
-			p.failAction(NotActionable, "the form's frame is sandboxed, or may open no more windows")
+			p.failAction(NotActionable, "the form's page may open no more windows")
 			return
 		}
 		enctype, _ := formAttribute(form, submitter, "enctype")

@@ -297,6 +297,19 @@ func (p *Page) refuseOverflow(t *typing) error {
 	return Fail(NotActionable, "%s holds at most %d characters", describe(t.full), limit)
 }
 
+// refuseSecret says why a document's origin is not the one that a secret is granted to.
+func (p *Page) refuseSecret(doc *dom.Document, granted string) error {
+	f := p.frames[doc]
+	switch {
+	case f != nil && f.IsSandboxed(sandboxOrigin):
+		fact := "the secret is granted only to " + granted + ", and the field's document has an opaque origin"
+		return FailBecause(note.Sandboxed, Refused, "%s", f.blameSandbox(sandboxOrigin, fact))
+	case f == p.Top:
+		return Fail(Refused, "the page's origin is %s, and the secret is granted only to %s", doc.Origin, granted)
+	}
+	return Fail(Refused, "the field is in a frame from %s, and the secret is granted only to %s", doc.Origin, granted)
+}
+
 func (p *Page) checkTypable(t *typing) error {
 	field := t.field
 	if err := checkUsable(field); err != nil {
@@ -318,7 +331,7 @@ func (p *Page) checkTypable(t *typing) error {
 	case t.Insert && forms.IsPicker(field):
 		return Fail(NotActionable, "%s has no caret to insert at; type its whole value", describe(field))
 	case t.isSecret() && field.Doc.Origin != t.SecretOrigin:
-		return Fail(Refused, "the field is in a frame from %s, and the secret is granted only to %s", field.Doc.Origin, t.SecretOrigin)
+		return p.refuseSecret(field.Doc, t.SecretOrigin)
 	case t.isSecret() && !forms.IsTextField(field):
 		return Fail(NotActionable, "a secret can go only into an input or a textarea, where it can be masked")
 	case t.isSecret():

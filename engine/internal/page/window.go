@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -15,6 +16,11 @@ type WindowHost interface {
 	OpenWindow(name string, opener Address, noOpener bool) (window Window, host Host)
 }
 
+// sandboxHost is a WindowHost that can keep a window's sandbox for all its documents. No other gets a sandboxed window.
+type sandboxHost interface {
+	OpenSandboxedWindow(name string, opener Address, noOpener bool, sandbox Sandbox) (window Window, host Host)
+}
+
 // Address names a frame of any tab. Frame 0 is the top one.
 type Address struct{ Tab, Frame int }
 
@@ -27,6 +33,7 @@ type Window struct {
 	Closable bool    // a page opened it
 	Here     bool    // its page is in this group
 	Popup    Popup
+	Sandbox  Sandbox // that it inherited from its opener
 }
 
 // window is a tab as the group knows it. Script keeps it across navigations, and across sites.
@@ -34,6 +41,7 @@ type window struct {
 	Window
 	page    *Page // a stand-in while the real one is elsewhere, or once the window is closed
 	closed  bool
+	creator Address        // its opener even once that is disowned, if it is of this group
 	insides map[int]*Frame // stand-ins for the frames of a page that is elsewhere
 }
 
@@ -180,6 +188,12 @@ func (f *Frame) Opener() *Frame {
 	return nil
 }
 
+// wasOpenedBy reports whether f is the top frame of a window that another frame opened.
+func (f *Frame) wasOpenedBy(other *Frame) bool {
+	w := f.Page.windows.byTab[f.Page.Tab]
+	return w != nil && f.Parent == nil && cmp.Or(w.creator, w.Opener) == other.Address()
+}
+
 // windowNamed returns the top frame of the window of p's family that has a name, or nil.
 func (p *Page) windowNamed(name string) *Frame {
 	for _, other := range p.Pages() {
@@ -192,22 +206,22 @@ func (p *Page) windowNamed(name string) *Frame {
 	return nil
 }
 
-// openWindow returns the top frame of a new window, which shows about:blank with f's origin, or nil.
+// openWindow returns the top frame of a new window, which shows about:blank with f's origin and sandbox, or nil.
 func (f *Frame) openWindow(name string, features Features) *Frame {
-	if !f.Allows("allow-popups") || f.Discarded || f.Page.unloads > 0 {
+	if f.Discarded || f.Page.unloads > 0 {
 		return nil
 	}
 	opener := f.Page
-	windowHost, hasWindows := opener.Host.(WindowHost)
-	if !hasWindows {
+	if _, hasWindows := opener.Host.(WindowHost); !hasWindows && f.popupSandbox() == 0 {
 		opener.Note(note.Note{Kind: note.NewWindow})
 		return opener.Top
 	}
-	state, host := windowHost.OpenWindow(name, f.Address(), features.NoOpener)
+	state, host := f.askForWindow(name, features.NoOpener)
 	if host == nil {
 		return nil
 	}
-	opener.window(state.Tab).Window = state
+	w := opener.window(state.Tab)
+	w.Window, w.creator = state, f.Address()
 	p := opener.NewPage(state.Tab, host)
 	p.History.Length = 1
 	p.Top = p.newFrame(nil, "about:blank", source{doc: f.Doc, referrer: f.webURL()})
@@ -220,4 +234,16 @@ func (f *Frame) openWindow(name string, features Features) *Frame {
 		css.Of(p.Top.Doc).SetViewport(p.Viewport())
 	}
 	return p.Top
+}
+
+// askForWindow returns a nil host if there is no window to be had.
+func (f *Frame) askForWindow(name string, noOpener bool) (Window, Host) {
+	sandbox := f.popupSandbox()
+	if host, keepsSandboxes := f.Page.Host.(sandboxHost); keepsSandboxes && sandbox != 0 {
+		return host.OpenSandboxedWindow(name, f.Address(), noOpener, sandbox)
+	}
+	if host, hasWindows := f.Page.Host.(WindowHost); hasWindows && sandbox == 0 {
+		return host.OpenWindow(name, f.Address(), noOpener)
+	}
+	return Window{}, nil
 }

@@ -20,7 +20,8 @@ func (e *Engine) AnswerNextDialog(accept bool, text string) {
 func (r *realm) ask(kind string, a args) dialogAnswer {
 	own, message := r.engine.affairsOf(r.page), infra.Collapse(a.strOr(0, ""))
 	switch answer := own.nextAnswer; {
-	case !r.frame.Allows("allow-modals"):
+	case r.frame.IsSandboxed(page.SandboxModals):
+		r.frame.NoteSandboxed(page.SandboxModals, "a dialog was not shown")
 	case r.page.CanAsk():
 		return r.engine.askPerson(r.frame, page.Question{Kind: kind, Message: a.strOr(0, ""), Value: either(kind == "prompt", a.strOr(1, ""), "")})
 	case kind == "alert":

@@ -69,8 +69,8 @@ func (r *realm) navigate(target *page.Frame, ref string, replace bool) {
 		return
 	}
 	url := from.resolve(ref, "SyntaxError")
-	if target == from.page.Top && from.frame.Choose("_top") == nil {
-		r.throw("SecurityError", "a sandboxed frame may not navigate the top one")
+	if !from.frame.MayNavigate(target) {
+		r.throw("SecurityError", "a sandboxed document may not navigate that frame or window")
 	}
 	replace = replace || url == target.Doc.URL || !target.IsLoaded && !r.page.IsActing()
 	target.Navigate(from.frame, page.Navigation{Request: resource.Request{URL: url}, Replace: replace})
