@@ -13,6 +13,7 @@ import (
 )
 
 // The pages of a context share its viewport, user agent, language and time zone, since those of a site share a renderer.
+// Only a popup has a size of its own.
 
 func (c *command) windowBounds() (fields, error) {
 	p := c.server.plan
@@ -20,15 +21,24 @@ func (c *command) windowBounds() (fields, error) {
 }
 
 func (c *command) setMetrics(params struct{ Width, Height int }) (fields, error) {
-	p, x := c.server.plan, c.target.context
-	size, err := verb.ParseViewport(fmt.Sprintf("%dx%d", cmp.Or(params.Width, p.Width), cmp.Or(params.Height, p.Height)))
+	p, t := c.server.plan, c.target
+	number, popup := t.Tab, t.OpenedAs
+	width, height := cmp.Or(params.Width, popup.Width, p.Width), cmp.Or(params.Height, popup.Height, p.Height)
+	size, err := verb.ParseViewport(fmt.Sprintf("%dx%d", width, height))
 	if err != nil {
 		return nil, invalid("the viewport %v", err)
 	}
-	if p.FixedViewport && size != [2]int{p.Width, p.Height} {
+	fitsAsPopup := popup.IsPopup && width <= p.Width && height <= p.Height
+	if p.FixedViewport && size != [2]int{p.Width, p.Height} && !fitsAsPopup {
 		return nil, verb.Errorf(verb.Refused, "the operator has fixed the viewport at %dx%d, with --viewport", p.Width, p.Height)
 	}
-	x.later(c, func(d *tab.Driver) { d.SetViewport(size) })
+	t.context.later(c, func(d *tab.Driver) {
+		if popup.IsPopup {
+			d.SetPopupSize(number, size)
+		} else {
+			d.SetViewport(size)
+		}
+	})
 	return c.keepAs("metrics")
 }
 

@@ -10,6 +10,7 @@ import (
 	"h5i.dev/h5i/broker/internal/session"
 	"h5i.dev/h5i/broker/internal/tab"
 	"h5i.dev/h5i/broker/internal/verb"
+	"h5i.dev/h5i/renderer/wire"
 )
 
 var errClosed = refuse("Inspected target navigated or closed")
@@ -114,11 +115,12 @@ func (t *target) tellDiscoverers(method string, params func(isTab bool) fields) 
 func (t *target) withInfo(isTab bool) fields { return fields{"targetInfo": t.info(isTab)} }
 
 func (t *target) update(now tab.Target) {
-	hasChanged := t.Target != now
+	hasChanged := t.URL != now.URL || t.Title != now.Title || t.Opener != now.Opener || t.ReachesBack != now.ReachesBack
 	t.Target = now
 	switch {
 	case !t.isListed:
 		t.isListed = true
+		t.tellOpener()
 		t.tellDiscoverers("Target.targetCreated", t.withInfo)
 		for _, a := range slices.Clone(t.context.attachments) {
 			a.attachByItself(t, true)
@@ -132,6 +134,34 @@ func (t *target) update(now tab.Target) {
 			}
 		}
 	}
+}
+
+// tellOpener sends Page.windowOpen for a window that a page has opened.
+// Playwright pairs these with new targets in order, and takes a popup's viewport from them.
+func (t *target) tellOpener() {
+	i := slices.IndexFunc(t.context.targets, func(other *target) bool { return other.Tab == t.Opener })
+	if t.Opener == 0 || i < 0 {
+		return
+	}
+	t.context.targets[i].emit("Page.windowOpen", fields{
+		"url": cmp.Or(t.Awaited, t.URL), "windowName": cmp.Or(t.Name, "_blank"),
+		"windowFeatures": windowFeatures(t.OpenedAs), "userGesture": false,
+	})
+}
+
+// windowFeatures lists those of a popup's measures that are not 0.
+func windowFeatures(popup wire.Popup) []string {
+	features := []string{}
+	add := func(name string, pixels int) {
+		if pixels != 0 {
+			features = append(features, fmt.Sprintf("%s=%d", name, pixels))
+		}
+	}
+	add("left", popup.Left)
+	add("top", popup.Top)
+	add("width", popup.Width)
+	add("height", popup.Height)
+	return features
 }
 
 func (t *target) runUnlessAwaited() {

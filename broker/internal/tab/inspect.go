@@ -40,6 +40,9 @@ type Target struct {
 	Tab, Opener int
 	ReachesBack bool   // its script has the opener
 	URL, Title  string // empty while a new window's first document is on its way
+	Awaited     string // the URL of that document
+	OpenedAs    wire.Popup
+	Name        string // of its window
 }
 
 // Targets returns the tabs that have a document, and the numbers of those that were lost since it was last asked.
@@ -51,9 +54,11 @@ func (d *Driver) Targets() (targets []Target, lost []int) {
 		if t.url == nil {
 			continue
 		}
-		target := Target{Tab: t.id, Opener: t.opener, ReachesBack: t.openedBy.Tab != 0}
+		target := Target{Tab: t.id, Opener: t.opener, ReachesBack: t.openedBy.Tab != 0, OpenedAs: t.openedAs, Name: t.name}
 		if !t.blank || t.flight == nil {
 			target.URL, target.Title = t.url.String(), t.title
+		} else {
+			target.Awaited = t.flight.request.URL
 		}
 		targets = append(targets, target)
 	}

@@ -20,21 +20,30 @@ func (d *Driver) Viewport() [2]int { return d.set.Viewport() }
 // Resize changes the viewport, and lets the current page answer that.
 func (d *Driver) Resize(size [2]int) error {
 	d.SetViewport(size)
+	for _, t := range d.set.all() {
+		t.resizePopup([2]int{})
+	}
 	if d.Tab().Location() == nil {
 		return nil
 	}
 	return d.Follow(d.Call(&wire.Call{}))
 }
 
-// SetViewport is Resize for a caller whose own call follows.
-func (d *Driver) SetViewport(size [2]int) {
-	s := d.set
-	s.resized.Store(&size)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, t := range s.tabs {
-		t.popup.Width, t.popup.Height = 0, 0
+// SetViewport changes the viewport for a caller whose own call follows. Popups keep their sizes.
+func (d *Driver) SetViewport(size [2]int) { d.set.resized.Store(&size) }
+
+// SetPopupSize is SetViewport for one popup, if it is still open.
+func (d *Driver) SetPopupSize(tab int, size [2]int) {
+	if t := d.set.find(tab); t != nil {
+		t.resizePopup(size)
 	}
+}
+
+// resizePopup takes 0 for a side that is the viewport's.
+func (t *Tab) resizePopup(size [2]int) {
+	t.set.mu.Lock()
+	defer t.set.mu.Unlock()
+	t.popup.Width, t.popup.Height = size[0], size[1]
 }
 
 // CurrentViewport returns the width and height of the current tab.
@@ -56,4 +65,5 @@ func (t *Tab) makePopup(asked wire.Popup) {
 	t.set.mu.Lock()
 	defer t.set.mu.Unlock()
 	t.popup = wire.Popup{IsPopup: true, Left: across(asked.Left), Top: down(asked.Top), Width: across(asked.Width), Height: down(asked.Height)}
+	t.openedAs = t.popup
 }

@@ -57,6 +57,20 @@ test('popups and dialogs', async () => {
   await shows('Name? nobody');
 });
 
+test('a popup has a size of its own', async () => {
+  const size = shown => shown.evaluate(() => `${innerWidth}x${innerHeight}`);
+  await page.goto(SITE);
+  const [popup] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open('/', '', 'width=600,height=300'))]);
+  await popup.waitForLoadState();
+  assert.deepEqual(popup.viewportSize(), { width: 600, height: 300 });
+  assert.deepEqual([await size(popup), await size(page)], ['600x300', '1280x720']);
+  await popup.setViewportSize({ width: 500, height: 400 });
+  const later = await shared.newPage();
+  assert.deepEqual([await size(popup), await size(page)], ['500x400', '1280x720']);
+  await later.close();
+  await popup.close();
+});
+
 test('routing', async () => {
   for (const [handle, expected] of [
     [route => route.fulfill({ body: 'made up' }), 'made up'],
