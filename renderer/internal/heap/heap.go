@@ -43,6 +43,7 @@ type Keeper struct {
 
 // Keep takes over the collector's pace.
 func Keep(withScript bool, memoryLimit int64) *Keeper {
+	runtime.MemProfileRate = 0 // goja links the profiler, which would walk script's deep stacks for nobody
 	k := &Keeper{growth: plainGrowth}
 	if withScript {
 		k.growth = scriptGrowth

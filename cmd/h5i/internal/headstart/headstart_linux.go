@@ -19,8 +19,8 @@ func init() {
 		// A child inherits it from this thread, and so has it before its runtime starts.
 		_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, timerSlack, 0)
 	}
-	if isVerb && words[2] == "read" || words[1] == "--as-broker" {
-		startRenderer(words[0])
+	if isRead := isVerb && words[2] == "read"; isRead || words[1] == "--as-broker" {
+		startRenderer(words[0], isRead)
 	}
 	if isVerb {
 		_, _, _ = syscall.AllThreadsSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, timerSlack, 0) // it only saves time
@@ -44,12 +44,19 @@ func firstWords() (words [3]string) {
 	return words
 }
 
-func startRenderer(program string) {
+func startRenderer(program string, isBrief bool) {
 	if unsplit, _ := syscall.Getenv("H5I_BROWSER_NO_SPLIT"); unsplit == "1" {
 		return
 	}
 	// This is the main thread, so a renderer that is never wanted ends with the process. A failure is met again, and told, later.
-	if child, err := spawn.Start("/proc/self/exe", []string{program, spawn.RendererArgument}, nil); err == nil {
-		spawn.Ahead <- child
+	child, err := spawn.Start("/proc/self/exe", []string{program, spawn.RendererArgument}, nil)
+	if err != nil {
+		return
 	}
+	// Most documents then cross in one write. All of a user's pipes share one quota, which lasting sessions would use up.
+	if isBrief {
+		const pipeBytes = 512 << 10
+		_, _, _ = syscall.RawSyscall(syscall.SYS_FCNTL, uintptr(child.Pipes[syscall.Stdin]), syscall.F_SETPIPE_SZ, pipeBytes) //nolint:gosec // a descriptor
+	}
+	spawn.Ahead <- child
 }
